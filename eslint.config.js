@@ -1,0 +1,60 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** The siblings that each package may import. */
+const USES = {
+  math: [],
+  bsp: ['math'],
+  visibility: ['math', 'bsp'],
+  'ase-loader': ['math'],
+  'render-babylon': ['math'],
+  audio: ['math'],
+  'sand-heightspan': ['math'],
+};
+
+const BABYLON_BARREL = { regex: '^@babylonjs/core$', message: 'Import Babylon by deep path.' };
+const BABYLON = { regex: '^@babylonjs/', message: 'A core knows no renderer. Babylon glue goes in src/babylon.' };
+const NODE = { regex: '^node:', message: 'Node-only code goes in src/cli or src/node.' };
+const PRIVATE_PATH = { regex: '(^|/)packages/|^@engine/[^/]+/(src|dist)/', message: 'Use the public exports.' };
+
+function forbid(files, ...patterns) {
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns: [PRIVATE_PATH, ...patterns] }] } };
+}
+
+function importRules([name, uses]) {
+  const src = `packages/${name}/src`;
+  const siblings = {
+    regex: `^@engine/(?!(${uses.join('|')})(/|$))`,
+    message: `Of its siblings, ${name} may use: ${uses.join(', ') || 'none'}.`,
+  };
+  return [
+    forbid([`${src}/**`], siblings, NODE, name === 'render-babylon' ? BABYLON_BARREL : BABYLON),
+    forbid([`${src}/babylon/**`], siblings, NODE, BABYLON_BARREL),
+    forbid([`${src}/{cli,node}/**`], siblings, BABYLON),
+  ];
+}
+
+export default tseslint.config(
+  { ignores: ['**/dist/', '**/.turbo/', '**/generated/', '**/.vitepress/cache/', '.gpu/'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.node } },
+    rules: { eqeqeq: 'error', '@typescript-eslint/consistent-type-imports': 'error' },
+  },
+  {
+    files: ['{packages,apps}/*/src/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  Object.entries(USES).flatMap(importRules),
+  forbid(['apps/*/src/**'], BABYLON_BARREL),
+  forbid(['apps/paintball/src/sim/**'], BABYLON, NODE, {
+    regex: '^@engine/(render-babylon|audio)|/(babylon|client|server)(/|$)',
+    message: 'The simulation knows no renderer, page or server.',
+  }),
+  {
+    files: ['apps/paintball/src/sim/**'],
+    rules: { 'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'localStorage'] },
+  },
+);

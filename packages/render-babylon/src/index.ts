@@ -1,0 +1,2 @@
+export * from './shadows/index';
+export * from './shell/index';

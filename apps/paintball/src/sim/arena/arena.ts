@@ -1,0 +1,90 @@
+import type { BoxLike, Vec3Like } from '@engine/math';
+
+/** Indexed triangles in flat arrays. */
+export interface Triangles {
+  positions: Float32Array;
+  indices: Uint32Array;
+}
+
+/** The triangles of one material. */
+export interface Part extends Triangles {
+  material: string;
+}
+
+/** A part made ready to draw, with a normal for each vertex. */
+export interface Surface extends Part {
+  normals: Float32Array;
+}
+
+/** Where a player starts, and the way they face. */
+export interface Spawn {
+  position: Vec3Like;
+  yaw: number;
+}
+
+/** A place to play in. It is plain data, so it crosses to a worker as it is. */
+export interface Arena {
+  name: string;
+  night: boolean;
+  /** What the maze was made from, or null for a dropped level. */
+  seed: number | null;
+  surfaces: Surface[];
+  /** Every surface in one mesh, for collision, culling and shadows. */
+  mesh: Triangles;
+  /** Where play happens. It can be much smaller than the mesh, as with a town on a vast ground sheet. */
+  bounds: BoxLike;
+  /** Four for each team. */
+  spawns: [Spawn[], Spawn[]];
+  /** From the pit's bed up to the top of its sand. */
+  sandPit: BoxLike | null;
+  /** The centres of the lanterns. */
+  lamps: Vec3Like[];
+}
+
+/** Joins parts into one mesh. */
+export function joinParts(parts: readonly Triangles[]): Triangles {
+  const positions = new Float32Array(parts.reduce((sum, part) => sum + part.positions.length, 0));
+  const indices = new Uint32Array(parts.reduce((sum, part) => sum + part.indices.length, 0));
+  let vertexCount = 0;
+  let indexCount = 0;
+  for (const part of parts) {
+    positions.set(part.positions, vertexCount * 3);
+    for (const index of part.indices) indices[indexCount++] = vertexCount + index;
+    vertexCount += part.positions.length / 3;
+  }
+  return { positions, indices };
+}
+
+/** Gives each triangle its own corners and its face's normal, which shades even unclean levels sensibly. */
+export function shadeFlat(part: Part): Surface {
+  const positions = new Float32Array(part.indices.length * 3);
+  const normals = new Float32Array(positions.length);
+  part.indices.forEach((vertex, corner) => {
+    for (let axis = 0; axis < 3; axis++) positions[corner * 3 + axis] = part.positions[vertex * 3 + axis];
+  });
+  const normal = { x: 0, y: 0, z: 0 };
+  for (let triangle = 0; triangle < part.indices.length / 3; triangle++) {
+    measureTriangle(part, triangle, normal);
+    for (let at = triangle * 9; at < triangle * 9 + 9; at += 3) {
+      normals[at] = normal.x;
+      normals[at + 1] = normal.y;
+      normals[at + 2] = normal.z;
+    }
+  }
+  return { material: part.material, positions, normals, indices: part.indices.map((_, corner) => corner) };
+}
+
+/** Returns a triangle's area and writes its unit normal, which points up where it has no area. */
+export function measureTriangle({ positions: p, indices }: Triangles, triangle: number, normal: Vec3Like): number {
+  const a = indices[triangle * 3] * 3;
+  const b = indices[triangle * 3 + 1] * 3;
+  const c = indices[triangle * 3 + 2] * 3;
+  const x = (p[b + 1] - p[a + 1]) * (p[c + 2] - p[a + 2]) - (p[b + 2] - p[a + 2]) * (p[c + 1] - p[a + 1]);
+  const y = (p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2]);
+  const z = (p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a]);
+  const length = Math.sqrt(x * x + y * y + z * z);
+  normal.x = length > 0 ? x / length : 0;
+  normal.y = length > 0 ? y / length : 1;
+  normal.z = length > 0 ? z / length : 0;
+  return length / 2;
+}

@@ -239,9 +239,6 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
-      '@types/earcut':
-        specifier: ^3.0.0
-        version: 3.2.4
       wgpu-matrix:
         specifier: ^3.4.0
         version: 3.4.2
@@ -1149,10 +1146,6 @@ packages:
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
-
-  '@types/earcut@3.2.4':
-    resolution: {integrity: sha512-I688mi107oflZOpzhs4EwasCN4ycLlZHf7XAGhM6EQIHEJkRTEuTL08lemIZOQ1YAACJoNoCzAiSDCJujpJLHA==}
-    deprecated: This is a stub types definition. earcut provides its own type definitions, so you do not need this installed.
 
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
@@ -3136,10 +3129,6 @@ snapshots:
       assertion-error: 2.0.1
 
   '@types/deep-eql@4.0.2': {}
-
-  '@types/earcut@3.2.4':
-    dependencies:
-      earcut: 3.2.5
 
   '@types/estree@1.0.11': {}
 

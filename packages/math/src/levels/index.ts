@@ -1,1 +1,3 @@
-export {};
+export { mergeMeshes } from '../mesh/mesh';
+export type { Level, LevelMaterial, LevelMesh, LevelTexture } from './level';
+export * from './read-level';

@@ -1,1 +1,2 @@
-export {};
+export * from './serve-worker';
+export * from './start-worker';

@@ -1,0 +1,91 @@
+import { EngineError } from '../engine-error';
+import type { Reply } from './protocol';
+import { startThread, type Thread } from './thread';
+
+/** Options of one call to a worker. */
+export interface WorkerCallOptions<Progress = number> {
+  /** Buffers of the input to move, where they would be copied. */
+  transfer?: ArrayBuffer[];
+  /** Gets what the handler passes to `job.progress`. */
+  onProgress?: (value: Progress) => void;
+  /** Ends the whole worker, since busy code cannot be interrupted. Its calls reject with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** A running worker. While idle it does not keep Node from exiting. */
+export interface WorkerHandle {
+  /** Runs the handler of that name in the worker. Input and result must survive `structuredClone`. */
+  call<Result, Progress = number>(
+    name: string,
+    input?: unknown,
+    options?: WorkerCallOptions<Progress>,
+  ): Promise<Result>;
+  /** Ends the worker. Calls that are still open reject with `WORKER_STOPPED`. */
+  dispose(): void;
+}
+
+interface OpenCall {
+  resolve(result: never): void;
+  reject(reason: unknown): void;
+  onProgress?(value: never): void;
+}
+
+/** How many threads this machine can run at once. */
+export function coreCount(): number {
+  const os = globalThis.process?.getBuiltinModule?.('node:os');
+  return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
+}
+
+/**
+ * Starts a worker, in Node or a browser, from the text of a bundled script that calls {@link serveWorker}.
+ * @example const total = await startWorker(source).call<number>('sum', [1, 2, 3]);
+ */
+export function startWorker(source: string): WorkerHandle {
+  const open = new Map<number, OpenCall>();
+  let nextId = 0;
+  let ended: { reason: unknown } | undefined;
+  let thread: Thread;
+
+  const end = (reason: unknown): void => {
+    if (ended) return;
+    ended = { reason };
+    thread.stop();
+    for (const call of open.values()) call.reject(reason);
+  };
+  const onReply = (reply: Reply): void => {
+    const call = open.get(reply.id);
+    if (reply.type === 'error') call?.reject(new EngineError(reply.code, reply.message));
+    else if (reply.type === 'result') call?.resolve(reply.value as never);
+    else if (!ended) call?.onProgress?.(reply.value as never);
+  };
+  try {
+    thread = startThread(source, onReply, (cause) =>
+      end(new EngineError('WORKER_FAILED', `The worker failed: ${cause}.`)),
+    );
+  } catch (cause) {
+    const remedy = 'Use Node 20.19 or later, or a page whose Content-Security-Policy allows `worker-src blob:`.';
+    throw new EngineError('WORKER_FAILED', `No worker can start here. ${remedy}`, { cause });
+  }
+
+  return {
+    async call(name, input, { transfer = [], onProgress, signal } = {}) {
+      const abort = (): void => end(signal?.reason);
+      if (signal?.aborted) abort();
+      if (ended) throw ended.reason;
+      const id = nextId++;
+      signal?.addEventListener('abort', abort);
+      thread.setBusy(true);
+      try {
+        return await new Promise<never>((resolve, reject) => {
+          open.set(id, { resolve, reject, onProgress });
+          thread.send({ id, name, input }, transfer);
+        });
+      } finally {
+        open.delete(id);
+        signal?.removeEventListener('abort', abort);
+        thread.setBusy(open.size > 0);
+      }
+    },
+    dispose: () => end(new EngineError('WORKER_STOPPED', 'The worker was disposed. Start another.')),
+  };
+}

@@ -1,1 +1,23 @@
-export {};
+export {
+  createThirdPersonCamera,
+  type ThirdPersonCamera,
+  type ThirdPersonSettings,
+} from './camera/third-person-camera';
+export { burst, createBursts, type BurstOptions, type BurstPoolOptions, type Bursts } from './effects/bursts';
+export type { ColorLike } from './effects/color';
+export { createSkyBox, type SkyBox, type SkyBoxOptions, type SkySettings } from './effects/sky-box';
+export { createSprite, type Sprite, type SpriteOptions } from './effects/sprite';
+export { createText, type TextOptions, type TextSprite } from './effects/text';
+export { onFileDrop, type DroppedFile, type FileDrop, type FileDropOptions } from './files/file-drop';
+export { adaptQuality, type Quality, type QualityOptions } from './game/adapt-quality';
+export { createGame } from './game/create-game';
+export type { Game, GameOptions, GameStats, Interpolated } from './game/game';
+export { DEFAULT_ACTIONS, describeControl, type Bindings } from './input/controls';
+export { createInput } from './input/create-input';
+export type { Input, InputDevice, InputOptions } from './input/input';
+export {
+  createTouchControls,
+  type TouchButton,
+  type TouchControls,
+  type TouchControlsOptions,
+} from './input/touch-controls';

@@ -21,3 +21,6 @@ export {
   type TouchControls,
   type TouchControlsOptions,
 } from './input/touch-controls';
+export { makeMirror, makeTransparent, type Finish, type MirrorOptions } from './effects/finishes';
+export { polygonsFromMesh, trianglesFromMesh, type ReadMeshOptions } from './geometry/read-mesh';
+export { meshFromPolygons, meshFromTriangles } from './geometry/write-mesh';

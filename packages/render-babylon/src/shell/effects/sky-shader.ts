@@ -47,9 +47,9 @@ export const SKY_SHADER: ShaderPair = {
             float spot = 1.0 - smoothstep(0.05, 0.3, length(d * 110.0 - cell - 0.5));
             sky += weather.z * above * spot * smoothstep(0.96, 1.0, luck);
           }
-          vec2 place = d.xz / (up + 0.22) * 0.17 + vec2(weather.y, 0.0);
+          vec2 place = d.xz / (up + 0.22) * 0.3 + vec2(weather.y, 0.0);
           float bulk = texture2D(cloudMap, place).r;
-          float density = bulk + 0.16 * (texture2D(cloudMap, place * 5.0).r - 0.5) + 0.7 * weather.x - 0.85;
+          float density = bulk + 0.16 * (texture2D(cloudMap, place * 4.0).r - 0.5) + 1.2 * weather.x - 1.1;
           float lit = clamp(0.9 + 2.2 * (bulk - texture2D(cloudMap, place + 0.012 * sun.xz).r) - 1.1 * density, 0.0, 1.0);
           vec3 cloud = mix(mix(zenith, cloudColor, 0.6) * 0.85, cloudColor, lit);
           sky = mix(sky, cloud, smoothstep(0.0, 0.16, density) * above);
@@ -104,9 +104,9 @@ export const SKY_SHADER: ShaderPair = {
             let spot = 1.0 - smoothstep(0.05, 0.3, length(d * 110.0 - cell - 0.5));
             sky += w.z * above * spot * smoothstep(0.96, 1.0, luck);
           }
-          let place = d.xz / (up + 0.22) * 0.17 + vec2f(w.y, 0.0);
+          let place = d.xz / (up + 0.22) * 0.3 + vec2f(w.y, 0.0);
           let bulk = textureSample(cloudMap, cloudMapSampler, place).r;
-          let density = bulk + 0.16 * (textureSample(cloudMap, cloudMapSampler, place * 5.0).r - 0.5) + 0.7 * w.x - 0.85;
+          let density = bulk + 0.16 * (textureSample(cloudMap, cloudMapSampler, place * 4.0).r - 0.5) + 1.2 * w.x - 1.1;
           let sunward = textureSample(cloudMap, cloudMapSampler, place + 0.012 * uniforms.sun.xz).r;
           let lit = clamp(0.9 + 2.2 * (bulk - sunward) - 1.1 * density, 0.0, 1.0);
           let cloud = mix(mix(uniforms.zenith, uniforms.cloudColor, 0.6) * 0.85, uniforms.cloudColor, lit);

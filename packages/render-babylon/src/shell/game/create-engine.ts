@@ -3,6 +3,7 @@ import { RegisterAbstractEngineTextureLoaders } from '@babylonjs/core/Engines/Ab
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Engine } from '@babylonjs/core/Engines/engine.pure.js';
 import { RegisterStandardEngineExtensions } from '@babylonjs/core/Engines/engineRegistration.pure.js';
+import { RegisterEnginesExtensionsEngineAlphaToCoverage } from '@babylonjs/core/Engines/Extensions/engine.alphaToCoverage.pure.js';
 import { RegisterEnginesExtensionsEngineCubeTexture } from '@babylonjs/core/Engines/Extensions/engine.cubeTexture.pure.js';
 import { RegisterEngineDynamicBuffer } from '@babylonjs/core/Engines/Extensions/engine.dynamicBuffer.pure.js';
 import { RegisterEnginePrefilteredCubeTexture } from '@babylonjs/core/Engines/Extensions/engine.prefilteredCubeTexture.pure.js';
@@ -52,6 +53,7 @@ function registerWebGlExtensions(): void {
   RegisterAbstractEngineTextureLoaders();
   RegisterEngineDynamicBuffer();
   RegisterEnginePrefilteredCubeTexture();
+  RegisterEnginesExtensionsEngineAlphaToCoverage();
   RegisterEnginesExtensionsEngineCubeTexture();
   RegisterEnginesExtensionsEngineRawTexture();
   RegisterEnginesExtensionsEngineReadTexture();

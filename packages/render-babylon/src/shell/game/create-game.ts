@@ -105,6 +105,7 @@ class SteppedGame implements Game {
   step(count = 1): void {
     for (let step = 0; step < count && !this.scene.isDisposed; step++) {
       for (let i = 0; i < this.nodes.length; i++) this.nodes[i].remember();
+      this.scene.incrementRenderId(); // Babylon would otherwise give the world matrices of the last frame.
       this.input.poll();
       this.options.update?.(this.limits.stepTime, this);
       this.steps++;

@@ -1,1 +1,2 @@
-export {};
+export * from './attach-audio';
+export * from './node-vectors';

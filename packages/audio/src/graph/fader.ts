@@ -1,0 +1,37 @@
+/** The steepest change of gain, per second, whose corners stay below −60 dB. */
+export const MAX_GAIN_SLOPE = 6;
+
+/** A volume that moves in straight lines. It keeps moving while it has no `AudioParam` to drive. */
+export class Fader {
+  target: number;
+  #from: number;
+  #start = 0;
+  /** When it reaches the target. */
+  end = 0;
+  #param: AudioParam | undefined;
+
+  constructor(value: number) {
+    this.#from = this.target = value;
+  }
+
+  valueAt(time: number): number {
+    if (time >= this.end) return this.target;
+    return this.#from + ((this.target - this.#from) * (time - this.#start)) / (this.end - this.#start);
+  }
+
+  /** Heads for `value`. While it is heard, it takes longer than `seconds` if that would click. */
+  moveTo(value: number, now: number, seconds: number, isHeard: boolean): void {
+    if (value === this.target && now >= this.end) return;
+    this.#from = this.valueAt(now);
+    this.target = value;
+    this.#start = now;
+    this.end = now + Math.max(seconds, isHeard ? Math.abs(value - this.#from) / MAX_GAIN_SLOPE : 0);
+    this.drive(this.#param, now);
+  }
+
+  drive(param: AudioParam | undefined, now: number): void {
+    this.#param = param;
+    param?.cancelScheduledValues(now).setValueAtTime(this.valueAt(now), now);
+    if (now < this.end) param?.linearRampToValueAtTime(this.target, this.end);
+  }
+}

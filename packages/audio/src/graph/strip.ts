@@ -1,0 +1,84 @@
+import type { Placement } from '../space/placement';
+import { Follower, type Frame } from './follower';
+import { Spatializer } from './spatializer';
+
+/** How long a sound takes to come in and to go out. A raised cosine is clean in a tenth of the time of a straight line. */
+export const ATTACK_SECONDS = 0.006;
+const RELEASE_SECONDS = 0.012;
+/** Web Audio changes the playing rate in steps, once a block. At full volume, a faster change than this is heard as clicks. */
+const MAX_RATE_SLOPE = 1.2;
+
+const RISE = /* @__PURE__ */ Float32Array.from({ length: 129 }, (_, i) => Math.sin((Math.PI / 256) * i) ** 2);
+
+export interface StripOptions {
+  output: AudioNode;
+  panning: 'flat' | 'stereo' | 'hrtf';
+  /** Skips the attack. */
+  abrupt: boolean;
+  /** Called once, when the strip has fallen silent and is disconnected. */
+  onEnded(strip: Strip): void;
+}
+
+/** The nodes of one audible stretch of a voice. It comes in once and goes out once, and is then thrown away. */
+export class Strip {
+  readonly start: number;
+  readonly volume: AudioParam;
+  /** Plays the clip. For a live input it is silent, and serves to time the end. */
+  readonly source: AudioBufferSourceNode;
+  readonly spatializer: Spatializer | undefined;
+  #rate: Follower;
+
+  constructor(feed: AudioBuffer | AudioNode, now: number, { output, panning, abrupt, onEnded }: StripOptions) {
+    const { context } = output;
+    const live = 'connect' in feed ? feed : undefined;
+    const source = (this.source = new AudioBufferSourceNode(context));
+    source.buffer = live ? context.createBuffer(1, 256, context.sampleRate) : (feed as AudioBuffer);
+    source.loop = !!live;
+    const attack = new GainNode(context, { gain: abrupt ? 1 : 0 });
+    const fader = new GainNode(context);
+    if (!abrupt) attack.gain.setValueCurveAtTime(RISE, now, ATTACK_SECONDS);
+    this.start = now;
+    this.volume = fader.gain;
+    this.#rate = new Follower(source.playbackRate, 0.0002, now);
+    if (panning !== 'flat') this.spatializer = new Spatializer(context, panning === 'hrtf', now);
+
+    const last = this.spatializer?.output ?? fader;
+    live?.connect(attack);
+    source.connect(attack).connect(fader);
+    if (this.spatializer) fader.connect(this.spatializer.input);
+    last.connect(output);
+    source.onended = () => {
+      source.onended = null;
+      source.disconnect();
+      try {
+        live?.disconnect(attack);
+      } catch {
+        // Its owner has disconnected it already.
+      }
+      // A placed sound is let go at its input, so that what is still in the filter and the HRTF rings out.
+      fader.disconnect();
+      onEnded(this);
+    };
+  }
+
+  follow(placement: Placement, frame: Frame): void {
+    this.#rate.wanted = placement.rate;
+    this.#rate.maxSlope = this.spatializer ? MAX_RATE_SLOPE / (placement.loudness + 0.001) : Infinity;
+    this.#rate.follow(frame);
+    this.spatializer?.follow(placement, frame);
+  }
+
+  /** Goes out from the `volume` that it has now. */
+  release(now: number, volume: number): void {
+    const seconds = now > this.start ? RELEASE_SECONDS : 0;
+    this.volume.cancelScheduledValues(now);
+    if (seconds)
+      this.volume.setValueCurveAtTime(
+        RISE.map((rise) => volume * (1 - rise)),
+        now,
+        seconds,
+      );
+    else this.volume.setValueAtTime(0, now);
+    this.source.stop(now + 2 * seconds);
+  }
+}

@@ -1,0 +1,122 @@
+import { EngineError } from '@engine/math';
+import type { GameAudio } from '../game-audio';
+import { fetchSound, undecodable } from '../mixer/clips';
+import type { Gate } from '../mixer/gate';
+import type { SoundOptions, StreamVoice } from '../voices/voice';
+import type { Transport } from './music';
+
+/** Long enough for a voice to go out, even with a late audio thread. */
+const RELEASE_MS = 40;
+
+/** Opens a media element as far as its duration. */
+export async function openElement(url: string): Promise<HTMLAudioElement> {
+  const element = new Audio();
+  element.crossOrigin = 'anonymous'; // Without it, Web Audio gets only silence from another origin.
+  element.preload = 'auto';
+  const opened = await new Promise<boolean>((resolve) => {
+    element.onloadedmetadata = () => resolve(true);
+    element.onerror = () => resolve(false);
+    element.src = url;
+  });
+  if (opened) return element;
+  // An element reports a missing file and a damaged one alike, and a fetch tells them apart.
+  await (await fetchSound(url)).body?.cancel();
+  throw undecodable(url, element.error);
+}
+
+export function closeElement(element: HTMLAudioElement): void {
+  element.onerror = null;
+  element.removeAttribute('src');
+  element.load();
+}
+
+/** Plays music from a media element, which decodes it as it goes. */
+export class StreamTransport implements Transport {
+  error: EngineError | undefined;
+  #audio: GameAudio;
+  #element: HTMLAudioElement;
+  #gate: Gate;
+  #voice: StreamVoice | undefined;
+  #isWanted = false;
+  /** Where the element is about to jump to. */
+  #seekTarget: number | undefined;
+  #haltTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(audio: GameAudio, element: HTMLAudioElement, gate: Gate) {
+    this.#audio = audio;
+    this.#element = element;
+    this.#gate = gate;
+    gate.watchers.add(this.#sync);
+    element.onseeked = () => {
+      if (this.#seekTarget === undefined) this.#voice?.resume();
+    };
+    element.onended = () => this.#finish();
+    element.onerror = () => {
+      const message = `"${element.src}" broke off: the network or the file failed. Open it again.`;
+      this.error = new EngineError('AUDIO_STREAM_FAILED', message, { cause: element.error });
+      this.#finish();
+    };
+  }
+
+  get duration(): number {
+    return this.#element.duration;
+  }
+
+  get finished(): boolean {
+    return !!this.error || (this.#element.ended && this.#seekTarget === undefined);
+  }
+
+  get position(): number {
+    return this.#seekTarget ?? this.#element.currentTime;
+  }
+
+  set position(seconds: number) {
+    if (!this.#voice?.audible && this.#seekTarget === undefined) {
+      this.#element.currentTime = seconds;
+      return;
+    }
+    // The voice goes out before the jump and comes back after it, so that neither edge clicks.
+    this.#voice?.pause();
+    this.#seekTarget = seconds;
+    setTimeout(() => {
+      if (this.#seekTarget !== undefined) this.#element.currentTime = this.#seekTarget;
+      this.#seekTarget = undefined;
+    }, RELEASE_MS);
+  }
+
+  get loop(): boolean {
+    return this.#element.loop;
+  }
+
+  set loop(loop: boolean) {
+    this.#element.loop = loop;
+  }
+
+  start(options: SoundOptions): StreamVoice {
+    clearTimeout(this.#haltTimer);
+    this.#voice = this.#audio.playStream(this.#element, options);
+    this.#isWanted = true;
+    this.#sync();
+    return this.#voice;
+  }
+
+  halt(seconds: number): void {
+    this.#haltTimer = setTimeout(() => this.#finish(), 1000 * seconds + RELEASE_MS);
+  }
+
+  dispose(): void {
+    this.#gate.watchers.delete(this.#sync);
+    setTimeout(() => closeElement(this.#element), RELEASE_MS);
+  }
+
+  #finish(): void {
+    this.#voice?.stop();
+    this.#isWanted = false;
+    this.#sync();
+  }
+
+  #sync = (): void => {
+    if (!this.#isWanted || this.#gate.paused) this.#element.pause();
+    else if (this.#element.paused) this.#element.play().catch(() => {}); // Refused until a gesture, which calls this again.
+  };
+}

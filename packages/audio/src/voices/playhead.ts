@@ -1,0 +1,33 @@
+import { inRange } from '../check';
+import type { Frame } from '../graph/follower';
+import type { PlayOptions } from './voice';
+
+/** Where a voice is in its clip. It runs on the context's clock, whether the voice sounds or not. */
+export class Playhead {
+  position: number;
+  /** Clip seconds a second; 0 while paused. */
+  rate = 0;
+  loop: boolean;
+  readonly loopStart: number;
+  readonly loopEnd: number;
+  readonly duration: number;
+  #time: number;
+
+  constructor(duration: number, now: number, { offset = 0, loop = false, loopStart = 0, loopEnd }: PlayOptions) {
+    this.duration = duration;
+    this.position = inRange('offset', offset);
+    this.loop = loop;
+    // Decoders disagree about a clip's length by a few samples, so an end past it is no error.
+    this.loopEnd = loopEnd === undefined ? duration : Math.min(duration, inRange('loopEnd', loopEnd, 1e-4));
+    this.loopStart = inRange('loopStart', loopStart, 0, Math.max(0, this.loopEnd - 1e-4));
+    this.#time = now;
+  }
+
+  advance({ now }: Frame): void {
+    this.position += (now - this.#time) * this.rate;
+    this.#time = now;
+    if (this.loop && this.position >= this.loopEnd) {
+      this.position = this.loopStart + ((this.position - this.loopStart) % (this.loopEnd - this.loopStart));
+    }
+  }
+}

@@ -24,3 +24,4 @@ export {
 export { makeMirror, makeTransparent, type Finish, type MirrorOptions } from './effects/finishes';
 export { polygonsFromMesh, trianglesFromMesh, type ReadMeshOptions } from './geometry/read-mesh';
 export { meshFromPolygons, meshFromTriangles } from './geometry/write-mesh';
+export { navigateMenus, type MenuNavigation } from './input/navigate-menus';

@@ -125,7 +125,7 @@ describe.runIf(hasChromium())('input', () => {
   test('three fingers walk, fire and look at once, and two on the canvas pinch', async () => {
     await shell.page.evaluate(() => {
       api.game.input.smoothing = 0;
-      api.shell.createTouchControls(api.game.input, { buttons: [{ action: 'fire' }], show: 'always' });
+      api.shell.createTouchControls(api.game.input, { buttons: [{ action: 'fire', look: false }], show: 'always' });
     });
     const session = await shell.page.context().newCDPSession(shell.page);
     const touch = async (type: 'touchStart' | 'touchMove' | 'touchEnd', ...points: number[][]) => {
@@ -151,6 +151,51 @@ describe.runIf(hasChromium())('input', () => {
     await touch('touchStart', [200, 60], [280, 60]);
     expect(await touch('touchMove', [160, 60], [320, 60])).toMatchObject({ pinch: near(2, 1e-6), look: 0, touches: 2 });
     await touch('touchEnd');
+
+    await shell.page.evaluate(() => {
+      api.shell.createTouchControls(api.game.input, { buttons: [{ action: 'fire' }], show: 'always' });
+    });
+    await touch('touchStart', [408, 198]);
+    expect(await touch('touchMove', [348, 198])).toMatchObject({ fire: true, look: -60 });
+    await touch('touchEnd');
+  });
+
+  test('a game without update sees each press in exactly one frame, at any frame rate', async () => {
+    for (const seconds of [1 / 240, 1 / 10]) {
+      await shell.page.keyboard.press('Space');
+      const seen = await shell.page.evaluate(
+        (seconds) => [0, 1, 2].map(() => (api.game.advance(seconds), api.game.input.pressed('jump'))),
+        seconds,
+      );
+      expect(seen).toEqual([true, false, false]);
+    }
+  });
+
+  test('a gamepad works a menu', async () => {
+    const seen = await shell.page.evaluate(async () => {
+      const menu = document.body.appendChild(document.createElement('dialog'));
+      menu.innerHTML = `<button id=play>Play</button> <button id=quit>Quit</button><br><button disabled>No</button><br>
+        <input id=volume type=range value=50><br><input id=music type=checkbox>`;
+      menu.showModal();
+      // A still clock, so that nothing repeats however slow the frames are.
+      const request = requestAnimationFrame;
+      window.requestAnimationFrame = (callback) => request(() => callback(0));
+      const pad = { axes: [], buttons: Array.from({ length: 16 }, () => ({ value: 0 })) };
+      navigator.getGamepads = () => [pad] as never;
+      const navigation = api.shell.navigateMenus(() => (menu.open ? menu : null));
+      const [a, b, down, left, right] = [0, 1, 13, 14, 15];
+      const focus: string[] = [];
+      for (const button of [right, left, down, right, down, a, b]) {
+        for (const value of [1, 0]) await ((pad.buttons[button].value = value), api.frames(2));
+        if (menu.open) focus.push(document.activeElement?.id ?? '');
+      }
+      navigation.dispose();
+      navigator.getGamepads = () => [];
+      window.requestAnimationFrame = request;
+      const [volume, music] = menu.querySelectorAll('input');
+      return { focus: focus.join(' '), volume: volume.value, music: music.checked };
+    });
+    expect(seen).toEqual({ focus: 'quit play volume volume music music', volume: '55', music: true });
   });
 
   test('a player rebinds an action, and the choice survives a reload', async () => {

@@ -167,12 +167,15 @@ class SteppedGame implements Game {
   }
 
   private runDueSteps(seconds: number): void {
-    if (this.paused) return this.input.poll();
+    const { paused, options } = this;
+    if (paused || !options.update) this.input.poll();
+    if (paused) return;
     this.owed += seconds / this.limits.stepTime;
     // The slack keeps rounding from turning one step a frame into none and then two.
     while (this.owed >= 1 - 1e-6 && !this.paused) {
       this.owed--;
-      this.step();
+      if (options.update) this.step();
+      else this.steps++;
     }
     this.alpha = Math.min(1, Math.max(0, this.owed));
   }

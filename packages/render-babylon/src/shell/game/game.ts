@@ -5,7 +5,7 @@ import type { Input, InputOptions } from '../input/input';
 
 /** Options of {@link createGame}, with those of its input. */
 export interface GameOptions extends InputOptions {
-  /** Advances the game by one step. `dt` is always the same. */
+  /** Advances the game by one step. `dt` is always the same. Without it, input is polled once a frame, before `draw`. */
   update?(dt: number, game: Game): void;
   /** Runs before each frame is rendered, `dt` seconds after the last. `alpha` is the share of a step not yet run. */
   draw?(dt: number, alpha: number, game: Game): void;

@@ -1,4 +1,5 @@
 import type { Input } from './input';
+import { lookSurfaces } from './touch';
 
 /** An on-screen button. */
 export interface TouchButton {
@@ -6,6 +7,8 @@ export interface TouchButton {
   action: string;
   /** The text on it. @defaultValue the action's name */
   label?: string;
+  /** Dragging from it also looks around, so that one thumb can fire and aim. @defaultValue true for the first button */
+  look?: boolean;
 }
 
 /** Options of {@link createTouchControls}. */
@@ -130,7 +133,7 @@ function createStick(input: Input): HTMLElement {
   return base;
 }
 
-function createButton(input: Input, { action, label = action }: TouchButton, index: number): HTMLElement {
+function createButton(input: Input, { action, label = action, look }: TouchButton, index: number): HTMLElement {
   // The first button lies under the thumb, and the others fan out round it in rings of three.
   const size = index === 0 ? 88 : 60;
   const distance = index === 0 ? 0 : 96 + 70 * Math.floor((index - 1) / 3);
@@ -141,6 +144,7 @@ function createButton(input: Input, { action, label = action }: TouchButton, ind
   const button = createPart('touch-button', DISC + place);
   button.role = 'button';
   button.textContent = label;
+  if (look ?? index === 0) lookSurfaces.set(button, input.element);
   followFinger(button, (event) => {
     input.hold(action, event ? 1 : 0);
     button.style.background = event ? '#fff6' : '#0004';

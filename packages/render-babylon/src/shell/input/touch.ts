@@ -1,6 +1,9 @@
 import type { DeviceState } from './device-state';
 import { trackPointer } from './mouse';
 
+/** On-screen buttons on which a finger also counts as being on an input's element. */
+export const lookSurfaces = new WeakMap<EventTarget, HTMLElement>();
+
 /** Fingers on the element: their mean movement looks around, and two of them pinch. */
 export function listenToTouch(element: HTMLElement, state: DeviceState, signal: AbortSignal): void {
   const fingers = new Map<number, { x: number; y: number }>();
@@ -13,7 +16,8 @@ export function listenToTouch(element: HTMLElement, state: DeviceState, signal: 
     state.set('Touch', Math.min(1, fingers.size), 'touch');
   };
   const press = (event: PointerEvent): void => {
-    if (event.pointerType !== 'touch') return;
+    const onElement = event.composedPath().some((part) => part === element || lookSurfaces.get(part) === element);
+    if (event.pointerType !== 'touch' || !onElement) return;
     fingers.set(event.pointerId, { x: event.clientX, y: event.clientY });
     trackPointer(element, state, event);
     count();
@@ -36,7 +40,7 @@ export function listenToTouch(element: HTMLElement, state: DeviceState, signal: 
     fingers.clear();
     count();
   };
-  element.addEventListener('pointerdown', press, { signal });
+  window.addEventListener('pointerdown', press, { signal, capture: true });
   window.addEventListener('pointermove', move, { signal, capture: true });
   window.addEventListener('pointerup', lift, { signal, capture: true });
   window.addEventListener('pointercancel', lift, { signal, capture: true });

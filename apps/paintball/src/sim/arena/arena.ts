@@ -1,4 +1,5 @@
-import type { BoxLike, Vec3Like } from '@engine/math';
+import { mergeMeshes, type BoxLike, type Vec3Like } from '@engine/math';
+import type { Navigation } from '../bots/navigation';
 
 /** Indexed triangles in flat arrays. */
 export interface Triangles {
@@ -39,24 +40,17 @@ export interface Arena {
   sandPit: BoxLike | null;
   /** The centres of the lanterns. */
   lamps: Vec3Like[];
+  /** A dropped level brings this along, since its spawns came from it. A maze's is made when bots need it. */
+  navigation?: Navigation;
 }
 
-/** Joins parts into one mesh. */
-export function joinParts(parts: readonly Triangles[]): Triangles {
-  const positions = new Float32Array(parts.reduce((sum, part) => sum + part.positions.length, 0));
-  const indices = new Uint32Array(parts.reduce((sum, part) => sum + part.indices.length, 0));
-  let vertexCount = 0;
-  let indexCount = 0;
-  for (const part of parts) {
-    positions.set(part.positions, vertexCount * 3);
-    for (const index of part.indices) indices[indexCount++] = vertexCount + index;
-    vertexCount += part.positions.length / 3;
-  }
-  return { positions, indices };
+/** What an arena has of its parts. */
+export function assemble(parts: readonly Part[]): Pick<Arena, 'surfaces' | 'mesh'> {
+  return { surfaces: parts.map(shadeFlat), mesh: mergeMeshes(parts) as Triangles };
 }
 
 /** Gives each triangle its own corners and its face's normal, which shades even unclean levels sensibly. */
-export function shadeFlat(part: Part): Surface {
+function shadeFlat(part: Part): Surface {
   const positions = new Float32Array(part.indices.length * 3);
   const normals = new Float32Array(positions.length);
   part.indices.forEach((vertex, corner) => {

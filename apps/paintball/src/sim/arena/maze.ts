@@ -1,4 +1,4 @@
-import { joinParts, shadeFlat, type Arena, type Spawn } from './arena';
+import { assemble, type Arena, type Spawn } from './arena';
 import { HEDGE_HEIGHT, modelTiles } from './hedges';
 import { BASE, columnX, planMaze, rowZ } from './layout';
 import { Modeller } from './modeller';
@@ -20,13 +20,11 @@ export function createMaze({ seed = 1, night = false }: MazeOptions = {}): Arena
   const model = new Modeller();
   modelTiles(model, layout);
   const lamps = modelProps(model, layout, planSeed, night);
-  const parts = model.parts();
   return {
     name: night ? 'Night maze' : 'Day maze',
     night,
     seed,
-    surfaces: parts.map(shadeFlat),
-    mesh: joinParts(parts),
+    ...assemble(model.parts()),
     bounds: { min: { x: columnX(1), y: 0, z: rowZ(1) }, max: { x: -columnX(1), y: HEDGE_HEIGHT, z: -rowZ(1) } },
     spawns: [baseSpawns(-1, 0), baseSpawns(1, Math.PI)],
     sandPit: night ? null : structuredClone(SAND_PIT),

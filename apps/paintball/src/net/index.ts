@@ -1,0 +1,2 @@
+export { startOffline, type OfflineOptions } from './offline';
+export type { Session, SessionOptions, SessionStatus, View } from './session';

@@ -1,0 +1,120 @@
+import type { Bsp } from '@engine/bsp';
+import { copyVec3, distanceVec3, lerpVec3, type Vec3Like } from '@engine/math';
+import { wrapAngle } from '../sim/angles';
+import type { Arena } from '../sim/arena/arena';
+import type { Input } from '../sim/match/input';
+import { Match } from '../sim/match/match';
+import { createStage } from '../sim/match/stage';
+import { copyInto, createMatchState, vector, type GameEvent } from '../sim/match/state';
+import { Mirror } from './mirror';
+import { cleanName } from './names';
+import type { Session, SessionOptions, View } from './session';
+import { Ticker } from './ticker';
+
+/** What an offline match is to be. */
+export interface OfflineOptions extends SessionOptions {
+  /** Decides the spread of shots and the bots' choices. @defaultValue a random one */
+  seed?: number;
+}
+
+/** Starts a match that runs in this process. Bots, and the code that they need, are loaded only where the mode has them. */
+export async function startOffline(options: OfflineOptions): Promise<Session> {
+  const { arena, mode, seconds, skill, teamSize, seed = Math.floor(Math.random() * 2 ** 31) } = options;
+  const match = new Match(createStage(arena), { mode, seed, seconds });
+  const name = cleanName(options.name ?? 'You');
+  if (mode === 'free') {
+    match.join(0, name, false);
+    return new OfflineSession(arena, match, (inputs) => match.step(inputs));
+  }
+  const { Lineup, buildNavigation } = await import('../sim/bots/index');
+  const navigation = arena.navigation ?? buildNavigation(arena.mesh, match.stage);
+  const lineup = new Lineup(match, navigation, { skill, teamSize });
+  lineup.seat(name);
+  return new OfflineSession(arena, match, (inputs) => lineup.step(inputs));
+}
+
+class OfflineSession implements Session {
+  readonly bsp: Bsp;
+  readonly view: View;
+  readonly events: GameEvent[] = [];
+  readonly room = null;
+  readonly status = 'offline';
+  readonly closeReason = '';
+  readonly ping = 0;
+  private readonly ticker = new Ticker();
+  private readonly mirror = new Mirror();
+  private readonly inputs: (Input | null)[];
+  /** Each player's pose before the last tick. */
+  private readonly before: { position: Vec3Like; yaw: number }[];
+
+  constructor(
+    readonly arena: Arena,
+    private readonly match: Match,
+    private readonly step: (inputs: (Input | null)[]) => void,
+  ) {
+    const { mode, score, splats, stains, players } = match.state;
+    this.bsp = match.stage.bsp;
+    this.view = { ...createMatchState(mode), score, splats, stains, me: 0 };
+    this.inputs = players.map(() => null);
+    this.before = players.map(({ position, yaw }) => ({ position: vector(position), yaw }));
+    this.show();
+  }
+
+  update(dt: number, input: Input): void {
+    this.events.length = 0;
+    this.ticker.advance(dt, input, this.tick);
+    this.show();
+    this.view.players[0].yaw = input.yaw;
+    this.view.players[0].pitch = input.pitch;
+  }
+
+  rematch(): void {
+    this.match.rematch();
+    this.rememberPoses();
+    this.show();
+  }
+
+  leave(): void {
+    this.match.leave(0);
+  }
+
+  place(position: Vec3Like, yaw = this.view.players[0].yaw): void {
+    this.match.place(this.match.state.players[0], { position, yaw });
+    this.rememberPoses();
+    this.show();
+  }
+
+  private readonly tick = (input: Input): void => {
+    this.rememberPoses();
+    this.inputs[0] = input;
+    this.step(this.inputs);
+    for (const event of this.match.events) this.events.push(event);
+  };
+
+  private rememberPoses(): void {
+    for (const { slot, position, yaw } of this.match.state.players) {
+      copyVec3(position, this.before[slot].position);
+      this.before[slot].yaw = yaw;
+    }
+  }
+
+  private show(): void {
+    const { view } = this;
+    const { state } = this.match;
+    const { blend } = this.ticker;
+    view.phase = state.phase;
+    view.timeLeft = state.timeLeft;
+    view.round = state.round;
+    view.winner = state.winner;
+    for (const player of state.players) {
+      const shown = copyInto(player, view.players[player.slot]);
+      const { position, yaw } = this.before[player.slot];
+      // Nobody runs this far in a tick: they were sent back to base.
+      if (distanceVec3(position, player.position) > 1) continue;
+      lerpVec3(position, player.position, blend, shown.position);
+      shown.yaw = yaw + wrapAngle(player.yaw - yaw) * blend;
+    }
+    this.mirror.showBalls(view, state.balls, 1 - blend);
+    this.mirror.showFlares(view, state.flares, 1 - blend);
+  }
+}

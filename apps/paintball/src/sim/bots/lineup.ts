@@ -1,0 +1,62 @@
+import { clamp } from '@engine/math';
+import type { Input } from '../match/input';
+import type { Match } from '../match/match';
+import { SLOTS, teamOf, type Skill } from '../match/rules';
+import { Bot } from './bot';
+import type { Navigation } from './navigation';
+
+/** Who plays in a match. */
+export interface LineupOptions {
+  /** Of all the bots, or of each team's. @defaultValue 'normal' */
+  skill?: Skill | [Skill, Skill];
+  /** From 1 to 4. @defaultValue 4 */
+  teamSize?: number;
+}
+
+const BOT_NAMES = ['Umber', 'Cobalt', 'Sienna', 'Indigo', 'Ochre', 'Teal', 'Madder', 'Woad'];
+
+/** Keeps every place of a match filled: by a person where there is one, and by a bot otherwise. */
+export class Lineup {
+  /** By slot; null where a person plays. */
+  readonly bots: (Bot | null)[] = [];
+  private readonly skills: [Skill, Skill];
+  private readonly inputs = new Array<Input | null>(SLOTS).fill(null);
+
+  constructor(
+    readonly match: Match,
+    private readonly navigation: Navigation,
+    { skill = 'normal', teamSize = 4 }: LineupOptions = {},
+  ) {
+    this.skills = typeof skill === 'string' ? [skill, skill] : skill;
+    for (let slot = 0; slot < 2 * clamp(teamSize, 1, SLOTS / 2); slot++) this.addBot(slot);
+  }
+
+  /** Gives a person a bot's place, on the team with fewer people. Returns the slot, or -1 where there is no bot left. */
+  seat(name: string): number {
+    const free = this.bots.flatMap((bot, slot) => (bot ? [slot] : []));
+    const botsOf = (slot: number): number => free.filter((other) => teamOf(other) === teamOf(slot)).length;
+    const slot = free.toSorted((a, b) => botsOf(b) - botsOf(a))[0] ?? -1;
+    if (slot < 0) return slot;
+    this.bots[slot] = null;
+    this.match.join(slot, name, false);
+    return slot;
+  }
+
+  /** Gives a person's place back to a bot. */
+  unseat(slot: number): void {
+    this.match.leave(slot);
+    this.addBot(slot);
+  }
+
+  /** Runs one tick, with the people's inputs by slot. */
+  step(people: readonly (Input | null)[] = []): void {
+    const { bots, inputs } = this;
+    for (let slot = 0; slot < bots.length; slot++) inputs[slot] = bots[slot]?.play() ?? people[slot] ?? null;
+    this.match.step(inputs);
+  }
+
+  private addBot(slot: number): void {
+    this.match.join(slot, BOT_NAMES[slot], true);
+    this.bots[slot] = new Bot(this.match, this.navigation, slot, this.skills[teamOf(slot)]);
+  }
+}

@@ -1,0 +1,114 @@
+import { createHit, raycast, type Bsp } from '@engine/bsp';
+import { addScaledVec3, copyVec3, distanceVec3, scaleVec3, type Vec3Like } from '@engine/math';
+import { atan2, cos, sin, yawOf } from '../angles';
+import { touchBody } from './body';
+import { BALL_SECONDS, LEVEL, NOTHING, flyBall, launchBall } from './flight';
+import type { Input } from './input';
+import { BODY, GRAVITY, WEAPONS } from './rules';
+import { createBall, createEvent, isInPlay, vector, type Player } from './state';
+
+/** Where a shot or a line of sight ends. */
+export interface ShotTrace {
+  point: Vec3Like;
+  /** From the start to `point`, in a straight line. */
+  distance: number;
+  /** The opponent that it meets, or -1. */
+  player: number;
+  /** Whether it meets anything. */
+  hit: boolean;
+  /** The half-angle by which the weapon's balls stray. */
+  spread: number;
+}
+
+/** How far `traceView` looks. Aiming at the sky then lobs paint a sensible way. */
+const VIEW_RANGE = 60;
+
+const shot = createEvent('shot');
+const ball = createBall();
+const hit = createHit();
+const travel = vector();
+
+/** A trace to pass to `traceShot` or `traceView`, again and again. */
+export function createShotTrace(): ShotTrace {
+  return { point: vector(), distance: 0, player: -1, hit: false, spread: 0 };
+}
+
+/** Where a player's balls start. It is on the body's axis, so that it is never beyond a wall. */
+export function muzzleOf({ position }: Pick<Player, 'position'>, out: Vec3Like): Vec3Like {
+  out.x = position.x;
+  out.y = position.y + BODY.muzzle;
+  out.z = position.z;
+  return out;
+}
+
+/** The unit vector of a heading. */
+export function facing(yaw: number, pitch: number, out: Vec3Like): Vec3Like {
+  out.x = -sin(yaw) * cos(pitch);
+  out.y = sin(pitch);
+  out.z = -cos(yaw) * cos(pitch);
+  return out;
+}
+
+/** Sets an input's heading so that its weapon's lower arc passes through a point, or as near as it can reach. */
+export function aimAt({ position }: Pick<Player, 'position'>, point: Vec3Like, input: Input): void {
+  const x = point.x - position.x;
+  const z = point.z - position.z;
+  const rise = point.y - position.y - BODY.muzzle;
+  const run = Math.sqrt(x * x + z * z);
+  const { speed } = WEAPONS[input.weapon];
+  const v2 = speed * speed;
+  const slack = v2 * v2 - GRAVITY * (GRAVITY * run * run + 2 * rise * v2);
+  if (run > 1e-6) input.yaw = yawOf(x, z);
+  input.pitch = run > 1e-6 ? atan2(v2 - Math.sqrt(Math.max(0, slack)), GRAVITY * run) : (Math.sign(rise) * Math.PI) / 2;
+}
+
+/** Flies the ball that `input` would fire, without spread, by the code that flies real ones. */
+export function traceShot(
+  bsp: Bsp,
+  players: readonly Player[],
+  player: Player,
+  input: Input,
+  out: ShotTrace,
+): ShotTrace {
+  shot.player = player.slot;
+  shot.weapon = input.weapon;
+  muzzleOf(player, shot.position);
+  facing(input.yaw, input.pitch, shot.direction);
+  launchBall(shot, 0, ball);
+  let met = NOTHING;
+  while (met === NOTHING && ball.age < BALL_SECONDS) met = flyBall(bsp, ball, players);
+  copyVec3(ball.position, out.point);
+  out.distance = distanceVec3(shot.position, out.point);
+  out.player = Math.max(met, LEVEL);
+  out.hit = met !== NOTHING;
+  out.spread = WEAPONS[input.weapon].spread;
+  return out;
+}
+
+/** Finds the level or the opponent under a straight ray of unit direction, such as the camera's. */
+export function traceView(
+  bsp: Bsp,
+  players: readonly Player[],
+  player: Player,
+  origin: Vec3Like,
+  direction: Vec3Like,
+  out: ShotTrace,
+): ShotTrace {
+  out.hit = raycast(bsp, origin, direction, VIEW_RANGE, hit);
+  const reach = out.hit ? hit.distance : VIEW_RANGE;
+  scaleVec3(direction, reach, travel);
+  out.player = -1;
+  let share = 1;
+  for (const other of players) {
+    const touch =
+      other.team !== player.team && isInPlay(other) ? touchBody(other.position, origin, travel, 0) : Infinity;
+    if (touch >= share) continue;
+    share = touch;
+    out.player = other.slot;
+    out.hit = true;
+  }
+  addScaledVec3(origin, travel, share, out.point);
+  out.distance = reach * share;
+  out.spread = WEAPONS[player.weapon].spread;
+  return out;
+}

@@ -1,0 +1,82 @@
+import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
+import { addScaledVec3, addVec3, copyVec3, lengthVec3, scaleVec3 } from '@engine/math';
+import { touchBody, turn } from './body';
+import { fall } from './flight';
+import { BODY, FLARE, TICK, teamOf } from './rules';
+import {
+  createEvent,
+  createFlare,
+  isInPlay,
+  vector,
+  type Flare,
+  type GameEvent,
+  type MatchState,
+  type Player,
+} from './state';
+
+const hit = createHit();
+const travel = vector();
+const target = vector();
+
+/** Lights the flare that a `throw` event stands for. Past the limit, the oldest goes out. */
+export function lightFlare(flares: Flare[], { player, position, direction }: GameEvent, id: number): void {
+  const flare = createFlare();
+  flare.id = id;
+  flare.owner = player;
+  copyVec3(position, flare.position);
+  scaleVec3(direction, FLARE.speed, flare.velocity);
+  if (flares.push(flare) > FLARE.most) flares.shift();
+}
+
+/** How brightly a flare of this age burns. */
+export function flareBrightness(age: number): number {
+  return Math.max(0, Math.min(1, (FLARE.seconds - age) / FLARE.fadeSeconds));
+}
+
+/** Moves and ages every flare by a tick. */
+export function stepFlares(bsp: Bsp, { flares, players }: MatchState, events: GameEvent[]): void {
+  for (const flare of flares) {
+    flare.age += TICK;
+    flare.brightness = flareBrightness(flare.age);
+    if (flare.carrier >= 0 && !isInPlay(players[flare.carrier])) {
+      flare.carrier = -1;
+      flare.stuck = false;
+    }
+    if (!flare.stuck) fly(bsp, flare, players, events);
+    if (flare.carrier >= 0) followCarrier(flare, players[flare.carrier]);
+  }
+  while (flares.length > 0 && flares[0].brightness === 0) flares.shift();
+}
+
+/** Puts a flare on the player it is stuck to: inside the capsule, and so never in a wall. */
+export function followCarrier({ position, normal }: Flare, carrier: Player): void {
+  turn(carrier.yaw, copyVec3(normal, position));
+  position.x = carrier.position.x + position.x * (BODY.radius - 0.03);
+  position.y = carrier.position.y + BODY.chest;
+  position.z = carrier.position.z + position.z * (BODY.radius - 0.03);
+}
+
+function fly(bsp: Bsp, flare: Flare, players: readonly Player[], events: GameEvent[]): void {
+  const { position, velocity, normal } = flare;
+  fall(velocity, travel);
+  const length = lengthVec3(travel);
+  if (length === 0) return;
+  addVec3(position, travel, target);
+  flare.stuck = sweepSphere(bsp, position, target, FLARE.radius, hit);
+  const share = flare.stuck ? hit.distance / length : 1;
+  if (flare.stuck) copyVec3(hit.normal, normal);
+
+  for (const player of players) {
+    if (player.team === teamOf(flare.owner) || !isInPlay(player)) continue;
+    if (touchBody(player.position, position, travel, FLARE.radius) > share) continue;
+    flare.stuck = true;
+    flare.carrier = player.slot;
+    const run = Math.max(1e-9, Math.sqrt(travel.x * travel.x + travel.z * travel.z));
+    turn(-player.yaw, copyVec3({ x: -travel.x / run, y: 0, z: -travel.z / run }, normal));
+    break;
+  }
+  addScaledVec3(position, travel, share, position);
+  if (!flare.stuck) return;
+  velocity.x = velocity.y = velocity.z = 0;
+  events.push(createEvent('stick', flare.owner, position, normal, 0, flare.carrier));
+}

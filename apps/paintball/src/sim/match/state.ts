@@ -1,0 +1,250 @@
+import type { Vec3Like } from '@engine/math';
+import { SLOTS, WEAPONS, teamOf, type Mode, type Phase, type Team } from './rules';
+
+/** One place in a match, and whoever holds it. */
+export interface Player {
+  readonly slot: number;
+  readonly team: Team;
+  active: boolean;
+  name: string;
+  bot: boolean;
+  /** The feet. */
+  readonly position: Vec3Like;
+  readonly velocity: Vec3Like;
+  yaw: number;
+  pitch: number;
+  grounded: boolean;
+  weapon: number;
+  /** Balls in each weapon's hopper. */
+  readonly ammo: [number, number];
+  /** Ticks until the weapon can fire again. */
+  cooldownTicks: number;
+  /** Ticks left of a reload, or 0. */
+  reloadTicks: number;
+  /** Ticks until the next flare. */
+  flareTicks: number;
+  /** Whether this pull of the trigger has fired already. */
+  triggerSpent: boolean;
+  /** Balls fired so far. It seeds the spread of the next. */
+  shots: number;
+  /** Paint taken since the player last left base. */
+  soak: number;
+  /** Ticks until a player who is out comes back, or 0. */
+  outTicks: number;
+  shieldTicks: number;
+  /** Balls landed on opponents. */
+  hits: number;
+  /** Balls taken. */
+  taken: number;
+  /** Opponents put out. */
+  tags: number;
+  /** Times put out. */
+  outs: number;
+  /** Square metres of ground turned to the team's colour. */
+  painted: number;
+}
+
+/** Paint in flight. */
+export interface Ball {
+  id: number;
+  owner: number;
+  team: Team;
+  weapon: number;
+  readonly position: Vec3Like;
+  readonly velocity: Vec3Like;
+  /** In seconds. */
+  age: number;
+  /** It meets players where they stood this many ticks ago. */
+  lag: number;
+}
+
+/** A burning flare. */
+export interface Flare {
+  id: number;
+  owner: number;
+  /** Held a little off what it is stuck to, so that it can light that surface. */
+  readonly position: Vec3Like;
+  readonly velocity: Vec3Like;
+  /** Away from what it is stuck to; in body space where that is a player. */
+  readonly normal: Vec3Like;
+  stuck: boolean;
+  /** The slot of the player that it is stuck to, or -1. */
+  carrier: number;
+  /** In seconds. */
+  age: number;
+  /** From 1 down to 0. */
+  brightness: number;
+}
+
+/** Paint on the level. */
+export interface Splat {
+  position: Vec3Like;
+  normal: Vec3Like;
+  radius: number;
+  team: Team;
+}
+
+/** Paint on a player. */
+export interface Stain {
+  player: number;
+  /** In body space: from the feet, facing -Z. */
+  position: Vec3Like;
+  radius: number;
+  team: Team;
+}
+
+export const EVENT_TYPES = [
+  'shot',
+  'empty',
+  'reload',
+  'switch',
+  'jump',
+  'land',
+  'throw',
+  'stick',
+  'respawn',
+  'impact',
+  'hit',
+  'out',
+  'count',
+  'start',
+  'end',
+  'join',
+  'leave',
+] as const;
+export type EventType = (typeof EVENT_TYPES)[number];
+
+/** Something to be heard or shown once. */
+export interface GameEvent {
+  type: EventType;
+  /** Who did it, or -1. */
+  player: number;
+  /** The victim of a `hit` or an `out`, or -1. */
+  other: number;
+  weapon: number;
+  position: Vec3Like;
+  /** The way a ball or flare travels; for `impact` and `stick`, the surface's normal. */
+  direction: Vec3Like;
+}
+
+/** All of a match that can be seen. */
+export interface MatchState {
+  mode: Mode;
+  phase: Phase;
+  /** Seconds left of this phase. */
+  timeLeft: number;
+  /** Grows at each rematch, when `splats` and `stains` start again. */
+  round: number;
+  /** In Classic, the soak that each team has taken; in Turf, the square metres that it holds. */
+  readonly score: [number, number];
+  /** -1 for a draw, or before the end. */
+  winner: Team | -1;
+  /** Always eight, by slot. */
+  readonly players: Player[];
+  readonly balls: Ball[];
+  readonly flares: Flare[];
+  /** Within a round, these two only grow. */
+  readonly splats: Splat[];
+  readonly stains: Stain[];
+}
+
+/** A new vector, equal to the given one or zero. */
+export function vector(from?: Vec3Like): Vec3Like {
+  return from ? { x: from.x, y: from.y, z: from.z } : { x: 0, y: 0, z: 0 };
+}
+
+/** An empty place. */
+export function createPlayer(slot: number): Player {
+  return {
+    slot,
+    team: teamOf(slot),
+    active: false,
+    name: '',
+    bot: false,
+    position: vector(),
+    velocity: vector(),
+    yaw: 0,
+    pitch: 0,
+    grounded: true,
+    weapon: 0,
+    ammo: [WEAPONS[0].hopper, WEAPONS[1].hopper],
+    cooldownTicks: 0,
+    reloadTicks: 0,
+    flareTicks: 0,
+    triggerSpent: false,
+    shots: 0,
+    soak: 0,
+    outTicks: 0,
+    shieldTicks: 0,
+    hits: 0,
+    taken: 0,
+    tags: 0,
+    outs: 0,
+    painted: 0,
+  };
+}
+
+/** A match with nobody in it. */
+export function createMatchState(mode: Mode): MatchState {
+  const players = Array.from({ length: SLOTS }, (_, slot) => createPlayer(slot));
+  return {
+    mode,
+    phase: 'countdown',
+    timeLeft: 0,
+    round: 0,
+    score: [0, 0],
+    winner: -1,
+    players,
+    balls: [],
+    flares: [],
+    splats: [],
+    stains: [],
+  };
+}
+
+/** A flare that has not been thrown. */
+export function createFlare(): Flare {
+  return {
+    id: 0,
+    owner: 0,
+    position: vector(),
+    velocity: vector(),
+    normal: { x: 0, y: 1, z: 0 },
+    stuck: false,
+    carrier: -1,
+    age: 0,
+    brightness: 1,
+  };
+}
+
+/** A ball that has not been fired. */
+export function createBall(): Ball {
+  return { id: 0, owner: 0, team: 0, weapon: 0, position: vector(), velocity: vector(), age: 0, lag: 0 };
+}
+
+/** An event that owns copies of its vectors. */
+export function createEvent(
+  type: EventType,
+  player = -1,
+  position?: Vec3Like,
+  direction?: Vec3Like,
+  weapon = 0,
+  other = -1,
+): GameEvent {
+  return { type, player, other, weapon, position: vector(position), direction: vector(direction) };
+}
+
+/** Copies a player, ball or flare into another, which keeps its own vectors. */
+export function copyInto<T extends Player | Ball | Flare>(from: T, to: T): T {
+  for (const key in from) {
+    const value = from[key];
+    if (typeof value === 'object') Object.assign(to[key] as object, value);
+    else to[key] = value;
+  }
+  return to;
+}
+
+/** Whether a player can move, shoot and be seen by bots. */
+export function isInPlay(player: Player): boolean {
+  return player.active && player.outTicks === 0;
+}

@@ -1,1 +1,16 @@
-export {};
+export { ALL_LAYERS, MAX_TRIANGLES, readTriangle, type Bsp } from './bsp';
+export { buildBsp, type BspOptions } from './build/build-bsp';
+export { createCharacter, type Character, type CharacterOptions, type CharacterSettings } from './character/character';
+export { freeCharacter } from './character/free-character';
+export { moveCharacter } from './character/move-character';
+export { loadBsp, saveBsp, type LoadOptions, type SaveOptions } from './file/bsp-file';
+export { createHit, type Hit } from './hit';
+export { closestPoint } from './query/closest-point';
+export { trianglesInBox, trianglesInShape } from './query/find-triangles';
+export { overlapShape, overlapSphere, sweepShape, sweepSphere } from './query/sweep';
+export { isSegmentBlocked, raycast, raycastAny } from './ray/raycast';
+export { raycastAll } from './ray/raycast-all';
+export { raycastBatch, type RayBatch, type RayBatchResults } from './ray/raycast-batch';
+export { createHullShape, type HullShape } from './shape/hull-shape';
+export type { BoxShape, CapsuleShape, ConvexShape, Shape, SphereShape } from './shape/shape';
+export { airOf, isSolid } from './solid/is-solid';

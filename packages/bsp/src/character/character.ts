@@ -1,0 +1,97 @@
+import type { Vec3Like } from '@engine/math';
+import { checkPoint, invalidArgument, MAX_COORDINATE } from '../arguments';
+import { ALL_LAYERS } from '../bsp';
+import { Vector } from '../vector';
+
+/** The size and abilities of a character. All may be changed between moves. */
+export interface CharacterSettings {
+  /** The radius of its upright capsule. @defaultValue 0.3 */
+  radius: number;
+  /** From feet to head, so at least twice the radius. @defaultValue 1.8 */
+  height: number;
+  /** The highest step that it climbs. @defaultValue a fifth of the height */
+  stepHeight: number;
+  /** The steepest slope that it walks up or stands on. @defaultValue 45 */
+  maxSlopeDegrees: number;
+  /** How far it reaches down to stay on stairs and slopes. @defaultValue the larger of `stepHeight` and `radius` */
+  snapDistance: number;
+  /** The layers that it collides with, one bit each. @defaultValue all */
+  mask: number;
+}
+
+/** Options of {@link createCharacter}. */
+export interface CharacterOptions extends Partial<CharacterSettings> {
+  /** Where its feet are. It is copied. @defaultValue the origin */
+  position?: Vec3Like;
+}
+
+/**
+ * A walking capsule. A move depends only on the position and the settings, so to teleport or rewind a character, set its
+ * position. The rest reports on the last move.
+ */
+export interface Character extends CharacterSettings {
+  /** Where its feet are. At rest they are a hundredth of the radius above the ground. */
+  readonly position: Vec3Like;
+  /** Whether it stands on something. A move upwards never ends grounded. */
+  grounded: boolean;
+  /** The normal of what it stands on, where it is grounded. */
+  readonly groundNormal: Vec3Like;
+  /** The triangle that it stands on, or -1. */
+  groundTriangle: number;
+  /** Whether it was held back by a wall, or by a slope that is too steep. */
+  hitWall: boolean;
+  /** The normal of the last such wall. */
+  readonly wallNormal: Vec3Like;
+  /** Whether it was held back by something overhead. */
+  hitCeiling: boolean;
+}
+
+/**
+ * Makes a character for {@link moveCharacter}.
+ * @example const player = createCharacter({ position: spawn, radius: 0.3, height: 1.8 });
+ */
+export function createCharacter({
+  position = new Vector(),
+  radius = 0.3,
+  height = 1.8,
+  stepHeight = height / 5,
+  maxSlopeDegrees = 45,
+  snapDistance = Math.max(stepHeight, radius),
+  mask = ALL_LAYERS,
+}: CharacterOptions = {}): Character {
+  checkPoint('position', position);
+  const character: Character = {
+    position: new Vector().copy(position),
+    radius,
+    height,
+    stepHeight,
+    maxSlopeDegrees,
+    snapDistance,
+    mask,
+    grounded: false,
+    groundNormal: new Vector(0, 1, 0),
+    groundTriangle: -1,
+    hitWall: false,
+    wallNormal: new Vector(),
+    hitCeiling: false,
+  };
+  checkSettings(character);
+  return character;
+}
+
+export function checkSettings(settings: CharacterSettings): void {
+  const { radius, height, stepHeight, maxSlopeDegrees, snapDistance } = settings;
+  if (!(radius >= 0.001 && radius <= MAX_COORDINATE)) throw invalidArgument('radius', settings.radius, '0.001 or more');
+  if (!(height >= 2 * radius && height <= MAX_COORDINATE)) {
+    throw invalidArgument('height', settings.height, 'at least twice the radius: it is measured from feet to head');
+  }
+  if (!(stepHeight >= 0 && stepHeight <= MAX_COORDINATE)) {
+    throw invalidArgument('stepHeight', settings.stepHeight, 'a finite number, zero or more');
+  }
+  if (!(snapDistance >= 0 && snapDistance <= MAX_COORDINATE)) {
+    throw invalidArgument('snapDistance', settings.snapDistance, 'a finite number, zero or more');
+  }
+  if (!(maxSlopeDegrees >= 0 && maxSlopeDegrees <= 89)) {
+    throw invalidArgument('maxSlopeDegrees', settings.maxSlopeDegrees, 'from 0 to 89');
+  }
+}

@@ -1,0 +1,85 @@
+// What a probe does with each target. One sweep serves every shape, because it needs only their distance.
+import { gap } from '../shape/gap';
+import { dot, Vector } from '../vector';
+import type { Probe } from './probe';
+
+/** A shape this near has arrived. */
+const ARRIVED = 1e-10;
+/** Closing more slowly than this, for each unit moved, is moving alongside. */
+const PARALLEL = 1e-11;
+/** A graze halves its distance at each round, so this is enough for any that a double can express. */
+const MAX_ROUNDS = 64;
+
+const touchNormal = new Vector();
+const touchPoint = new Vector();
+
+/**
+ * Keeps the target if the shape, moving from `travel`, runs into it before any other.
+ *
+ * The distance between two convex things is a convex function of how far one has moved in a line. Newton's method on it
+ * therefore never steps past the contact, lands on a face in one step, and on an edge or corner in a few.
+ */
+export function testSweep(probe: Probe): void {
+  if (!probe.body && probe.shape.isSegment && staysOffPlane(probe)) return;
+  probe.measure();
+  if (probe.clearance < -probe.slack && !probe.mayLeave) {
+    if (probe.wouldWin()) probe.keep();
+    return;
+  }
+  for (let round = 0; probe.clearance > ARRIVED + probe.travel * 1e-14 && round < MAX_ROUNDS; round++) {
+    const closing = -dot(gap.normal, probe.direction);
+    if (closing <= PARALLEL) return;
+    probe.travel += probe.clearance / closing;
+    if (probe.travel > probe.limit) return;
+    probe.measure();
+  }
+  if (probe.wouldWin() && goesDeeper(probe)) probe.keep();
+}
+
+/** Rules out most triangles, such as the floor under a walker, before any edge is looked at. */
+function staysOffPlane({ triangle, shape, direction, limit }: Probe): boolean {
+  const { normal } = triangle;
+  const first = -dot(triangle.a, normal);
+  const last = first + dot(direction, normal) * limit;
+  const reach = Math.abs(dot(shape.half, normal)) + shape.radius + ARRIVED;
+  if (first > 0) return last > reach && first > reach;
+  return last < -reach && first < -reach;
+}
+
+/**
+ * Tells a collision from a graze, such as the edge of the next tile in a flat floor: whether going on would overlap
+ * the target by more than the slack. What is let through never overlaps by more than twice that. The measurement is left
+ * as it was.
+ */
+function goesDeeper(probe: Probe): boolean {
+  const { travel, clearance, slack, direction } = probe;
+  // Past the end of the move too, or many short moves would each sink a little.
+  const end = probe.length + (probe.mayLeave ? probe.shape.radius : Infinity);
+  touchNormal.copy(gap.normal);
+  touchPoint.copy(gap.point);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const closing = -dot(gap.normal, direction);
+    if (closing <= PARALLEL) return false;
+    if (probe.clearance < -slack) break;
+    probe.travel += (probe.clearance + 2 * slack) / closing;
+    if (probe.travel > end) return false;
+    probe.measure();
+    if (probe.clearance < -slack) break;
+  }
+  probe.travel = travel;
+  probe.clearance = clearance;
+  gap.normal.copy(touchNormal);
+  gap.point.copy(touchPoint);
+  return true;
+}
+
+/** Keeps the target if the shape, at rest, overlaps it more deeply than any other. */
+export function testOverlap(probe: Probe): void {
+  if (overlapsTarget(probe) && probe.wouldWin()) probe.keep();
+}
+
+export function overlapsTarget(probe: Probe): boolean {
+  if (!probe.body && probe.shape.isSegment && staysOffPlane(probe)) return false;
+  probe.measure();
+  return probe.clearance < -probe.slack;
+}

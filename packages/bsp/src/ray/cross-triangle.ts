@@ -1,0 +1,61 @@
+import { DIRECTION, LIMIT, ORIGIN, ray } from './ray';
+
+/** Bounds the rounding of a sheared coordinate, as a share of the corner's distance, with room to spare. */
+const ROUNDING = 2 ** -49;
+
+/** The axis along which the ray moves fastest. */
+export function mainAxis(): number {
+  const x = Math.abs(ray[DIRECTION]),
+    y = Math.abs(ray[DIRECTION + 1]),
+    z = Math.abs(ray[DIRECTION + 2]);
+  return x > y && x > z ? 0 : y > z ? 1 : 2;
+}
+
+/**
+ * Whether the ray crosses a triangle within `LIMIT`, which then moves to the crossing.
+ *
+ * Space is sheared so that the ray is an axis, as in Woop, Benthin and Wald's watertight test. An edge also counts as
+ * met where rounding leaves the side in doubt, so no ray slips through a T-junction either.
+ */
+export function crossTriangle(corners: Float32Array, triangle: number, kz: number): boolean {
+  const kx = (kz + 1) % 3,
+    ky = (kz + 2) % 3;
+  const pace = 1 / ray[DIRECTION + kz];
+  const shearX = ray[DIRECTION + kx] * pace,
+    shearY = ray[DIRECTION + ky] * pace;
+  const ox = ray[ORIGIN + kx],
+    oy = ray[ORIGIN + ky],
+    oz = ray[ORIGIN + kz];
+  const x = triangle * 9 + kx * 3,
+    y = triangle * 9 + ky * 3,
+    z = triangle * 9 + kz * 3;
+  const az = corners[z] - oz,
+    bz = corners[z + 1] - oz,
+    cz = corners[z + 2] - oz;
+  const ax = corners[x] - ox - shearX * az,
+    ay = corners[y] - oy - shearY * az;
+  const bx = corners[x + 1] - ox - shearX * bz,
+    by = corners[y + 1] - oy - shearY * bz;
+  const cx = corners[x + 2] - ox - shearX * cz,
+    cy = corners[y + 2] - oy - shearY * cz;
+  let u = bx * cy - by * cx,
+    v = cx * ay - cy * ax,
+    w = ax * by - ay * bx;
+  const side = 1 - 2 * +(u + v + w < 0);
+  u *= side;
+  v *= side;
+  w *= side;
+  const across = Math.abs(ax) + Math.abs(ay) + Math.abs(bx) + Math.abs(by) + Math.abs(cx) + Math.abs(cy);
+  const along = Math.abs(az) + Math.abs(bz) + Math.abs(cz);
+  const doubt = ROUNDING * across * (across + along);
+  // A triangle seen edge on has no crossing of its own: its neighbours' edges answer for it.
+  if (u < -doubt || v < -doubt || w < -doubt || u + v + w <= 4 * doubt) return false;
+  if (u < 0) u = 0;
+  if (v < 0) v = 0;
+  if (w < 0) w = 0;
+  const distance = ((u * az + v * bz + w * cz) / (u + v + w)) * pace;
+  const error = ROUNDING * (across + along);
+  if (distance < -error || distance > ray[LIMIT] + error) return false;
+  if (distance < ray[LIMIT]) ray[LIMIT] = distance > 0 ? distance : 0;
+  return true;
+}

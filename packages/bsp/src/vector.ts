@@ -1,0 +1,73 @@
+import type { Vec3Like } from '@engine/math';
+
+/**
+ * The package's own vector. All `{ x, y, z }` literals in a program share one hidden class, and once any code puts
+ * something other than a number in one, every write to any of them allocates. A class of our own is safe from that.
+ */
+export class Vector implements Vec3Like {
+  // Declared, not defined: a class field starts as `undefined`, which would have the same effect.
+  declare x: number;
+  declare y: number;
+  declare z: number;
+
+  constructor(x = 0, y = 0, z = 0) {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
+
+  copy(from: Vec3Like): this {
+    this.x = from.x;
+    this.y = from.y;
+    this.z = from.z;
+    return this;
+  }
+
+  clear(): this {
+    this.x = this.y = this.z = 0;
+    return this;
+  }
+
+  add(other: Vector): this {
+    this.x += other.x;
+    this.y += other.y;
+    this.z += other.z;
+    return this;
+  }
+
+  subtract(other: Vector): this {
+    this.x -= other.x;
+    this.y -= other.y;
+    this.z -= other.z;
+    return this;
+  }
+
+  negate(): this {
+    this.x = -this.x;
+    this.y = -this.y;
+    this.z = -this.z;
+    return this;
+  }
+
+  /** Sets this to `a × b`. It must be neither of them. */
+  cross(a: Vector, b: Vector): this {
+    this.x = a.y * b.z - a.z * b.y;
+    this.y = a.z * b.x - a.x * b.z;
+    this.z = a.x * b.y - a.y * b.x;
+    return this;
+  }
+
+  /** Makes the length 1. Returns false, and changes nothing, where there is no length. */
+  normalize(): boolean {
+    const length = Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z);
+    if (length === 0) return false;
+    this.x /= length;
+    this.y /= length;
+    this.z /= length;
+    return true;
+  }
+}
+
+export function dot(a: Vector, b: Vector): number {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}

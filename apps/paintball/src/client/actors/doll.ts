@@ -1,0 +1,123 @@
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { mergeScene, parseAse, type SceneData } from '@engine/ase-loader';
+import { createModel, type Model } from '@engine/ase-loader/babylon';
+import { clamp, copyVec3 } from '@engine/math';
+import { createText, type TextSprite } from '@engine/render-babylon';
+import { BODY, PISTOL, WEAPONS, type Player } from '../../sim';
+import { wrapAngle } from '../../sim/angles';
+import { assetUrl, fetchAsset } from '../assets';
+import { BodyPaint } from '../shading/body-paint';
+import { makePaintable } from '../shading/wet-paint';
+import type { Workshop } from '../world/stage';
+import { Gait, type Dance } from './gait';
+
+/** The doll and its low-polygon twin, each merged into one mesh with a bone for every part. */
+export interface DollData {
+  body: SceneData;
+  twin: SceneData;
+}
+
+/** How fast the body turns to the aim, and how fast a jolt dies away, per second. */
+const TURN_RATE = 26;
+const JOLT_RATE = 14;
+
+export async function loadDoll(): Promise<DollData> {
+  const load = async (name: string): Promise<SceneData> =>
+    mergeScene(parseAse(await (await fetchAsset(`doll/${name}.ase`)).arrayBuffer()), { skinned: true });
+  const [body, twin] = await Promise.all([load('doll'), load('doll-shadow')]);
+  return { body, twin };
+}
+
+/** One player's figure. */
+export class Doll {
+  readonly gait: Gait;
+  readonly paint: BodyPaint;
+  /** Where the gun in its hand ends, in the world. */
+  readonly muzzle = new Vector3();
+  private readonly body: Model;
+  private readonly twin: Model;
+  private readonly label: TextSprite;
+  private readonly joints: Record<'chest' | 'pistol' | 'marker' | 'pistolMuzzle' | 'markerMuzzle', number>;
+  private yaw = 0;
+  private lean = 0;
+
+  constructor({ scene, shadows, palette }: Workshop, data: DollData, team: number) {
+    this.gait = new Gait(data.body);
+    this.paint = new BodyPaint(scene);
+    const names = ['chest', 'pistol', 'marker', 'pistolMuzzle', 'markerMuzzle'];
+    const indices = names.map((name) => [name, data.body.nodes.findIndex((node) => node.name === name)]);
+    this.joints = Object.fromEntries(indices);
+
+    const material = ({ name }: { name: string }): StandardMaterial => {
+      const made = new StandardMaterial(name, scene);
+      made.diffuseTexture = new Texture(assetUrl('doll/doll.png'), scene);
+      if (name === 'team') made.diffuseColor = palette.colors[team];
+      return makePaintable(made, palette, this.paint.patch);
+    };
+    this.body = createModel(scene, data.body, { material, animationGroups: false });
+    this.twin = createModel(scene, data.twin, { animationGroups: false });
+    this.twin.root.parent = this.body.root;
+    const [mesh] = this.body.meshes;
+    mesh.receiveShadows = true;
+    shadows.setCasting(mesh, true);
+    shadows.setStandIn(mesh, this.twin.meshes[0]);
+
+    this.label = createText(scene, '', { size: 0.17, font: '700 40px system-ui, sans-serif' });
+    this.label.mesh.parent = this.body.root;
+    this.label.position.y = BODY.height + 0.25;
+  }
+
+  set present(present: boolean) {
+    if (this.body.root.isEnabled() !== present) this.body.root.setEnabled(present);
+  }
+
+  /** Unseen, it still casts its shadow. */
+  set seen(seen: boolean) {
+    this.body.meshes[0].isVisible = seen;
+  }
+
+  setLabel(text: string): void {
+    this.label.text = text;
+    this.label.mesh.isVisible = text !== '';
+  }
+
+  /** Knocks the chest back by this many radians. */
+  jolt(radians: number): void {
+    this.lean = Math.min(0.25, this.lean + radians);
+  }
+
+  update(dt: number, player: Player, facing: number, dance: Dance | null): void {
+    const { gait, joints, body } = this;
+    gait.update(dt, player, dance);
+    this.yaw += wrapAngle(facing - this.yaw) * (1 - Math.exp(-TURN_RATE * dt));
+    this.lean *= Math.exp(-JOLT_RATE * dt);
+    copyVec3(player.position, body.root.position);
+    body.root.rotation.y = this.yaw;
+
+    const reloading = Math.sin((Math.PI * player.reloadTicks) / WEAPONS[player.weapon].reloadTicks);
+    if (!dance) this.pitchChest(clamp(player.pitch, -0.7, 0.8) + this.lean - 0.35 * Math.min(1, 3 * reloading));
+    const holdsPistol = player.weapon === PISTOL;
+    const spare = holdsPistol ? joints.marker : joints.pistol;
+    gait.pose.scales.fill(0, spare * 3, spare * 3 + 3);
+    body.applyPose(gait.pose);
+    this.twin.applyPose(gait.pose);
+    body.nodes[holdsPistol ? joints.pistolMuzzle : joints.markerMuzzle]
+      .computeWorldMatrix(true)
+      .getTranslationToRef(this.muzzle);
+    this.paint.upload();
+  }
+
+  /** Turns the chest about the X axis of the hips. */
+  private pitchChest(radians: number): void {
+    const { rotations } = this.gait.pose;
+    const at = this.joints.chest * 4;
+    const [sin, cos] = [Math.sin(radians / 2), Math.cos(radians / 2)];
+    const [x, y, z, w] = [rotations[at], rotations[at + 1], rotations[at + 2], rotations[at + 3]];
+    rotations[at] = cos * x + sin * w;
+    rotations[at + 1] = cos * y - sin * z;
+    rotations[at + 2] = cos * z + sin * y;
+    rotations[at + 3] = cos * w - sin * x;
+  }
+}

@@ -1,0 +1,65 @@
+import { blendPoses, createPose, findClip, sampleClip, type Clip, type Pose, type SceneData } from '@engine/ase-loader';
+import { clamp } from '@engine/math';
+import type { Player } from '../../sim';
+
+/** Metres covered by two steps. */
+const STRIDE = 2.7;
+/** How fast one clip gives way to another, per second. */
+const BLEND_RATE = 12;
+
+export type Dance = 'victory' | 'defeat';
+
+/** Chooses and blends a doll's clips from the way that its player moves. */
+export class Gait {
+  readonly pose: Pose;
+  /** The foot that came down in the last update: -1 for the left, 1 for the right, 0 for neither. */
+  footfall = 0;
+  private readonly other: Pose;
+  private readonly clips: Record<'idle' | 'walk' | 'strafe' | 'jump' | Dance, Clip>;
+  private strides = 0;
+  private clock = 0;
+  private airborne = 0;
+  private airTime = 0;
+  private dancing = 0;
+  private danceTime = 0;
+  private dance: Dance = 'defeat';
+
+  constructor(doll: SceneData) {
+    this.pose = createPose(doll);
+    this.other = createPose(doll);
+    const names = ['idle', 'walk', 'strafe', 'jump', 'victory', 'defeat'];
+    this.clips = Object.fromEntries(names.map((name) => [name, findClip(doll, name)])) as Gait['clips'];
+  }
+
+  update(dt: number, { velocity, yaw, grounded, slot }: Player, dance: Dance | null): void {
+    const ahead = -velocity.x * Math.sin(yaw) - velocity.z * Math.cos(yaw);
+    const aside = velocity.x * Math.cos(yaw) - velocity.z * Math.sin(yaw);
+    const speed = dance ? 0 : Math.hypot(ahead, aside);
+    const ease = 1 - Math.exp(-BLEND_RATE * dt);
+
+    const steps = Math.floor(this.strides * 2);
+    this.strides += (speed * dt) / STRIDE;
+    this.footfall = grounded && Math.floor(this.strides * 2) > steps ? (steps % 2) * 2 - 1 : 0;
+    this.clock += dt;
+    this.airTime = grounded ? this.airTime * (1 - ease) : this.airTime + dt;
+    this.airborne += (Number(!grounded) - this.airborne) * ease;
+    this.danceTime = dance === this.dance ? this.danceTime + dt : dance ? 0 : this.danceTime;
+    this.dancing += (Number(dance !== null) - this.dancing) * ease;
+    this.dance = dance ?? this.dance;
+    if (!dance && this.dancing < 0.01) this.danceTime = 0;
+
+    const { clips } = this;
+    sampleClip(clips.walk, Math.sign(ahead) * this.strides * clips.walk.duration, this.pose);
+    const sideways = Math.abs(aside) / (Math.abs(ahead) + Math.abs(aside) + 1e-6);
+    this.mix(clips.strafe, Math.sign(aside) * this.strides * clips.strafe.duration, sideways);
+    this.mix(clips.idle, this.clock + slot * 0.37, clamp(1 - speed / 3, 0, 1));
+    this.mix(clips.jump, this.airTime, this.airborne);
+    this.mix(clips[this.dance], this.danceTime, this.dancing);
+  }
+
+  private mix(clip: Clip, seconds: number, weight: number): void {
+    if (weight < 0.01) return;
+    sampleClip(clip, seconds, this.other);
+    blendPoses(this.pose, this.other, weight, this.pose);
+  }
+}

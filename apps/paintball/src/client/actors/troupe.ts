@@ -1,0 +1,69 @@
+import { createVec3, subtractVec3, type Vec3Like } from '@engine/math';
+import type { ThirdPersonCamera } from '@engine/render-babylon';
+import { muzzleOf, PISTOL, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
+import type { View } from '../../net';
+import type { Workshop } from '../world/stage';
+import { Doll, type DollData } from './doll';
+import type { Dance } from './gait';
+
+/** Nearer to the camera than this, your own doll would fill the view. */
+const HIDE_WITHIN = 0.75;
+const HALF_STANCE = 0.12;
+
+/** The eight dolls. */
+export class Troupe {
+  readonly dolls: Doll[];
+  /** By slot, the way from where a player's balls start to the muzzle of their doll's gun. */
+  readonly gunOffsets = Array.from({ length: SLOTS }, () => createVec3());
+  /** The feet that came down in the last update. */
+  readonly footfalls: { foot: Vec3Like; yaw: number }[] = [];
+  private stainsSeen = 0;
+
+  constructor(workshop: Workshop, data: DollData) {
+    this.dolls = Array.from({ length: SLOTS }, (_, slot) => new Doll(workshop, data, teamOf(slot)));
+  }
+
+  wash(): void {
+    this.stainsSeen = 0;
+    for (const doll of this.dolls) doll.paint.wash();
+  }
+
+  notice({ type, player, other, weapon }: GameEvent): void {
+    if (type === 'shot') this.dolls[player].jolt(weapon === PISTOL ? 0.12 : 0.035);
+    if (type === 'hit') this.dolls[other].jolt(0.16);
+  }
+
+  /** `camera` is null where nobody plays. */
+  update(dt: number, view: View, camera: ThirdPersonCamera | null): void {
+    for (; this.stainsSeen < view.stains.length; this.stainsSeen++) {
+      const stain = view.stains[this.stainsSeen];
+      this.dolls[stain.player].paint.add(stain, this.stainsSeen);
+    }
+    this.footfalls.length = 0;
+    for (const player of view.players) {
+      const doll = this.dolls[player.slot];
+      doll.present = player.active;
+      if (!player.active) continue;
+      const isMe = camera !== null && player.slot === view.me;
+      const isFriend = camera !== null && !isMe && player.team === teamOf(view.me);
+      const facing = camera && view.phase === 'over' ? camera.yaw + Math.PI : player.yaw;
+      doll.update(dt, player, facing, danceOf(player, view));
+      doll.seen = !isMe || camera.currentDistance > HIDE_WITHIN;
+      doll.setLabel(isFriend ? player.name : '');
+
+      const offset = this.gunOffsets[player.slot];
+      subtractVec3(doll.muzzle, muzzleOf(player, offset), offset);
+      if (doll.gait.footfall !== 0) this.addFootfall(player, doll.gait.footfall);
+    }
+  }
+
+  private addFootfall({ position: { x, y, z }, yaw }: Player, side: number): void {
+    const aside = side * HALF_STANCE;
+    this.footfalls.push({ foot: createVec3(x + Math.cos(yaw) * aside, y, z - Math.sin(yaw) * aside), yaw });
+  }
+}
+
+function danceOf({ team, outTicks }: Player, { phase, winner }: View): Dance | null {
+  if (phase === 'over') return winner === 1 - team ? 'defeat' : 'victory';
+  return outTicks > 0 ? 'defeat' : null;
+}

@@ -1,0 +1,250 @@
+import type { EngineError } from '@engine/math';
+import { navigateMenus, onFileDrop, type DroppedFile, type Game } from '@engine/render-babylon';
+import { hostOnline, isServerUp, joinOnline, startOffline, type Session } from '../net';
+import { createInput, createMaze, type Arena } from '../sim';
+import type { PreparedLevel } from '../sim/level';
+import { fetchLevel, LEVEL_ENDINGS, MAX_LEVEL_BYTES, openLevel, type LevelRequest } from './levels/open-level';
+import { MatchScreen } from './match-screen';
+import type { Palette } from './palette';
+import type { SettingsStore } from './settings';
+import type { Theatre } from './theatre';
+import { describeLevel } from './ui/level-dialog';
+import { Menus } from './ui/menus';
+import { hideProgress, notify, reportProblem, showProgress } from './ui/notices';
+import { bakeArena, type BakedArena } from './world/bake';
+
+type Screen = 'title' | 'match';
+
+/** A session that is ready to be shown, with the player's level if it is played in one. */
+interface Launch {
+  session: Session;
+  level: PreparedLevel | null;
+}
+
+const IDLE = createInput();
+
+/** Decides what is played: the bots behind the title, a match alone or online, in a maze or in the player's level. */
+export class App {
+  readonly menus: Menus;
+  readonly match: MatchScreen;
+  session: Session | undefined;
+  screen: Screen = 'title';
+  /** Settles when the last thing asked for has started, or has been refused. */
+  launched: Promise<void> = Promise.resolve();
+  private launching: AbortController | undefined;
+  private readonly query = new URLSearchParams(location.search);
+  private seed = readWholeNumber(this.query.get('seed')) ?? 1;
+  private level: PreparedLevel | null = null;
+  /** The last file that was read, kept in case its units were guessed wrongly. */
+  private levelFile: DroppedFile | undefined;
+  private baked: BakedArena | undefined;
+  private invitation = this.query.get('room');
+  private canHost = false;
+
+  constructor(
+    readonly game: Game,
+    readonly theatre: Theatre,
+    readonly settings: SettingsStore,
+    palette: Palette,
+  ) {
+    const drop = onFileDrop(document.body, {
+      accept: LEVEL_ENDINGS,
+      maxBytes: MAX_LEVEL_BYTES,
+      label: 'Drop an .obj, .glb or .ase level',
+      onFile: (file) => this.playLevel(async () => ({ file, reading: {} })),
+      onError: reportProblem,
+    });
+    this.menus = new Menus(game, settings, {
+      play: () => this.play(),
+      host: () => this.host(),
+      leave: () => this.showTitle(),
+      rematch: () => this.session?.rematch(),
+      chooseLevel: () => drop.choose(),
+      rereadLevel: (reading) => this.playLevel(async () => ({ file: this.levelFile as DroppedFile, reading })),
+      newMaze: () => {
+        this.seed = 1 + Math.floor(Math.random() * 99_999);
+        this.showTitle(null);
+      },
+    });
+    navigateMenus(() => this.menus.front);
+    this.match = new MatchScreen(game, theatre, this.menus, palette);
+
+    let { time } = settings.values;
+    settings.follow((values) => {
+      palette.use(values.palette);
+      theatre.configure(values);
+      this.match.figures.panel.hidden = !values.showFigures;
+      this.match.refresh();
+      if (values.time !== time) this.showTitle();
+      time = values.time;
+    });
+  }
+
+  /** Shows the title, and then the level that the address names. */
+  async start(): Promise<void> {
+    this.menus.setInvited(this.invitation !== null, false);
+    this.showTitle();
+    await this.launched;
+    this.theatre.sounds.load().catch(reportProblem);
+    const address = this.query.get('level');
+    if (address) this.playLevel(async (signal) => ({ file: await fetchLevel(address, signal), reading: {} }));
+    this.canHost = await isServerUp(location.origin);
+    this.menus.setInvited(this.invitation !== null, this.canHost);
+  }
+
+  /** All that a frame does before it is rendered. */
+  update(dt: number): void {
+    const { session, theatre } = this;
+    this.menus.update();
+    if (!session) return;
+    if (this.screen === 'match') {
+      this.match.update(dt, session);
+      if (session.status !== 'closed' || this.launching) return;
+      reportProblem(session.closeReason);
+      return this.showTitle();
+    }
+    if (session.view.phase === 'over') {
+      session.rematch();
+      theatre.wash();
+    }
+    session.update(dt, IDLE);
+    theatre.react(session, false);
+    theatre.update(dt, session, false);
+  }
+
+  private showTitle(level = this.level): void {
+    this.launch('title', 'Growing the hedges…', async () => ({
+      session: await startOffline({ arena: this.chooseArena(level), mode: 'turf', teamSize: 4 }),
+      level,
+    }));
+  }
+
+  private play(): void {
+    const { invitation: room, level } = this;
+    if (room === null) return this.launch('match', 'Filling the hoppers…', () => this.startAlone(level));
+    this.launch('match', 'Joining…', async () => {
+      try {
+        return { session: await joinOnline({ server: location.origin, room, name: this.rules().name }), level: null };
+      } finally {
+        this.invitation = null;
+        this.menus.setInvited(false, this.canHost);
+      }
+    });
+  }
+
+  private host(): void {
+    const { level } = this;
+    const { mode, ...rules } = this.rules();
+    const options = { ...rules, server: location.origin, mode: mode === 'free' ? 'turf' : mode };
+    this.launch(
+      'match',
+      'Opening a room…',
+      async () => ({ session: await hostOnline({ ...options, arena: this.chooseArena(level) }), level }),
+      () => this.menus.open('menu'),
+    );
+  }
+
+  private playLevel(find: (signal: AbortSignal) => Promise<LevelRequest>): void {
+    const start = async (signal: AbortSignal): Promise<Launch> => {
+      const request = await find(signal);
+      const { file } = request;
+      const offerChange = (summary: string, reading: LevelRequest['reading']): void => {
+        this.levelFile = file;
+        describeLevel(`${file.name}: ${summary}`, reading);
+      };
+      try {
+        const level = await openLevel(request, signal, (share) => showProgress(`Reading ${file.name}…`, share));
+        offerChange(level.summary, level);
+        return await this.startAlone(level);
+      } catch (error) {
+        if ((error as EngineError).code === 'NO_PLACE_TO_STAND') offerChange('no floor was found.', request.reading);
+        throw error;
+      }
+    };
+    this.launch('match', 'Opening the level…', start, () =>
+      notify(`${this.level?.summary} If the size or the up axis is wrong, change it in the menu (Esc).`),
+    );
+  }
+
+  private async startAlone(level: PreparedLevel | null): Promise<Launch> {
+    return { session: await startOffline({ ...this.rules(), arena: this.chooseArena(level) }), level };
+  }
+
+  private rules(): Pick<SettingsStore['values'], 'mode' | 'skill' | 'teamSize' | 'name'> & { seconds?: number } {
+    const { mode, skill, teamSize, name } = this.settings.values;
+    return {
+      mode,
+      skill,
+      teamSize,
+      name: name.trim() || 'Player',
+      seconds: readWholeNumber(this.query.get('seconds')),
+    };
+  }
+
+  /** Gives the arena on show again where it is the one wanted, which spares a bake. */
+  private chooseArena(level: PreparedLevel | null): Arena {
+    const night = this.settings.values.time === 'night';
+    const shown = this.baked?.arena;
+    const isWanted = level ? shown?.mesh === level.arena.mesh : shown?.seed === this.seed;
+    if (shown?.night === night && isWanted) return shown;
+    return level ? { ...level.arena, night } : createMaze({ seed: this.seed, night });
+  }
+
+  /** Prepares a session while the current one goes on. If that fails it says why, and nothing else changes. */
+  private launch(
+    screen: Screen,
+    label: string,
+    start: (signal: AbortSignal) => Promise<Launch>,
+    then?: () => void,
+  ): void {
+    this.launching?.abort();
+    const { signal } = (this.launching = new AbortController());
+    const run = async (): Promise<void> => {
+      let launch: Launch | undefined;
+      try {
+        showProgress(label);
+        launch = await start(signal);
+        const { arena } = launch.session;
+        const onProgress = (share: number): void => showProgress('Working out what can be seen from where…', share);
+        const baked = this.baked?.arena === arena ? this.baked : await bakeArena(arena, signal, onProgress);
+        signal.throwIfAborted();
+        await this.show(screen, launch, baked);
+        then?.();
+      } catch (error) {
+        if (launch?.session !== this.session) launch?.session.leave();
+        if (signal.aborted) return;
+        if (!this.menus.isPlaying) this.game.input.unlockPointer();
+        reportProblem(error);
+      }
+      if (signal.aborted) return;
+      this.launching = undefined;
+      hideProgress();
+    };
+    this.launched = run();
+  }
+
+  private async show(screen: Screen, { session, level }: Launch, baked: BakedArena): Promise<void> {
+    this.session?.leave();
+    Object.assign(this, { screen, session, level, baked });
+    const staged = this.theatre.setStage(baked, session);
+    this.menus.show(screen, session);
+    if (screen === 'title') this.theatre.wash();
+    else {
+      this.match.begin(session, baked);
+      this.theatre.sounds.startMusic().catch(reportProblem);
+    }
+
+    // A reload then goes back to the same room or maze.
+    const address = new URL(location.href);
+    const room = session.room ?? this.invitation;
+    if (room) address.searchParams.set('room', room);
+    else address.searchParams.delete('room');
+    if (this.seed !== 1 || address.searchParams.has('seed')) address.searchParams.set('seed', String(this.seed));
+    history.replaceState(null, '', address);
+    await staged;
+  }
+}
+
+function readWholeNumber(text: string | null): number | undefined {
+  return text && /^\d{1,9}$/.test(text) ? Number(text) : undefined;
+}

@@ -1,0 +1,44 @@
+import { createGame } from '@engine/render-babylon';
+import { App } from './app';
+import { Palette } from './palette';
+import { ACTIONS } from './play/actions';
+import { SettingsStore } from './settings';
+import { Theatre } from './theatre';
+import { byId } from './ui/dom';
+import { notify, showProgress } from './ui/notices';
+
+declare global {
+  interface Window {
+    /** The running game, for the console and for tests. */
+    paintball?: App;
+  }
+}
+
+async function main(): Promise<void> {
+  const game = await createGame(byId<HTMLCanvasElement>('view'), {
+    actions: ACTIONS,
+    pointerLock: true,
+    maxPixelRatio: 1.5,
+    autoStart: false,
+    draw: (dt) => window.paintball?.update(dt),
+  });
+  const settings = new SettingsStore();
+  try {
+    if (settings.values.bindings) game.input.loadBindings(settings.values.bindings);
+  } catch {
+    notify('Your saved keys could not be read, so the usual ones are in use.');
+  }
+  const palette = new Palette();
+  const app = new App(game, await Theatre.open(game, palette), settings, palette);
+  const started = app.start();
+  window.paintball = app;
+  await app.launched;
+  // With `?manual`, a test or a benchmark steps the game itself.
+  if (!new URLSearchParams(location.search).has('manual')) game.start();
+  await started;
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  showProgress(`The game could not start. ${error instanceof Error ? error.message : String(error)}`, 0);
+});

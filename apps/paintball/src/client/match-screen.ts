@@ -1,0 +1,96 @@
+import type { Game } from '@engine/render-babylon';
+import type { Session } from '../net';
+import type { Palette } from './palette';
+import { Controls } from './play/controls';
+import type { Theatre } from './theatre';
+import { Crosshair } from './ui/crosshair';
+import { Figures } from './ui/figures';
+import { Hud } from './ui/hud';
+import type { Menus } from './ui/menus';
+import { Minimap } from './ui/minimap';
+import type { BakedArena } from './world/bake';
+
+/** The dance has the screen to itself for this long. */
+const RESULTS_DELAY = 1.5;
+const LIGHT_A_TAP = 0.1;
+const LIGHT_A_SECOND = 0.5;
+
+/** One frame of play: controls in, then the session, then all that shows it. */
+export class MatchScreen {
+  readonly controls: Controls;
+  readonly hud: Hud;
+  readonly figures: Figures;
+  private readonly crosshair: Crosshair;
+  private minimap: Minimap | undefined;
+  private round = NaN;
+  private secondsOver = 0;
+
+  constructor(
+    private readonly game: Game,
+    private readonly theatre: Theatre,
+    private readonly menus: Menus,
+    private readonly palette: Palette,
+  ) {
+    this.controls = new Controls(game.input, theatre.director.view);
+    this.crosshair = new Crosshair(this.controls, theatre.director.view);
+    this.hud = new Hud(game.input, palette);
+    this.figures = new Figures(game, theatre.shadows);
+  }
+
+  begin(session: Session, { arena, pvs }: BakedArena): void {
+    this.minimap = new Minimap(arena, pvs, this.palette);
+    this.startRound(session);
+  }
+
+  /** Shows a change of keys or team colours. */
+  refresh(): void {
+    this.minimap?.wash();
+    this.hud.refreshHints();
+  }
+
+  update(frameTime: number, session: Session): void {
+    const { theatre, controls, crosshair, hud } = this;
+    const { view } = session;
+    // Others cannot be made to wait, and the dance goes on behind the results.
+    const runs = this.menus.isPlaying || session.room !== null || view.phase === 'over';
+    const dt = runs ? frameTime : 0;
+    if (runs) {
+      controls.update(dt, session);
+      session.update(dt, controls.input);
+      if (view.round !== this.round) this.startRound(session);
+      theatre.react(session, true);
+      for (const event of session.events) {
+        if (event.type === 'respawn' && event.player === view.me) theatre.director.cut(session);
+        crosshair.notice(event, view.me);
+        hud.notice(event, view);
+      }
+    }
+    if (session.room === null) this.changeLight(dt);
+    theatre.update(dt, session, true);
+
+    const { camera, yaw } = theatre.director.view;
+    crosshair.update(dt, view);
+    hud.update(dt, session);
+    this.minimap?.update(frameTime, view, camera.position, yaw);
+    this.figures.update(frameTime, session);
+    if (view.phase === 'over') this.secondsOver += dt;
+    if (this.secondsOver > RESULTS_DELAY && this.menus.isPlaying) this.menus.showResults(view, this.palette);
+  }
+
+  private startRound(session: Session): void {
+    this.round = session.view.round;
+    this.secondsOver = 0;
+    this.menus.hideResults();
+    this.minimap?.wash();
+    this.theatre.wash();
+    this.theatre.director.cut(session);
+  }
+
+  private changeLight(dt: number): void {
+    const { input } = this.game;
+    const { daylight } = this.theatre;
+    const taps = Number(input.pressed('brighter')) - Number(input.pressed('darker'));
+    const change = taps * LIGHT_A_TAP || input.axis('darker', 'brighter') * LIGHT_A_SECOND * dt;
+    if (change !== 0) daylight.set(daylight.level + change);
+  }
+}

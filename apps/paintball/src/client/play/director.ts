@@ -1,0 +1,90 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
+import { copyVec3, createVec3, lerp, setVec3, type Vec3Like } from '@engine/math';
+import { createThirdPersonCamera, type Input, type ThirdPersonCamera } from '@engine/render-babylon';
+import type { Session } from '../../net';
+import { wrapAngle } from '../../sim/angles';
+
+const OVER_SHOULDER = { distance: 3.3, height: 1.75, shoulder: 0.62, pitch: -0.16 };
+/** The doll stands right of the results. */
+const CURTAIN_CALL = { distance: 3, height: 1.1, shoulder: -0.9, pitch: -0.14 };
+/** The arena lies right of the title. */
+const FROM_THE_AIR = { distance: 17, height: 1, shoulder: -4.5, pitch: -0.46 };
+/** How fast the camera follows the feet up a step or a jump, per second. */
+const CLIMB_RATE = 16;
+/** Further than this in a frame, the player has been moved and the camera cuts. */
+const LEAP = 2.5;
+
+/** Moves the camera: over the shoulder in play, round the arena behind the title, and to the front for the dance. */
+export class Director {
+  readonly view: ThirdPersonCamera;
+  private readonly target = createVec3();
+  private readonly hit = createHit();
+  private bsp: Bsp | undefined;
+  private danceYaw: number | undefined;
+
+  constructor(
+    scene: Scene,
+    private readonly input: Input,
+  ) {
+    this.view = createThirdPersonCamera(scene, this.target, { sweep: this.sweep, maxPitch: 1.2 });
+    this.view.camera.maxZ = 1500;
+  }
+
+  /** Puts the camera behind the player, facing their way. */
+  cut({ view: { players, me }, bsp }: Session): void {
+    this.bsp = bsp;
+    this.danceYaw = undefined;
+    copyVec3(players[me].position, this.target);
+    Object.assign(this.view, OVER_SHOULDER, { yaw: players[me].yaw, input: this.input });
+    this.view.update(Infinity);
+  }
+
+  follow(dt: number, { view: { players, me, phase } }: Session): void {
+    const { target, view } = this;
+    const { x, y, z } = players[me].position;
+    const leapt = Math.hypot(x - target.x, y - target.y, z - target.z) > LEAP;
+    // It may trail a rise by less than the camera's clearance, so its sweep starts above the floor.
+    const eased = leapt ? y : Math.max(y - 0.18, lerp(y, target.y, Math.exp(-CLIMB_RATE * dt)));
+    setVec3(x, eased, z, target);
+    if (phase !== 'over') return;
+
+    view.input = undefined;
+    this.danceYaw ??= view.yaw + this.roomiestTurn();
+    const share = 1 - Math.exp(-4 * dt);
+    view.yaw = lerp(view.yaw, this.danceYaw, share);
+    for (const key of ['distance', 'height', 'shoulder', 'pitch'] as const) {
+      view[key] = lerp(view[key], CURTAIN_CALL[key], share);
+    }
+  }
+
+  /** Circles a maze. Another level may have a roof, so there it follows a bot. */
+  tour(dt: number, { arena, bsp, view: { players } }: Session): void {
+    const { view } = this;
+    const isMaze = arena.seed !== null;
+    view.input = undefined;
+    this.bsp = isMaze ? undefined : bsp;
+    Object.assign(view, isMaze ? FROM_THE_AIR : OVER_SHOULDER);
+    if (isMaze) setVec3(0, 0, 0, this.target);
+    else copyVec3(players[1].position, this.target);
+    view.yaw += dt * (isMaze ? 0.06 : 2 * wrapAngle(players[1].yaw - view.yaw));
+    if (isMaze) view.update(Infinity);
+  }
+
+  /** The least turn after which the camera has the most room. */
+  private roomiestTurn(): number {
+    const from = createVec3(this.target.x, this.target.y + CURTAIN_CALL.height, this.target.z);
+    const reach = CURTAIN_CALL.distance + 0.5;
+    const room = (turn: number): number => {
+      const yaw = this.view.yaw + turn;
+      const to = createVec3(from.x + Math.sin(yaw) * reach, from.y + 0.4, from.z + Math.cos(yaw) * reach);
+      return Math.min(reach, this.sweep(from, to, 0.3));
+    };
+    return [0, 1, -1, 2, -2, 3, -3, 4]
+      .map((eighths) => (eighths * Math.PI) / 4)
+      .reduce((a, b) => (room(b) > room(a) ? b : a));
+  }
+
+  private readonly sweep = (from: Vec3Like, to: Vec3Like, radius: number): number =>
+    this.bsp && sweepSphere(this.bsp, from, to, radius, this.hit) ? this.hit.distance : Infinity;
+}

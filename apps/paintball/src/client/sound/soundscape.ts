@@ -1,0 +1,133 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import { createAudio, type Clip, type Voice } from '@engine/audio';
+import { attachAudio } from '@engine/audio/babylon';
+import { isSegmentBlocked, type Bsp } from '@engine/bsp';
+import { addScaledVec3, copyVec3, createVec3, type Vec3Like } from '@engine/math';
+import { PISTOL, teamOf, type Flare, type GameEvent } from '../../sim';
+import type { View } from '../../net';
+import { assetUrl } from '../assets';
+
+/** The files of each sound, of which one is picked at each play. */
+const SOUNDS = {
+  pistol: ['pistol'],
+  marker: ['marker'],
+  splat: ['splat1', 'splat2', 'splat3'],
+  step: ['step1', 'step2'],
+  hit: ['hit'],
+  hurt: ['hurt'],
+  jump: ['jump'],
+  reload: ['reload'],
+  empty: ['empty'],
+  switch: ['switch'],
+  throw: ['throw'],
+  flare: ['flare-loop'],
+  beep: ['beep'],
+  go: ['go'],
+  victory: ['victory'],
+  defeat: ['defeat'],
+};
+type Sound = keyof typeof SOUNDS;
+
+const UP = createVec3(0, 1, 0);
+/** How much a hedge or a wall muffles, from 0 to 1. */
+const MUFFLING = 0.7;
+
+/** All that is heard. Sounds come from where they happen, and the level's BSP muffles them. */
+export class Soundscape {
+  readonly audio = createAudio({
+    occlusion: (listener, source) => (this.bsp && isSegmentBlocked(this.bsp, listener, source) ? MUFFLING : 0),
+  });
+  bsp: Bsp | undefined;
+  private readonly clips = new Map<string, Clip[]>();
+  private readonly hisses = new Map<number, { voice: Voice; at: Vec3Like }>();
+  private hasMusic = false;
+
+  constructor(scene: Scene, ears: Vec3Like) {
+    attachAudio(this.audio, scene, { at: ears });
+  }
+
+  /** Fetches the effects. Play does not wait for them. */
+  async load(): Promise<void> {
+    const loadSound = async ([name, files]: [string, string[]]): Promise<void> => {
+      this.clips.set(name, await Promise.all(files.map((file) => this.audio.load(assetUrl(`sound/${file}.wav`)))));
+    };
+    await Promise.all(Object.entries(SOUNDS).map(loadSound));
+  }
+
+  /** Starts the music, unless that was done before. */
+  async startMusic(): Promise<void> {
+    if (this.hasMusic) return;
+    this.hasMusic = true;
+    (await this.audio.openMusic(assetUrl('sound/music.mp3'), { loop: true })).play({ fadeIn: 2 });
+  }
+
+  setVolumes(effects: number, music: number): void {
+    this.audio.bus('effects').volume = effects;
+    this.audio.bus('music').volume = music;
+  }
+
+  hear({ type, player, other, weapon, position, direction }: GameEvent, { me, winner }: View): void {
+    switch (type) {
+      case 'shot':
+        return this.playAt(weapon === PISTOL ? 'pistol' : 'marker', position, 5);
+      case 'impact':
+        return this.playAt('splat', addScaledVec3(position, direction, 0.1, createVec3()), 3, 0.7);
+      case 'hit':
+        if (player === me) this.play('hit');
+        return other === me ? this.play('hurt') : this.playAt('splat', position, 4);
+      case 'out':
+        return player === me ? this.play('hit', 0.7) : undefined;
+      case 'land':
+      case 'stick':
+        return this.step(position, 1);
+      case 'jump':
+      case 'reload':
+      case 'empty':
+      case 'switch':
+      case 'throw':
+        return this.playAt(type, addScaledVec3(position, UP, 0.3, createVec3()), 3, 0.7);
+      case 'count':
+        return this.play('beep');
+      case 'start':
+        return this.play('go');
+      case 'end':
+        return this.play(winner === 1 - teamOf(me) ? 'defeat' : 'victory');
+    }
+  }
+
+  step(foot: Vec3Like, volume = 0.5): void {
+    this.playAt('step', addScaledVec3(foot, UP, 0.2, createVec3()), 2.5, volume);
+  }
+
+  /** Keeps one hiss going for each flare. */
+  followFlares(flares: readonly Flare[]): void {
+    for (const [id, { voice }] of this.hisses) {
+      if (flares.some((flare) => flare.id === id)) continue;
+      voice.stop(0.2);
+      this.hisses.delete(id);
+    }
+    const clips = this.clips.get('flare');
+    if (!clips) return;
+    for (const { id, position, brightness } of flares) {
+      let hiss = this.hisses.get(id);
+      if (!hiss) {
+        const at = copyVec3(position, createVec3());
+        hiss = { at, voice: this.audio.play(clips, { at, loop: true, distance: 2, pitchVariation: 0.1 }) };
+        this.hisses.set(id, hiss);
+      }
+      copyVec3(position, hiss.at);
+      hiss.voice.volume = 0.5 * brightness;
+    }
+  }
+
+  private play(sound: Sound, pitch = 1): void {
+    const clips = this.clips.get(sound);
+    if (clips) this.audio.play(clips, { pitch, priority: 1 });
+  }
+
+  /** `distance` is how far the sound carries at full volume. */
+  private playAt(sound: Sound, position: Vec3Like, distance: number, volume = 1): void {
+    const clips = this.clips.get(sound);
+    if (clips) this.audio.play(clips, { at: copyVec3(position, createVec3()), distance, volume, pitchVariation: 0.07 });
+  }
+}

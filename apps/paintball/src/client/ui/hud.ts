@@ -1,0 +1,147 @@
+import type { Input } from '@engine/render-babylon';
+import type { Session, View } from '../../net';
+import { SOAK_LIMIT, TICK_RATE, WEAPONS, type GameEvent, type Player } from '../../sim';
+import type { Palette } from '../palette';
+import { byId, classOf, fillOf, inTeam, make, textOf, whenChanged } from './dom';
+import { describeBasics } from './keys';
+import { formatScore, GOALS, tabulateScores } from './scoreboard';
+
+const HINT_SECONDS = 20;
+const FEED_LINES = 4;
+const FEED_MS = 5000;
+const SCOREBOARD_SECONDS = 0.25;
+
+/** The scores, clock, gear, messages and hints round the edge of the screen. */
+export class Hud {
+  private readonly set = {
+    over: classOf('hud', 'over'),
+    out: classOf('hud', 'out'),
+    free: classOf('hud', 'free'),
+    touch: classOf('hud', 'touch'),
+    ending: classOf('clock', 'ending'),
+    clock: textOf('clock'),
+    goal: textOf('goal'),
+    lead: fillOf('lead'),
+    scores: [textOf('score-0'), textOf('score-1')],
+    title: textOf('banner-title'),
+    note: textOf('banner-note'),
+    soak: fillOf('soak-meter'),
+    soakLabel: textOf('soak-label'),
+    flare: fillOf('flare-meter'),
+    team: whenChanged(takeSides),
+    hints: whenChanged((key: string) => byId('hints').replaceChildren(...(key ? describeBasics(this.input) : []))),
+    scoreboard: whenChanged((shown: boolean) => (byId('scoreboard').hidden = !shown)),
+  };
+  private readonly weapons = WEAPONS.map((_, i) => ({
+    held: classOf(`weapon-${i}`, 'held'),
+    ammo: textOf(`ammo-${i}`),
+    hopper: fillOf(`hopper-${i}`),
+  }));
+  private secondsPlayed = 0;
+  private goSeconds = 0;
+  private scoreboardAge = Infinity;
+  private flareWait = 1;
+  private soakedBy = '';
+
+  constructor(
+    private readonly input: Input,
+    private readonly palette: Palette,
+  ) {}
+
+  notice({ type, player, other }: GameEvent, { players, me }: View): void {
+    const name = (slot: number): HTMLElement => inTeam(players[slot].team, make('b', players[slot].name));
+    if (type === 'start') this.goSeconds = 0.8;
+    if (type === 'out') post(name(player), ' soaked ', name(other));
+    if (type === 'out' && other === me) this.soakedBy = players[player].name;
+    if (type === 'join' && player !== me) post(name(player), ' joined');
+    if (type === 'leave')
+      post('A player left the ', inTeam(player & 1, make('b', this.palette.names[player & 1])), ' team');
+  }
+
+  update(dt: number, session: Session): void {
+    const { set, input } = this;
+    const { view } = session;
+    const me = view.players[view.me];
+    this.secondsPlayed += dt;
+    this.goSeconds -= dt;
+    set.team(me.team);
+    set.over(view.phase === 'over');
+    set.out(me.outTicks > 0);
+    set.free(view.mode === 'free');
+    set.touch(input.device === 'touch');
+    set.hints(view.mode === 'free' || this.secondsPlayed < HINT_SECONDS ? input.device : '');
+    if (view.mode !== 'free') this.showMatch(view);
+    this.showGear(me);
+    this.showBanner(session, me);
+
+    const wanted = input.down('scores') && view.mode !== 'free';
+    set.scoreboard(wanted);
+    this.scoreboardAge += dt;
+    if (!wanted || this.scoreboardAge < SCOREBOARD_SECONDS) return;
+    this.scoreboardAge = 0;
+    byId('scoreboard').replaceChildren(...tabulateScores(view, this.palette));
+  }
+
+  /** Lists the hints again, as after a key was rebound. */
+  refreshHints(): void {
+    this.set.hints('');
+  }
+
+  private showMatch(view: View): void {
+    const { set } = this;
+    const { score, mode, phase } = view;
+    const seconds = Math.ceil(view.timeLeft);
+    set.clock(`${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`);
+    set.ending(phase === 'playing' && seconds <= 15);
+    set.goal(GOALS[mode]);
+    for (let team = 0; team < 2; team++) set.scores[team](formatScore(view, team));
+    // The bar leans toward whoever is winning, and in Classic that is the lower score.
+    set.lead((score[mode === 'classic' ? 1 : 0] + 1) / (score[0] + score[1] + 2));
+  }
+
+  private showGear(me: Player): void {
+    this.set.soak(me.soak / SOAK_LIMIT);
+    this.set.soakLabel(me.shieldTicks > 0 ? 'Shielded' : me.soak > 0 ? `${Math.min(100, me.soak)}% soaked` : 'Dry');
+    this.flareWait = me.flareTicks === 0 ? 1 : Math.max(this.flareWait, me.flareTicks);
+    this.set.flare(1 - me.flareTicks / this.flareWait);
+    this.weapons.forEach(({ held, ammo, hopper }, i) => {
+      const reloading = me.weapon === i && me.reloadTicks > 0;
+      held(me.weapon === i);
+      ammo(reloading ? '…' : me.ammo[i]);
+      hopper(reloading ? 1 - me.reloadTicks / WEAPONS[i].reloadTicks : me.ammo[i] / WEAPONS[i].hopper);
+    });
+  }
+
+  private showBanner({ view, status }: Session, me: Player): void {
+    const { input, set } = this;
+    let title = '';
+    let note = '';
+    if (status === 'reconnecting') {
+      note = 'The connection dropped. Reconnecting…';
+    } else if (view.phase === 'countdown') {
+      title = String(Math.ceil(view.timeLeft));
+      note = `You are on the ${this.palette.names[me.team]} team. ${GOALS[view.mode]}.`;
+    } else if (me.outTicks > 0) {
+      title = 'Soaked!';
+      note = `${this.soakedBy} got you. Back at base in ${Math.ceil(me.outTicks / TICK_RATE)}…`;
+    } else if (this.goSeconds > 0) {
+      title = 'Go!';
+    } else if (input.enabled && input.device === 'keyboard' && !input.locked) {
+      note = 'Click to aim with the mouse';
+    }
+    set.title(title);
+    set.note(note);
+  }
+}
+
+function takeSides(team: number): void {
+  document.body.style.setProperty('--mine', `var(--team-${team})`);
+  document.body.style.setProperty('--theirs', `var(--team-${1 - team})`);
+}
+
+function post(...parts: (Node | string)[]): void {
+  const feed = byId('feed');
+  const line = feed.appendChild(make('li', ...parts));
+  if (feed.children.length > FEED_LINES) feed.firstElementChild?.remove();
+  setTimeout(() => line.remove(), FEED_MS);
+}

@@ -1,0 +1,20 @@
+import { UNITS } from '../../sim';
+import type { LevelRequest } from '../levels/open-level';
+import { byId } from './dom';
+
+const form = (): HTMLFormElement => byId('level-form');
+
+/** Lets the player correct the units and the up axis that were guessed for their level. */
+export function bindLevelDialog(onSubmit: (reading: LevelRequest['reading']) => void): void {
+  const { metresPerUnit, up } = form();
+  metresPerUnit.append(...UNITS.map((unit) => new Option(unit.name, String(unit.metresPerUnit))));
+  form().addEventListener('submit', () => onSubmit({ metresPerUnit: Number(metresPerUnit.value), up: up.value }));
+}
+
+/** Fills that dialog in, and shows the buttons that open it. */
+export function describeLevel(summary: string, { metresPerUnit = 1, up = 'y' }: LevelRequest['reading']): void {
+  byId('level-summary').textContent = summary;
+  form().metresPerUnit.value = String(metresPerUnit);
+  form().up.value = up;
+  for (const button of document.querySelectorAll<HTMLElement>('[data-opens=level]')) button.hidden = false;
+}

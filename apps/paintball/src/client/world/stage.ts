@@ -1,0 +1,102 @@
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { Bsp } from '@engine/bsp';
+import type { Shadows } from '@engine/render-babylon';
+import { enableCulling, type Culling } from '@engine/visibility/babylon';
+import { PaintMap, type Splat } from '../../sim';
+import type { Palette } from '../palette';
+import { LevelPaint } from '../shading/level-paint';
+import { nooks } from '../shading/nooks';
+import type { Patch } from '../shading/patch';
+import { FOLIAGE, surfaces } from '../shading/surfaces';
+import { makePaintable } from '../shading/wet-paint';
+import type { BakedArena } from './bake';
+import { Lanterns } from './lanterns';
+import { createMesh, joinSurfaces, type Geometry } from './level-mesh';
+import { SAND_PAINT, SandPit } from './sand-pit';
+import { modelScenery } from './scenery';
+
+/** What lasts from one arena to the next. */
+export interface Workshop {
+  scene: Scene;
+  shadows: Shadows;
+  palette: Palette;
+  pictures: BaseTexture;
+}
+
+/** One arena in the scene: its level, trimmings, paint, sand and lanterns. */
+export class Stage {
+  readonly paint: LevelPaint;
+  readonly pit: SandPit | null;
+  readonly leaves: Mesh | null;
+  private readonly culled: Mesh[];
+  private readonly owned: { dispose(): void }[] = [];
+  private readonly lanterns: Lanterns;
+
+  constructor(
+    private readonly workshop: Workshop,
+    readonly baked: BakedArena,
+    bsp: Bsp,
+  ) {
+    const { scene, shadows, palette, pictures } = workshop;
+    const { arena } = baked;
+    const isMaze = arena.seed !== null;
+    this.paint = this.own(new LevelPaint(scene, new PaintMap(bsp, arena.mesh)));
+    this.lanterns = this.own(new Lanterns(scene, arena.lamps));
+    const shade = nooks(scene, bsp, isMaze ? arena.bounds : null);
+    Object.values(shade.textures ?? {}).forEach((texture) => this.own(texture));
+
+    const material = this.createMaterial(surfaces(pictures), this.paint.patch, shade);
+    const level = this.addMesh('level', baked.level, material);
+    shadows.setCasting(level, true);
+    this.leaves =
+      baked.leaves && this.addMesh('leaves', baked.leaves, this.createMaterial(FOLIAGE, this.paint.patch, shade));
+    this.culled = this.leaves ? [level, this.leaves] : [level];
+    if (isMaze)
+      this.addMesh('scenery', joinSurfaces(modelScenery(arena.bounds)), material).alwaysSelectAsActiveMesh = true;
+
+    this.pit = arena.sandPit && new SandPit(scene, arena.sandPit);
+    if (this.pit) makePaintable(this.own(this.pit.view).material, palette, SAND_PAINT, this.paint.patch, shade);
+  }
+
+  /** From now on the PVS and the frustum choose what is drawn, and which lights and casters count. */
+  async startCulling(): Promise<Culling> {
+    return this.own(await enableCulling(this.workshop.scene, { meshes: this.culled, pvs: this.baked.pvs }));
+  }
+
+  /** Takes off all paint, footprints and craters. */
+  wash(): void {
+    this.paint.wash();
+    this.pit?.rake();
+  }
+
+  update(dt: number, splats: readonly Splat[], daylight: number): void {
+    this.paint.update(splats);
+    this.pit?.update(dt, splats);
+    this.lanterns.update(daylight);
+  }
+
+  dispose(): void {
+    for (const part of this.owned.toReversed()) part.dispose();
+  }
+
+  private createMaterial(...patches: Patch[]): StandardMaterial {
+    const material = this.own(new StandardMaterial(patches[0].name, this.workshop.scene));
+    material.backFaceCulling = false;
+    return makePaintable(material, this.workshop.palette, ...patches);
+  }
+
+  private addMesh(name: string, geometry: Geometry, material: StandardMaterial): Mesh {
+    const mesh = this.own(createMesh(this.workshop.scene, name, geometry));
+    mesh.material = material;
+    mesh.receiveShadows = true;
+    return mesh;
+  }
+
+  private own<Part extends { dispose(): void }>(part: Part): Part {
+    this.owned.push(part);
+    return part;
+  }
+}

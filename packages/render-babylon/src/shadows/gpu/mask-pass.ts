@@ -1,0 +1,153 @@
+import type { IColor4Like } from '@babylonjs/core/Maths/math.like.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { IStencilState } from '@babylonjs/core/States/IStencilState.js';
+import type { LayerPlan, LightPass } from '../plan/layer-plan';
+import type { Projection } from '../plan/projection';
+import { BATCHES_PER_LIGHT, SPARING, Z_FAIL } from '../plan/volumes';
+import * as gl from './constants';
+import { fitMask, type Mask } from './mask';
+import type { Painter } from './painter';
+
+/** A stencil state from what happens to front and back faces when they fail and pass the depth test. */
+function stencil(func: number, refused: number, fail: [number, number], pass: [number, number]): IStencilState {
+  return {
+    enabled: true,
+    mask: 0xff,
+    funcMask: 0xff,
+    funcRef: 0,
+    func,
+    backFunc: func,
+    opStencilFail: refused,
+    backOpStencilFail: refused,
+    opDepthFail: fail[0],
+    backOpDepthFail: fail[1],
+    opStencilDepthPass: pass[0],
+    backOpStencilDepthPass: pass[1],
+    reset: () => undefined,
+  };
+}
+
+const COUNT_IN_FRONT = /* @__PURE__ */ stencil(
+  gl.ALWAYS,
+  gl.KEEP,
+  [gl.KEEP, gl.KEEP],
+  [gl.INCREMENT_WRAP, gl.DECREMENT_WRAP],
+);
+const COUNT_BEHIND = /* @__PURE__ */ stencil(
+  gl.ALWAYS,
+  gl.KEEP,
+  [gl.DECREMENT_WRAP, gl.INCREMENT_WRAP],
+  [gl.KEEP, gl.KEEP],
+);
+/** Passes where the count is 0, and zeroes the rest for the next light. */
+const WHERE_LIT = /* @__PURE__ */ stencil(gl.EQUAL, gl.ZERO, [gl.KEEP, gl.KEEP], [gl.KEEP, gl.KEEP]);
+
+const BLACK: IColor4Like = { r: 0, g: 0, b: 0, a: 0 };
+
+// The rasteriser snaps vertices to a fraction of a pixel and rounds depths, so coplanar triangles differ a little.
+// Receivers come forward by more than that: by this share of a pixel's change in depth, and this many steps of depth.
+const SLOPE_OFFSET = -0.25;
+const UNITS_OFFSET = -4;
+
+/** Draws one layer's mask: for each pixel, a bit for each light that falls on it. */
+export class MaskPass {
+  mask: Mask | undefined;
+  /** Which figure each pixel shows. */
+  private figures: Mask | undefined;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly painter: Painter,
+    private readonly projection: Projection,
+    readonly plan: LayerPlan,
+  ) {}
+
+  render(): void {
+    const { painter, plan } = this;
+    const { engine } = painter;
+    const { width, height } = this.projection;
+    if (plan.hasFigures) {
+      this.figures = fitMask(this.figures, engine, width, height);
+      this.drawReceivers(this.figures, true);
+      painter.figures = this.figures.colour;
+    }
+    this.mask = fitMask(this.mask, engine, width, height);
+    this.drawReceivers(this.mask, false);
+    engine.setDepthWrite(false);
+    for (let i = 0; i < plan.passCount; i++) {
+      painter.scissor(plan.passes[i].region.scissor);
+      this.countVolumes(plan.passes[i]);
+      this.markLit(plan.passes[i]);
+    }
+    painter.scissor(undefined);
+  }
+
+  release(): void {
+    this.mask?.dispose();
+    this.figures?.dispose();
+    this.mask = this.figures = undefined;
+  }
+
+  private drawReceivers(into: Mask, asFigures: boolean): void {
+    const { painter, plan, projection, scene } = this;
+    const { engine } = painter;
+    engine.bindFramebuffer(into.target, 0, undefined, undefined, true);
+    engine.setColorWrite(true);
+    engine.setDepthWrite(true);
+    engine.clear(BLACK, true, true, true);
+    engine.setColorWrite(asFigures);
+    engine.setDepthFunction(engine.useReverseDepthBuffer ? gl.GREATER_OR_EQUAL : gl.LESS_OR_EQUAL);
+    if (asFigures) painter.scissor(plan.figures.scissor);
+
+    const program = painter.use(asFigures ? 'figures' : 'depth');
+    engine.setState(true, SLOPE_OFFSET, false, false, true, undefined, UNITS_OFFSET);
+    painter.batch[2] = projection.clipZ[2];
+    painter.batch[3] = projection.clipZ[3];
+    for (let i = 0; i < plan.receivers.length; i++) {
+      if (plan.receivers.items[i].count > 0) painter.draw(program, plan.receivers.items[i]);
+    }
+
+    const { subMeshes } = plan.layer;
+    if (subMeshes.length > 0) {
+      const view = scene.getViewMatrix();
+      const lens = scene.getProjectionMatrix();
+      scene.setTransformMatrix(view, projection.toMatrix());
+      scene.resetCachedMaterial();
+      for (let i = 0; i < subMeshes.length; i++) subMeshes.items[i].render(false);
+      painter.drawCalls += subMeshes.length;
+      scene.setTransformMatrix(view, lens);
+    }
+    painter.scissor(undefined);
+  }
+
+  private countVolumes({ batches }: LightPass): void {
+    const { painter, projection } = this;
+    const { engine } = painter;
+    engine.setColorWrite(false);
+    engine.setDepthFunction(engine.useReverseDepthBuffer ? gl.GREATER : gl.LESS);
+    painter.batch[2] = projection.clipZ[0];
+    painter.batch[3] = projection.clipZ[1];
+    for (let index = 0; index < BATCHES_PER_LIGHT; index++) {
+      if (batches[index].count === 0) continue;
+      const program = painter.use(index & SPARING ? 'sparingVolume' : 'volume');
+      engine.setState(false, 0, false, false, true, index & Z_FAIL ? COUNT_BEHIND : COUNT_IN_FRONT);
+      painter.draw(program, batches[index]);
+    }
+  }
+
+  /** Adds the light's bit to the pixels that are outside its volumes and not beyond its reach. */
+  private markLit({ slot, region }: LightPass): void {
+    const { painter } = this;
+    const { engine, colour } = painter;
+    const { clipZ, scales } = this.projection;
+    const program = painter.use('resolve');
+    engine.setColorWrite(true);
+    engine.setAlphaMode(gl.BLEND_ADD, true);
+    engine.setDepthFunction(engine.useReverseDepthBuffer ? gl.LESS_OR_EQUAL : gl.GREATER_OR_EQUAL);
+    engine.setState(false, 0, false, false, true, WHERE_LIT);
+    painter.batch[2] = clipZ[0] + clipZ[1] / (region.extent[4] * 1.00001 + (region.extent[4] - scales[0]) * 0.01);
+    for (let channel = 0; channel < 4; channel++) colour[channel] = channel === slot >> 3 ? (1 << (slot & 7)) / 255 : 0;
+    painter.draw(program, undefined);
+    engine.setAlphaMode(gl.BLEND_OFF, true);
+  }
+}

@@ -1,0 +1,172 @@
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { DrawWrapper } from '@babylonjs/core/Materials/drawWrapper.js';
+import { GLSL, WGSL } from './constants';
+import { translate } from './dialect';
+
+// No program has vertex attributes. A vertex's number picks an item from the frame's list (see plan/draw-list.ts), and
+// the item leads to a shape and its placement. That is how one draw call covers every mesh.
+//
+// `batch` is the first item, the vertices an item, and the two terms that make clip z from w. Deriving z from w keeps
+// the depths of coplanar triangles together, and puts the far plane at infinity.
+//
+// `weigh` gives a polygon's signed share of a volume, or 0 beyond the light's range. An edge is drawn as often as its
+// polygons' shares add up to, as the triangles (b, a, a∞) and (b, a∞, b∞): bit n of 41 picks the end for corner n, and
+// bit n of 52 sends it to infinity. What is not drawn collapses to a point outside the view.
+const VERTEX = `
+uniform sampler2D shapes;
+uniform sampler2D frame;
+uniform vec4 batch;
+flat varying float figure;
+vec4 readShape(float at) {
+  return texelFetch(shapes, ivec2(int(at) & 2047, int(at) >> 11u), 0);
+}
+vec4 readFrame(float at) {
+  return texelFetch(frame, ivec2(int(at) & 1023, int(at) >> 10u), 0);
+}
+float weigh(float polygon, vec4 light, vec4 pair) {
+  vec4 sphere = readShape(polygon + 1.);
+  float side = sign(dot(readShape(polygon), light));
+  return step(distance(sphere.xyz, light.xyz), sphere.w + pair.x) * (max(side, 0.) * pair.y + min(side, 0.) * pair.z);
+}
+void main() {
+  int id = int(vertexInputs.vertexIndex);
+#ifdef RESOLVE
+  vertexOutputs.figure = 0.;
+  vertexOutputs.position = vec4(float(id & 1) * 4. - 1., float(id & 2) * 2. - 1., uniforms.batch.z, 1.);
+#else
+  int size = int(uniforms.batch.y);
+  int index = id / size;
+  int within = id - index * size;
+  vec4 item = readFrame(uniforms.batch.x + float(index));
+#ifdef VOLUME
+#ifdef LINES
+  int element = within >> 1u;
+  int corner = within & 1;
+#else
+  int element = within / 6;
+  int corner = within - element * 6;
+#endif
+  vec4 light = readFrame(item.z);
+  vec4 pair = readFrame(item.z + 1.);
+  float placement = pair.w;
+#else
+  int element = within / 3;
+  int corner = within - element * 3;
+  float placement = item.z;
+#endif
+  vec4 head = readFrame(placement);
+  vec4 clip = vec4(2., 2., 2., 1.);
+  if (float(element) < item.y) {
+    vec4 record = readShape(item.x + float(element));
+#ifdef VOLUME
+    float count = weigh(head.x + abs(record.w), light, pair);
+    int pick = (41 >> uint(corner)) & 1;
+    int far = (52 >> uint(corner)) & 1;
+    bool drawn = false;
+    if (item.w < 2.) {
+      count = weigh(head.x + record.z, light, pair) - sign(record.w) * count;
+      drawn = abs(count) > item.w;
+      if (count * head.y < 0.) { pick = 1 - pick; }
+    } else {
+      far = corner / 3;
+      pick = corner - far * 3;
+      drawn = count != 0. && (far == 0 || item.w == 2.);
+      if ((count * head.y < 0.) != (far == 1)) { pick = 2 - pick; }
+#ifdef LINES
+      drawn = false;
+#endif
+    }
+#else
+    int pick = corner;
+    if (item.w > 0.) { pick = 2 - pick; }
+    bool drawn = true;
+#endif
+    if (drawn) {
+      vec4 point = readShape(head.x + dot(record.xyz, vec3(float(pick == 0), float(pick == 1), float(pick == 2))));
+#ifdef VOLUME
+      if (far == 1) { point = vec4(point.xyz * light.w - light.xyz, 0.); }
+#endif
+      float w = dot(readFrame(placement + 3.), point);
+      float z = uniforms.batch.z * w + uniforms.batch.w * point.w;
+      clip = vec4(dot(readFrame(placement + 1.), point), dot(readFrame(placement + 2.), point), z, w);
+    }
+  }
+  vertexOutputs.figure = head.z;
+  vertexOutputs.position = clip;
+#endif
+}`;
+
+const FRAGMENT = `
+uniform vec4 colour;
+flat varying float figure;
+#ifdef SPARING
+uniform sampler2D figures;
+#endif
+void main() {
+#ifdef SPARING
+  vec4 seen = texelFetch(figures, ivec2(fragmentInputs.position.xy), 0);
+  if (abs(seen.r * 255. + seen.g * 65280. - fragmentInputs.figure) < .5) { discard; }
+#endif
+#ifdef FIGURES
+  int figureId = int(fragmentInputs.figure);
+  fragmentOutputs.color = vec4(float(figureId & 255), float(figureId >> 8u), 0., 0.) / 255.;
+#else
+  fragmentOutputs.color = uniforms.colour;
+#endif
+}`;
+
+const DEFINES = {
+  depth: [],
+  figures: ['FIGURES'],
+  volume: ['VOLUME'],
+  sparingVolume: ['VOLUME', 'SPARING'],
+  silhouette: ['VOLUME', 'LINES'],
+  resolve: ['RESOLVE'],
+};
+
+export type ProgramName = keyof typeof DEFINES;
+
+/** The shader programs of the mask passes, compiled when first asked for. */
+export class Programs {
+  private wrappers: Partial<Record<ProgramName, DrawWrapper>> = {};
+
+  constructor(private readonly engine: AbstractEngine) {}
+
+  get(name: ProgramName): DrawWrapper {
+    return (this.wrappers[name] ??= this.compile(name));
+  }
+
+  isReady(name: ProgramName): boolean {
+    return this.get(name).effect?.isReady() ?? false;
+  }
+
+  dispose(): void {
+    for (const wrapper of Object.values(this.wrappers)) wrapper.dispose(true);
+    this.wrappers = {};
+  }
+
+  private compile(name: ProgramName): DrawWrapper {
+    const { engine } = this;
+    const wrapper = new DrawWrapper(engine);
+    wrapper.effect = engine.createEffect(
+      {
+        vertexToken: 'shadowVolumes',
+        fragmentToken: 'shadowVolumes',
+        vertexSource: translate(VERTEX, engine.isWebGPU),
+        fragmentSource: translate(FRAGMENT, engine.isWebGPU),
+      },
+      {
+        attributes: [],
+        uniformsNames: ['batch', 'colour'],
+        samplers: ['shapes', 'frame', 'figures'],
+        defines: DEFINES[name].map((define) => `#define ${define}\n`).join(''),
+        fallbacks: null,
+        onCompiled: null,
+        onError: null,
+        shaderLanguage: engine.isWebGPU ? WGSL : GLSL,
+      },
+      engine,
+    );
+    return wrapper;
+  }
+}

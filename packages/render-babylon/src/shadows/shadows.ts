@@ -1,0 +1,70 @@
+import type { ShadowLight } from '@babylonjs/core/Lights/shadowLight.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Node } from '@babylonjs/core/node.js';
+import type { ShadowDebugView } from './gpu/debug-pass';
+import type { ShadowMethod } from './methods/shadow-method';
+import type { ShadowCulling } from './plan/layer-plan';
+
+/** Options of {@link enableShadows}. */
+export interface ShadowOptions {
+  /**
+   * Chooses the meshes that cast, including those added later. It is asked each frame.
+   * @defaultValue every opaque mesh, apart from those at infinite distance
+   */
+  casts?: (mesh: AbstractMesh) => boolean;
+  /** Chooses the meshes that shadows fall on. It is asked each frame. @defaultValue the mesh's `receiveShadows` */
+  receives?: (mesh: AbstractMesh) => boolean;
+  /** Most lights that shine in one frame, up to 32. @defaultValue 32 */
+  maxLights?: number;
+  /** Most of those lights that cast shadows, up to 32; the rest still shine. @defaultValue 16 */
+  maxShadowedLights?: number;
+  /** How long a light or its shadows take to fade when others come to matter more. @defaultValue 0.25 */
+  fadeSeconds?: number;
+  /** The width of a shadow's edge, in the scene's units. @defaultValue 0, which is sharp */
+  softness?: number;
+  /** An occlusion culler, to skip the lights and shadows that it knows to be hidden. */
+  culling?: ShadowCulling;
+}
+
+/** What the last camera's frame took. */
+export interface ShadowStats {
+  /** Lights that shone, not counting those that Babylon shades itself. */
+  lights: number;
+  /** Those of them that cast shadows. */
+  shadowedLights: number;
+  /** Casters in the scene, with each instance counted. */
+  casters: number;
+  /** Draw calls spent on shadows. */
+  drawCalls: number;
+  /** CPU time spent choosing lights, planning volumes and issuing those calls. */
+  milliseconds: number;
+}
+
+/** The shadows of one scene. */
+export interface Shadows {
+  /** The width of a shadow's edge, in the scene's units. A change to or from 0 recompiles the materials. */
+  softness: number;
+  /** A debug view to draw over the picture, or null. */
+  debug: ShadowDebugView | null;
+  /** An occlusion culler, to skip the lights and shadows that it knows to be hidden. */
+  culling: ShadowCulling | undefined;
+  /** Figures of the last frame. The object is reused. */
+  readonly stats: Readonly<ShadowStats>;
+  /**
+   * Says whether one mesh casts, overruling the `casts` option; `undefined` takes that back. A mesh set to `true` casts
+   * even while `isVisible` is false. Visible instances follow their source unless they are set themselves.
+   */
+  setCasting(mesh: AbstractMesh, casts: boolean | undefined): void;
+  /**
+   * Lets a simpler mesh cast in place of `mesh`, or with `null` ends that. The stand-in is hidden, and its shadow never
+   * falls on `mesh`. One with a parent stays where it is. One without is drawn at the world matrix of `mesh`, so it
+   * can serve many meshes.
+   * @param figure - A node whose descendants are all spared, such as the root of a jointed model. By default, `mesh`.
+   */
+  setStandIn(mesh: AbstractMesh, standIn: Mesh | null, figure?: Node): void;
+  /** Chooses how one light makes its shadows. */
+  setMethod(light: ShadowLight, method: 'volumes' | ShadowMethod): void;
+  /** Gives the scene back as it was. Disposing the scene does this too. */
+  dispose(): void;
+}

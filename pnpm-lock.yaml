@@ -125,6 +125,9 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
+      '@polka/compression':
+        specifier: ^1.0.0-next.28
+        version: 1.0.0-next.28
       colyseus.js:
         specifier: ^0.16.22
         version: 0.16.22
@@ -134,7 +137,13 @@ importers:
       sirv:
         specifier: ^3.0.1
         version: 3.0.2
+      tsx:
+        specifier: ^4.20.0
+        version: 4.23.16
     devDependencies:
+      '@types/ws':
+        specifier: ^8.18.0
+        version: 8.18.2
       jpeg-js:
         specifier: ^0.4.4
         version: 0.4.4
@@ -863,6 +872,10 @@ packages:
   '@pm2/io@6.1.0':
     resolution: {integrity: sha512-IxHuYURa3+FQ6BKePlgChZkqABUKFYH6Bwbw7V/pWU1pP6iR1sCI26l7P9ThUEB385ruZn/tZS3CXDUF5IA1NQ==}
     engines: {node: '>=6.0'}
+
+  '@polka/compression@1.0.0-next.28':
+    resolution: {integrity: sha512-aDmrBhgHJtxE+jy145WfhW9WmTAFmES/dNnn1LAs8UnnkFgBUj4T8I4ScQ9+rOkpDZStvnVP5iqhN3tvt7O1NA==}
+    engines: {node: '>=6'}
 
   '@polka/url@1.0.0-next.29':
     resolution: {integrity: sha512-wwQAWhWSuHaag8c4q/KN/vCoeOJYshAIvMQwD4GpSb3OiZklFfvAgmj0VCBBImRpuF/aFgIRzllXlVX93Jevww==}
@@ -2986,6 +2999,8 @@ snapshots:
       tslib: 1.9.3
     transitivePeerDependencies:
       - supports-color
+
+  '@polka/compression@1.0.0-next.28': {}
 
   '@polka/url@1.0.0-next.29': {}
 

@@ -1,1 +1,2 @@
-export {};
+export type { Culling } from './culling';
+export { enableCulling, type CullingOptions } from './enable-culling';

@@ -1,0 +1,58 @@
+import type { BoxLike, MeshLike } from '@engine/math';
+
+/** A mesh of a level, in world space. */
+export interface PvsMesh extends MeshLike {
+  /** Set it to false for what hides nothing, such as glass or leaves. It is still culled. @defaultValue true */
+  occludes?: boolean;
+  /** Set it to false to keep the mesh as one chunk, however many triangles it has. @defaultValue true */
+  split?: boolean;
+}
+
+/** What stands still in a level: one mesh, or many. No chunk mixes two meshes. */
+export type PvsLevel = PvsMesh | readonly PvsMesh[];
+
+/** How many cells a regular grid has along each axis. */
+export interface PvsGrid {
+  /** Along X. */
+  x: number;
+  /** Along Y, which is up. @defaultValue 1 */
+  y?: number;
+  /** Along Z. */
+  z: number;
+}
+
+/** Options of {@link bakePvs}. */
+export interface BakeOptions {
+  /**
+   * Where the eye may be. An eye elsewhere sees everything. An infinite side stops at the level's own.
+   * @defaultValue the box round the level
+   */
+  eyeBounds?: BoxLike;
+  /**
+   * The greatest width of a cell, in metres; one that touches nothing may be twice as wide. Smaller cells cull more and
+   * take longer to bake.
+   * @defaultValue by place: small where the level has much, large where it has little
+   */
+  cellSize?: number;
+  /** Divides `eyeBounds` into equal boxes, each one cell, in place of cells that follow the walls. */
+  grid?: PvsGrid;
+  /**
+   * About how many triangles make a chunk. Fewer cull more and take more draw calls.
+   * @defaultValue 32, and more in a level of over 64,000 triangles
+   */
+  chunkTriangles?: number;
+  /**
+   * A sight line that passes this close to a surface may count as blocked, which closes the cracks that rounding leaves.
+   * In metres.
+   * @defaultValue 0.0002, and more for a level over 400 m from the origin
+   */
+  tolerance?: number;
+  /** A bake that would need more memory than this, in bytes, is refused. @defaultValue 2 GiB */
+  maxBytes?: number;
+  /** How many workers bake. The result does not depend on it. @defaultValue one for each core */
+  workers?: number;
+  /** Gets the share that is done, rising from 0 to 1. */
+  onProgress?: (share: number) => void;
+  /** Cancels the bake, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}

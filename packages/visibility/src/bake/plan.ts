@@ -1,0 +1,123 @@
+import { checkMesh, EngineError, type BoxLike, type IndexedMesh } from '@engine/math';
+import { hashData } from '@engine/math/file';
+import { emptyExtent, growExtent, type Extent } from '../space/winding';
+import { checkMemory } from './memory';
+import type { BakeOptions, PvsGrid, PvsLevel } from './options';
+
+/** A checked mesh. */
+export interface PlannedMesh extends IndexedMesh {
+  occludes: boolean;
+  split: boolean;
+}
+
+/** A level and its options, checked, with every default filled in. */
+export interface Plan {
+  meshes: PlannedMesh[];
+  triangleCount: number;
+  box: Extent;
+  eyeBox: Extent;
+  cellSize: number | undefined;
+  grid: number[] | undefined;
+  chunkTriangles: number;
+  tolerance: number;
+  maxBytes: number;
+  sourceHash: string;
+}
+
+/** Past this, 32-bit floats are too coarse to tell a crack from a door. */
+const FARTHEST = 1e7;
+
+/** Checks all that can be checked before any work starts. */
+export function planBake(level: PvsLevel, options: BakeOptions): Plan {
+  const meshes = checkMeshes(level);
+  const { cellSize, chunkTriangles, tolerance, maxBytes = 2 ** 31, workers } = options;
+  for (const [name, value] of Object.entries({ cellSize, tolerance, maxBytes })) {
+    if (value === undefined || (Number.isFinite(value) && value > 0)) continue;
+    throw badOption(`${name} is ${String(value)}. Give a finite number above 0.`);
+  }
+  for (const [name, value] of Object.entries({ chunkTriangles, workers })) {
+    if (value !== undefined) checkCount(name, value);
+  }
+  const grid = options.grid === undefined ? undefined : checkGrid(options.grid);
+  if (grid && cellSize !== undefined) throw badOption('grid and cellSize both set the size of cells. Give one.');
+
+  const triangleCount = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  const levelBox = measureLevel(meshes);
+  const eyeBox = options.eyeBounds === undefined ? levelBox : checkEyeBounds(options.eyeBounds, levelBox);
+  const box = [...levelBox];
+  growExtent(box, eyeBox);
+  const reach = Math.max(...box.map(Math.abs));
+  if (reach > FARTHEST) {
+    throw new EngineError(
+      'LEVEL_TOO_LARGE',
+      `The level or eyeBounds reaches ${reach} from the origin, and the limit is ${FARTHEST}. Move it or scale it down.`,
+    );
+  }
+
+  const settings = {
+    eyeBox,
+    cellSize,
+    grid,
+    chunkTriangles: chunkTriangles ?? Math.max(32, Math.ceil(triangleCount / 2000)),
+    tolerance: tolerance ?? Math.max(2e-4, reach * 2 ** -21),
+  };
+  const sources = meshes.flatMap(({ positions, indices, ...flags }) => [new Float64Array(positions), indices, flags]);
+  const sourceHash = hashData(settings, sources.map((source) => hashData(source)).join(''));
+  const plan = { meshes, triangleCount, box, maxBytes, sourceHash, ...settings };
+  if (grid) checkMemory(plan, grid[0] * grid[1] * grid[2]);
+  else checkMemory(plan, 1);
+  return plan;
+}
+
+function checkMeshes(level: PvsLevel): PlannedMesh[] {
+  const meshes = [level].flat();
+  return meshes.map((mesh, index) => {
+    try {
+      return { ...checkMesh(mesh), occludes: mesh.occludes !== false, split: mesh.split !== false };
+    } catch (cause) {
+      if (!(cause instanceof EngineError) || meshes.length === 1) throw cause;
+      throw new EngineError(cause.code, `Mesh ${index}: ${cause.message}`, { cause });
+    }
+  });
+}
+
+/** The box round the vertices in use. A flat or empty level is given a little thickness. */
+function measureLevel(meshes: PlannedMesh[]): Extent {
+  const box = emptyExtent();
+  for (const { positions, indices } of meshes) {
+    for (const vertex of indices) {
+      for (let axis = 0; axis < 3; axis++) {
+        box[axis] = Math.min(box[axis], positions[3 * vertex + axis]);
+        box[axis + 3] = Math.max(box[axis + 3], positions[3 * vertex + axis]);
+      }
+    }
+  }
+  if (box[0] > box[3]) box.fill(0);
+  return box.map((side, i) => (box[(i % 3) + 3] - box[i % 3] > 0.01 ? side : side + (i < 3 ? -0.01 : 0.01)));
+}
+
+function checkEyeBounds(bounds: BoxLike, levelBox: Extent): Extent {
+  const given = [bounds?.min, bounds?.max].flatMap((corner) => [corner?.x, corner?.y, corner?.z]);
+  const box = given.map((side, i) => (side === (i < 3 ? -Infinity : Infinity) ? levelBox[i] : side));
+  for (let axis = 0; axis < 3; axis++) {
+    if (Number.isFinite(box[axis]) && Number.isFinite(box[axis + 3]) && box[axis] < box[axis + 3]) continue;
+    throw badOption(
+      `eyeBounds runs from ${box[axis]} to ${box[axis + 3]} along ${'xyz'[axis]}. ` +
+        'Give { min, max }, each { x, y, z }, with min below max.',
+    );
+  }
+  return box;
+}
+
+function checkGrid(grid: PvsGrid): number[] {
+  return [checkCount('grid.x', grid?.x), checkCount('grid.y', grid?.y ?? 1), checkCount('grid.z', grid?.z)];
+}
+
+function checkCount(name: string, value: number): number {
+  if (Number.isInteger(value) && value >= 1) return value;
+  throw badOption(`${name} is ${String(value)}. Give a whole number from 1.`);
+}
+
+function badOption(message: string): EngineError {
+  return new EngineError('BAD_OPTION', message);
+}

@@ -1,0 +1,33 @@
+import { EngineError } from '@engine/math';
+import { packFile, unpackFile } from '@engine/math/file';
+import { tablesOf, wrapTables, type Pvs } from '../pvs';
+import type { Tables } from '../tables';
+import { findFault } from './find-fault';
+
+const FORMAT = { kind: 'pvs', version: 1 };
+
+/**
+ * Turns a baked set into the bytes of a compressed file.
+ * @example await writeFile('level.pvs', savePvs(pvs));
+ */
+export function savePvs(pvs: Pvs): Uint8Array<ArrayBuffer> {
+  const arrays = { ...tablesOf(pvs) };
+  return packFile(
+    FORMAT,
+    { meta: { tolerance: pvs.tolerance }, arrays, sourceHash: pvs.sourceHash },
+    { compress: true },
+  );
+}
+
+/**
+ * Opens what {@link savePvs} wrote, in this release or an earlier one.
+ * Throws `FILE_FOREIGN`, `FILE_TRUNCATED`, `FILE_DAMAGED` or `FILE_TOO_NEW`.
+ * @example const pvs = loadPvs(await (await fetch('level.pvs')).arrayBuffer());
+ */
+export function loadPvs(bytes: Uint8Array | ArrayBuffer): Pvs {
+  const { meta, arrays, sourceHash = '' } = unpackFile<{ tolerance: number } | null, Tables>(FORMAT, bytes);
+  const tolerance = meta?.tolerance ?? 0;
+  const fault = tolerance > 0 ? findFault(arrays) : 'it has no tolerance';
+  if (fault) throw new EngineError('FILE_DAMAGED', `The pvs file is damaged: ${fault}. Bake it again.`);
+  return wrapTables(arrays, tolerance, sourceHash);
+}

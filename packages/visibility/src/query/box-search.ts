@@ -1,0 +1,89 @@
+import type { BoxLike } from '@engine/math';
+import { hasBit } from '../bits';
+import { rowWords, type Tables } from '../tables';
+import { ALL } from './find-cell';
+
+/** The box that is searched for. Passing it in an array keeps its numbers from being boxed. */
+export const probe = new Float64Array(6);
+const overlap = new Float64Array(6);
+export const NO_PLANES = new Float64Array(0);
+/** `loadPvs` refuses a deeper tree, and a bake never makes one. */
+export const MOST_DEPTH = 1024;
+const stack = new Int32Array(MOST_DEPTH);
+
+export function setProbe({ min, max }: BoxLike): void {
+  probe[0] = min.x;
+  probe[1] = min.y;
+  probe[2] = min.z;
+  probe[3] = max.x;
+  probe[4] = max.y;
+  probe[5] = max.z;
+}
+
+// Each test below rejects on a true comparison, so a NaN, or an infinity times zero, keeps the box.
+
+/** False where a box of a flat list is wholly behind one of the planes. */
+export function touchesFrustum(planes: Float64Array, boxes: Float64Array, at: number): boolean {
+  for (let i = 0; i < planes.length; i += 4) {
+    const x = planes[i];
+    const y = planes[i + 1];
+    const z = planes[i + 2];
+    const farthest =
+      x * boxes[x > 0 ? at + 3 : at] + y * boxes[y > 0 ? at + 4 : at + 1] + z * boxes[z > 0 ? at + 5 : at + 2];
+    if (farthest < planes[i + 3]) return false;
+  }
+  return true;
+}
+
+/**
+ * Whether the probe touches, within the planes, some space that two rows both see. `branches`, if given, has a 0 for
+ * each cut with nothing seen behind it, then likewise for what is in front.
+ */
+export function searchProbe(
+  tables: Tables,
+  row: number,
+  otherRow: number,
+  planes: Float64Array,
+  branches: Uint8Array | null,
+): boolean {
+  const { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, rows } = tables;
+  const words = rowWords(tables.cellRows.length, tables.chunkMeshes.length);
+  let size = 0;
+  stack[size++] = cutAxes.length > 0 ? 0 : -1;
+  while (size > 0) {
+    const node = stack[--size];
+    if (node >= 0) {
+      const axis = cutAxes[node];
+      const at = cutPlaces[node];
+      if (!(probe[axis] > at) && (!branches || branches[2 * node])) stack[size++] = cutChildren[2 * node];
+      if (!(probe[axis + 3] < at) && (!branches || branches[2 * node + 1])) stack[size++] = cutChildren[2 * node + 1];
+      continue;
+    }
+    for (let cell = regionStarts[~node]; cell < regionStarts[~node + 1]; cell++) {
+      if (row !== ALL && !hasBit(rows, row * words, cell)) continue;
+      if (otherRow !== ALL && !hasBit(rows, otherRow * words, cell)) continue;
+      if (meetProbe(cellBoxes, 6 * cell) && touchesFrustum(planes, overlap, 0)) return true;
+    }
+  }
+  return searchBeyond(tables, row === ALL ? otherRow : row, planes);
+}
+
+/** Sets `overlap` to what the probe shares with a box of a flat list. */
+function meetProbe(boxes: Float64Array, at: number): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    overlap[axis] = probe[axis] > boxes[at + axis] ? probe[axis] : boxes[at + axis];
+    overlap[axis + 3] = probe[axis + 3] < boxes[at + axis + 3] ? probe[axis + 3] : boxes[at + axis + 3];
+    if (overlap[axis] > overlap[axis + 3]) return false;
+  }
+  return true;
+}
+
+/** Whether the probe reaches out of the baked box, to where the row sees. */
+function searchBeyond({ boxes, beyondBoxes }: Tables, row: number, planes: Float64Array): boolean {
+  if (row === ALL) overlap.set(probe);
+  else if (!meetProbe(beyondBoxes, 6 * row)) return false;
+  for (let axis = 0; axis < 3; axis++) {
+    if (overlap[axis] < boxes[axis] || overlap[axis + 3] > boxes[axis + 3]) return touchesFrustum(planes, overlap, 0);
+  }
+  return false;
+}

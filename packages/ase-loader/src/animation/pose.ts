@@ -1,0 +1,121 @@
+import { EngineError, multiplyMat4, transposeMat4 } from '@engine/math';
+import { decomposeAffine, inverse, product } from '../scene/affine';
+import type { NodeData, SceneData } from '../scene/types';
+import type { Pose, TrackProperty, Transforms } from './types';
+
+/** How many numbers make one value of each property. */
+export const WIDTHS = { position: 3, rotation: 4, scale: 3, scaleAxis: 4, vertexFrame: 1 } as const;
+
+/** The list in which a pose keeps a property. */
+export function valuesOf(pose: Transforms, property: TrackProperty): Float32Array {
+  if (property === 'rotation') return pose.rotations;
+  if (property === 'position') return pose.positions;
+  if (property === 'scale') return pose.scales;
+  return property === 'scaleAxis' ? pose.scaleAxes : pose.vertexFrames;
+}
+
+/** A node's rest pose in its parent's space. */
+export function restLocalMatrix(nodes: NodeData[], index: number): ArrayLike<number> {
+  const { parent, worldMatrix } = nodes[index];
+  if (parent < index) return parent < 0 ? worldMatrix : product(inverse(nodes[parent].worldMatrix), worldMatrix);
+  throw new EngineError('BAD_SCENE', `Node ${index} has the parent ${parent}. List parents before their children.`);
+}
+
+/** Makes a pose for this scene, at rest. */
+export function createPose({ nodes }: Pick<SceneData, 'nodes'>): Pose {
+  const rest = createTransforms(nodes.length);
+  nodes.forEach((_, i) => {
+    const { position, rotation, scale, scaleAxis } = decomposeAffine(restLocalMatrix(nodes, i));
+    rest.positions.set([position.x, position.y, position.z], i * 3);
+    rest.rotations.set([rotation.x, rotation.y, rotation.z, rotation.w], i * 4);
+    rest.scales.set([scale.x, scale.y, scale.z], i * 3);
+    rest.scaleAxes.set([scaleAxis.x, scaleAxis.y, scaleAxis.z, scaleAxis.w], i * 4);
+  });
+  const pose = { ...createTransforms(nodes.length), rest };
+  resetPose(pose);
+  return pose;
+}
+
+function createTransforms(count: number): Transforms {
+  return {
+    positions: new Float32Array(count * 3),
+    rotations: new Float32Array(count * 4),
+    scales: new Float32Array(count * 3),
+    scaleAxes: new Float32Array(count * 4),
+    vertexFrames: new Float32Array(count).fill(-1),
+  };
+}
+
+/** Puts a pose back at rest. */
+export function resetPose(pose: Pose): void {
+  const { rest } = pose;
+  pose.positions.set(rest.positions);
+  pose.rotations.set(rest.rotations);
+  pose.scales.set(rest.scales);
+  pose.scaleAxes.set(rest.scaleAxes);
+  pose.vertexFrames.set(rest.vertexFrames);
+}
+
+export function wrongPose(): EngineError {
+  return new EngineError('BAD_ARGUMENT', 'The pose belongs to another scene. Make one with createPose(scene).');
+}
+
+const local = new Float64Array(16);
+const world = new Float64Array(16);
+const axes = new Float64Array(16);
+
+/**
+ * Writes the world matrix of every node into `out`, 16 numbers each. Allocates nothing.
+ * @example const matrices = poseMatrices(scene, pose, new Float32Array(scene.nodes.length * 16));
+ */
+export function poseMatrices<T extends Float32Array | Float64Array>(
+  { nodes }: Pick<SceneData, 'nodes'>,
+  pose: Pose,
+  out: T,
+): T {
+  if (pose.vertexFrames.length !== nodes.length) throw wrongPose();
+  if (out.length < nodes.length * 16) {
+    throw new EngineError('BAD_ARGUMENT', `The output is too short. Give it 16 numbers a node: ${nodes.length * 16}.`);
+  }
+  for (let node = 0; node < nodes.length; node++) {
+    const { parent } = nodes[node];
+    writeLocalMatrix(pose, node, local);
+    if (parent >= 0) {
+      for (let i = 0; i < 16; i++) world[i] = out[parent * 16 + i];
+      multiplyMat4(world, local, local);
+    }
+    for (let i = 0; i < 16; i++) out[node * 16 + i] = local[i];
+  }
+  return out;
+}
+
+/** Writes a node's transform in its parent's space. */
+export function writeLocalMatrix(pose: Transforms, node: number, out: Float64Array): Float64Array {
+  const { positions, scales, scaleAxes } = pose;
+  const shears = scaleAxes[node * 4] !== 0 || scaleAxes[node * 4 + 1] !== 0 || scaleAxes[node * 4 + 2] !== 0;
+  writeRotation(pose.rotations, node * 4, out);
+  if (shears) multiplyMat4(out, writeRotation(scaleAxes, node * 4, axes), out);
+  for (let i = 0; i < 12; i++) out[i] *= scales[node * 3 + (i >> 2)];
+  if (shears) multiplyMat4(out, transposeMat4(axes, axes), out);
+  for (let i = 0; i < 3; i++) out[12 + i] = positions[node * 3 + i];
+  return out;
+}
+
+function writeRotation(quaternions: Float32Array, at: number, out: Float64Array): Float64Array {
+  const x = quaternions[at];
+  const y = quaternions[at + 1];
+  const z = quaternions[at + 2];
+  const w = quaternions[at + 3];
+  out[0] = 1 - 2 * (y * y + z * z);
+  out[1] = 2 * (x * y + z * w);
+  out[2] = 2 * (x * z - y * w);
+  out[4] = 2 * (x * y - z * w);
+  out[5] = 1 - 2 * (x * x + z * z);
+  out[6] = 2 * (y * z + x * w);
+  out[8] = 2 * (x * z + y * w);
+  out[9] = 2 * (y * z - x * w);
+  out[10] = 1 - 2 * (x * x + y * y);
+  out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
+  out[15] = 1;
+  return out;
+}

@@ -1,0 +1,90 @@
+import { LIMITS } from '../../read/limits';
+import { colorAt, type Color } from '../../scene/material';
+import type { KeywordIn } from '../text/grammar';
+import type { AseReader } from '../text/reader';
+import { readMaterialList, type MaterialList } from './materials';
+import { createObject, readObject, type ObjectBlock, type Reference } from './object';
+import { readSoftSkins, type SkinBlock } from './skin';
+
+const KINDS = {
+  GEOMOBJECT: 'mesh',
+  HELPEROBJECT: 'helper',
+  SHAPEOBJECT: 'shape',
+  CAMERAOBJECT: 'camera',
+  LIGHTOBJECT: 'light',
+} as const;
+
+/** What `*SCENE` states. */
+export interface SceneBlock {
+  firstFrame?: number;
+  lastFrame?: number;
+  frameRate?: number;
+  ticksPerFrame?: number;
+  ambient?: Color;
+  background?: Color;
+}
+
+/** A file as it is written, before anything in it is linked or converted. */
+export interface FileBlock {
+  comments: Reference<string>[];
+  scene?: SceneBlock;
+  /** One list, or several where exports were joined end to end. Each numbers its own materials. */
+  materialLists: MaterialList[];
+  objects: ObjectBlock[];
+  /** Skins that stand apart from their objects, by the object's name. */
+  skins: Map<string, SkinBlock>;
+}
+
+export function readFile(reader: AseReader): FileBlock {
+  const file: FileBlock = { comments: [], materialLists: [], objects: [], skins: new Map() };
+  reader.file((keyword) => {
+    const offset = reader.start;
+    if (keyword === 'COMMENT') {
+      if (file.comments.length < LIMITS.nodes) file.comments.push({ offset, value: reader.name() });
+      return;
+    }
+    if (keyword === 'SCENE') file.scene ??= readScene(reader);
+    else if (keyword === 'MATERIAL_LIST') file.materialLists.push(readMaterialList(reader));
+    else if (keyword === 'MESH_SOFTSKINVERTS') readSoftSkins(reader, file.skins);
+    else if (keyword !== '3DSMAX_ASCIIEXPORT') readMember(reader, keyword, file);
+  });
+  return file;
+}
+
+function readScene(reader: AseReader): SceneBlock {
+  const scene: SceneBlock = {};
+  const readRate = (): number | undefined => {
+    const rate = reader.number();
+    if (rate >= 1e-3 && rate <= 1e9) return rate;
+    reader.report.warn('BAD_NUMBER', reader.start, `${rate} is no usable rate. That of 3ds Max was used.`);
+    return undefined;
+  };
+  reader.block('scene', (keyword) => {
+    if (keyword === 'SCENE_FIRSTFRAME') scene.firstFrame = reader.number();
+    else if (keyword === 'SCENE_LASTFRAME') scene.lastFrame = reader.number();
+    else if (keyword === 'SCENE_FRAMESPEED') scene.frameRate = readRate();
+    else if (keyword === 'SCENE_TICKSPERFRAME') scene.ticksPerFrame = readRate();
+    else if (keyword === 'SCENE_AMBIENT_STATIC') scene.ambient = colorAt(reader.numbers(3));
+    else scene.background = colorAt(reader.numbers(3));
+  });
+  return scene;
+}
+
+function readMember(reader: AseReader, keyword: KeywordIn<'group'>, file: FileBlock): void {
+  const { objects } = file;
+  if (keyword !== 'GROUP') {
+    const object = readObject(reader, KINDS[keyword]);
+    object.materials = file.materialLists.at(-1);
+    objects.push(object);
+    return;
+  }
+  const first = objects.length;
+  let head = createObject(reader, 'group', reader.name());
+  reader.block('group', (inner) => readMember(reader, inner, file));
+  // 3ds Max writes the group's own node as a helper of the same name; other exporters write none.
+  const helper = objects.slice(first).find(({ node }) => node.kind === 'helper' && node.name === head.node.name);
+  if (helper) head = helper;
+  else objects.splice(first, 0, head);
+  head.node.kind = 'group';
+  for (let i = first; i < objects.length; i++) if (objects[i] !== head) objects[i].group ??= head;
+}

@@ -1,0 +1,169 @@
+import { colorAt } from '../../scene/material';
+import type { CameraData, LightData, NodeData, NodeKind } from '../../scene/types';
+import type { AseReader } from '../text/reader';
+import { readAnimation, type AnimationBlock } from './keys';
+import type { MaterialList } from './materials';
+import { readMesh, type MeshBlock } from './mesh';
+import { createSkinBlock, readSkinPart, type SkinBlock } from './skin';
+
+const DEGREE = Math.PI / 180;
+
+/** An object as it is written. `node` holds what needs nothing from the rest of the file. */
+export interface ObjectBlock {
+  offset: number;
+  node: NodeData;
+  parent?: Reference<string>;
+  /** The world matrix, Z up. */
+  matrix?: Reference<number[]>;
+  material?: Reference<number>;
+  /** The last list of materials before the object. */
+  materials?: MaterialList;
+  animation?: AnimationBlock;
+  mesh?: MeshBlock;
+  frames?: MeshBlock[];
+  skin?: SkinBlock;
+  lines?: { points: number[]; closed: boolean }[];
+  target?: ObjectBlock;
+  /** The head of the `*GROUP` that the object lies in. */
+  group?: ObjectBlock;
+}
+
+/** A value, and where it was read. */
+export interface Reference<T> {
+  value: T;
+  offset: number;
+}
+
+export function createObject(reader: AseReader, kind: NodeKind, name = ''): ObjectBlock {
+  reader.report.spend('nodes', 1, reader.start);
+  return { offset: reader.start, node: { name, kind, parent: -1, worldMatrix: [] } };
+}
+
+export function readObject(reader: AseReader, kind: NodeKind): ObjectBlock {
+  const object = createObject(reader, kind);
+  const { node } = object;
+  const skin = createSkinBlock();
+  const camera: CameraData = { fov: Math.PI / 4, near: 0, far: 1000 };
+  const light = createLight();
+  const isAimed = kind === 'camera' || kind === 'light';
+  let lightType: string | undefined;
+  reader.block('object', (keyword) => {
+    const offset = reader.start;
+    switch (keyword) {
+      case 'NODE_NAME':
+        node.name ||= reader.name();
+        break;
+      case 'NODE_PARENT':
+        object.parent = { offset, value: reader.name() };
+        break;
+      case 'NODE_TM': {
+        const { name, matrix } = readTransform(reader);
+        if (!object.matrix) {
+          object.matrix = { offset, value: matrix };
+          node.name ||= name;
+        } else if (isAimed && !object.target) {
+          object.target = createObject(reader, 'target', name || `${node.name}.Target`);
+          object.target.matrix = { offset, value: matrix };
+        }
+        break;
+      }
+      case 'TM_ANIMATION': {
+        const animation = readAnimation(reader);
+        const isOwn = animation.name === undefined || animation.name === node.name;
+        const owner = object.target && (!isOwn || object.animation) ? object.target : object;
+        owner.animation = { ...owner.animation, ...animation };
+        break;
+      }
+      case 'MESH':
+        if (!object.mesh) object.mesh = readMesh(reader, skin);
+        // Early versions of the format list the frames of a vertex animation with no block around them.
+        else (object.frames ??= [object.mesh]).push(readMesh(reader, createSkinBlock()));
+        break;
+      case 'MESH_ANIMATION':
+        reader.block('frames', () => (object.frames ??= []).push(readMesh(reader, createSkinBlock())));
+        break;
+      case 'MATERIAL_REF':
+        object.material = { offset, value: reader.number(-1) };
+        break;
+      case 'WIREFRAME_COLOR':
+        node.color = colorAt(reader.numbers(3));
+        break;
+      case 'PROP_CASTSHADOW':
+        node.castsShadows = reader.number(1) !== 0;
+        break;
+      case 'PROP_RECVSHADOW':
+        node.receivesShadows = reader.number(1) !== 0;
+        break;
+      case 'SHAPE_LINE':
+        (object.lines ??= []).push(readLine(reader));
+        break;
+      case 'LIGHT_TYPE':
+        lightType = reader.name().toLowerCase();
+        break;
+      case 'LIGHT_USELIGHT':
+        light.enabled = reader.number(1) !== 0;
+        break;
+      case 'LIGHT_SHADOWS':
+        node.castsShadows = reader.name().toLowerCase() !== 'off';
+        break;
+      case 'CAMERA_SETTINGS':
+      case 'LIGHT_SETTINGS':
+        readSettings(reader, camera, light);
+        break;
+      default:
+        readSkinPart(reader, keyword, skin);
+    }
+  });
+  if (skin.influences.length > 0) object.skin = skin;
+  if (kind === 'camera') node.camera = camera;
+  if (kind === 'light') node.light = { ...light, type: classifyLight(lightType, light, object) };
+  return object;
+}
+
+function createLight(): LightData {
+  return { type: 'point', color: { r: 1, g: 1, b: 1 }, intensity: 1, enabled: true, innerAngle: 0, outerAngle: 0 };
+}
+
+function classifyLight(type: string | undefined, light: LightData, object: ObjectBlock): LightData['type'] {
+  // 3ds Max has no word for a directional light with a target, and writes a skylight as a spot without a cone.
+  if (type === undefined) return object.target ? 'directional' : 'point';
+  if (type.includes('direct')) return 'directional';
+  return type !== 'omni' && light.outerAngle > 0 ? 'spot' : 'point';
+}
+
+function readTransform(reader: AseReader): { name: string; matrix: number[] } {
+  const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+  let name = '';
+  reader.block('transform', (keyword) => {
+    if (keyword === 'NODE_NAME') {
+      name = reader.name();
+      return;
+    }
+    const values = reader.numbers(3);
+    const row = Number(keyword.at(-1));
+    for (let i = 0; i < 3; i++) matrix[row * 4 + i] = values[i];
+  });
+  return { name, matrix };
+}
+
+function readSettings(reader: AseReader, camera: CameraData, light: LightData): void {
+  reader.block('settings', (keyword) => {
+    if (keyword === 'LIGHT_COLOR') light.color = colorAt(reader.numbers(3));
+    else if (keyword === 'LIGHT_INTENS') light.intensity = reader.number(1);
+    else if (keyword === 'LIGHT_HOTSPOT') light.innerAngle = reader.number() * DEGREE;
+    else if (keyword === 'LIGHT_FALLOFF') light.outerAngle = reader.number() * DEGREE;
+    else if (keyword === 'LIGHT_ATTNEND') light.range = reader.number();
+    else if (keyword === 'CAMERA_NEAR') camera.near = reader.number();
+    else if (keyword === 'CAMERA_FAR') camera.far = reader.number(camera.far);
+    else if (keyword === 'CAMERA_FOV') camera.fov = reader.number(camera.fov);
+  });
+}
+
+function readLine(reader: AseReader): { points: number[]; closed: boolean } {
+  const line = { points: [] as number[], closed: false };
+  reader.block('line', (keyword) => {
+    if (keyword === 'SHAPE_CLOSED') line.closed = true;
+    else line.points.push(...reader.numbers(4).subarray(1, 4));
+  });
+  return line;
+}

@@ -1,0 +1,69 @@
+import type { FileBlock } from '../blocks/file';
+import type { KeyList } from '../blocks/keys';
+import type { ObjectBlock } from '../blocks/object';
+
+const MAX_TICKS_A_SECOND = 4800;
+/** The coarsest sampling that is recognised as such, which is the default of 3ds Max's exporter. */
+const MOST_FRAMES_A_SAMPLE = 5;
+
+/** How a file counts time, and what its exporter meant by its keys. */
+export interface Clock {
+  firstFrame: number;
+  lastFrame: number;
+  frameRate: number;
+  ticksPerFrame: number;
+  /**
+   * The ticks from one sample to the next, or 0 where that is unknown. 3ds Max leaves out a sample that equals the
+   * one before, so a longer gap is a pause and then one step, not a slow drift.
+   */
+  sampleTicks: number;
+  /** One Blender exporter writes whole rotations, and a `*NODE_TM` that is not the first frame. */
+  absoluteRotations: boolean;
+}
+
+export function secondsAt(tick: number, { firstFrame, frameRate, ticksPerFrame }: Clock): number {
+  return (tick / ticksPerFrame - firstFrame) / frameRate;
+}
+
+export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBlock[]): Clock {
+  const frameRate = scene.frameRate ?? MAX_TICKS_A_SECOND / (scene.ticksPerFrame ?? 160);
+  const ticksPerFrame = scene.ticksPerFrame ?? MAX_TICKS_A_SECOND / frameRate;
+  const lists = objects.flatMap(({ animation: { position, rotation, scale } = {} }) =>
+    [position, rotation, scale].filter((list) => list !== undefined),
+  );
+  let [earliest, latest] = [0, 0];
+  const include = (tick: number): void => {
+    earliest = Math.min(earliest, tick);
+    latest = Math.max(latest, tick);
+  };
+  for (const { rows } of lists) for (let row = 0; row < rows.count; row++) include(rows.data[row * rows.width]);
+  for (const { frames } of objects) frames?.forEach(({ tick }, i) => include(tick ?? i * ticksPerFrame));
+  const firstFrame = scene.firstFrame ?? Math.floor(earliest / ticksPerFrame);
+  const stated = scene.lastFrame ?? firstFrame;
+  const wrote = (exporter: string): boolean => comments.some(({ value }) => value.startsWith(exporter));
+  const sampleTicks = wrote('AsciiExport Version') ? findSampleTicks(lists, firstFrame * ticksPerFrame) : 0;
+  return {
+    firstFrame,
+    lastFrame: stated > firstFrame ? stated : Math.max(firstFrame, latest / ticksPerFrame),
+    frameRate,
+    ticksPerFrame,
+    sampleTicks: sampleTicks <= MOST_FRAMES_A_SAMPLE * ticksPerFrame && sampleTicks >= ticksPerFrame ? sampleTicks : 0,
+    absoluteRotations: wrote('Ascii Scene Exporter v2.90'),
+  };
+}
+
+/** The greatest common divisor of the times of all samples. */
+function findSampleTicks(lists: KeyList[], firstTick: number): number {
+  let step = 0;
+  for (const { curve, rows } of lists) {
+    for (let row = 0; curve === 'sampled' && row < rows.count; row++) {
+      let other = Math.abs(Math.round(rows.data[row * rows.width] - firstTick));
+      while (other !== 0) {
+        const remainder = step % other;
+        step = other;
+        other = remainder;
+      }
+    }
+  }
+  return step;
+}

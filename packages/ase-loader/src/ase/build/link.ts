@@ -1,0 +1,48 @@
+import { createMat4 } from '@engine/math';
+import { arrange } from '../../read/hierarchy';
+import { quote, type Report } from '../../read/report';
+import { isSingular } from '../../scene/affine';
+import { matrixToYUp } from '../../scene/z-up';
+import type { ObjectBlock } from '../blocks/object';
+
+/** Orders the objects and their targets, and gives each node its parent, target and world matrix. */
+export function linkObjects(objects: ObjectBlock[], scale: number, report: Report): ObjectBlock[] {
+  const targets = objects.flatMap(({ target }) => target ?? []);
+  const all = arrange([...objects, ...targets], findParents(objects, report), report);
+  const places = new Map(all.map((object, index) => [object, index]));
+  for (const { node, matrix, target } of all) {
+    const singular = matrix !== undefined && isSingular(matrix.value);
+    if (singular) {
+      report.warn(
+        'SINGULAR_MATRIX',
+        matrix.offset,
+        `The matrix of ${quote(node.name)} has no inverse. The identity was used.`,
+      );
+    }
+    node.worldMatrix = matrixToYUp(matrix && !singular ? matrix.value : createMat4(), node, scale);
+    if (target) node.target = places.get(target);
+    if (node.camera) node.camera = { ...node.camera, near: node.camera.near * scale, far: node.camera.far * scale };
+    if (node.light?.range !== undefined) node.light.range *= scale;
+  }
+  return all;
+}
+
+/** A name means the nearest earlier object that has it, or else the first later one. */
+function findParents(objects: ObjectBlock[], report: Report): Map<ObjectBlock, ObjectBlock> {
+  const withTargets = objects.flatMap((object) => (object.target ? [object, object.target] : object));
+  const byName = new Map(withTargets.toReversed().map((object) => [object.node.name, object]));
+  const parents = new Map<ObjectBlock, ObjectBlock>();
+  for (const object of withTargets) {
+    const { parent, node, group, animation } = object;
+    const named = parent && byName.get(parent.value);
+    if (named) parents.set(object, named);
+    else if (parent && parent.value !== '' && parent.value !== 'Scene Root') {
+      const names = `${quote(parent.value)}, the parent of ${quote(node.name)},`;
+      report.warn('BAD_PARENT', parent.offset, `${names} is not in the file. The node keeps its place without it.`);
+    }
+    // The keys of a node without a parent are in world space, and would be wrong under a group that has a transform.
+    if (!named && group && !(animation && group.matrix)) parents.set(object, group);
+    byName.set(node.name, object);
+  }
+  return parents;
+}

@@ -1,0 +1,56 @@
+import { EngineError } from '@engine/math';
+import { describeOtherFile, detectFormat } from '../read/identify';
+import { checkScale, createNameDecoder, toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { Report } from '../read/report';
+import { toEightBit } from '../read/unicode';
+import type { SceneData } from '../scene/types';
+import { readFile } from './blocks/file';
+import { buildScene } from './build/scene';
+import { AseReader } from './text/reader';
+
+/** How to read an ASE file. */
+export interface ParseOptions extends ReadOptions {
+  /** Gets the share of the work that is done, from 0 to 1, every few megabytes. */
+  onProgress?: (fraction: number) => void;
+  /** Stops the work with the signal's reason. It is looked at whenever progress is reported. */
+  signal?: AbortSignal;
+}
+
+/** About how much of the time goes into reading the text, before meshes are built. */
+const READING_SHARE = 0.8;
+
+/**
+ * Reads a 3ds Max ASCII Scene Export into plain data, Y up. What can be mended is, and is listed in `warnings`.
+ * @example const { nodes, materials, clips, warnings } = parseAse(bytes, { scale: 0.0254 });
+ */
+export function parseAse(content: FileContent, { scale, encoding, onProgress, signal }: ParseOptions = {}): SceneData {
+  signal?.throwIfAborted();
+  const factor = checkScale(scale);
+  const bytes = toBytes(content);
+  const other = detectFormat(bytes) === 'ase' ? undefined : describeOtherFile(bytes, 'ase');
+  if (other) throw new EngineError('WRONG_FORMAT', other);
+
+  const text = toEightBit(bytes);
+  const report = new Report(text);
+  const reader = new AseReader(text, report, createNameDecoder(encoding, report));
+  reader.onProgress = (fraction) => {
+    onProgress?.(fraction * READING_SHARE);
+    signal?.throwIfAborted();
+  };
+  if (!reader.findsKnownKeyword()) {
+    const remedy = 'In 3ds Max, export it as ASCII Scene Export (*.ASE).';
+    throw report.error(
+      'WRONG_FORMAT',
+      0,
+      `This is not an ASE file: it has no *3DSMAX_ASCIIEXPORT and no objects. ${remedy}`,
+    );
+  }
+  const scene = buildScene(readFile(reader), factor, report);
+  const isBare = scene.nodes.every(({ kind, mesh }) => kind === 'mesh' && !mesh) && scene.clips.length === 0;
+  if (reader.truncated && isBare) {
+    const cause = 'The file ends inside a block, before its first triangle.';
+    throw new Report(text).error('TRUNCATED', text.length - 1, `${cause} Export or download it again.`);
+  }
+  onProgress?.(1);
+  return scene;
+}

@@ -1,0 +1,176 @@
+import { BLOCK_BITS, findKeyword, hashByte, KEYWORD_BYTES } from './grammar';
+import type { Block, Entry, Keyword, KeywordIn } from './grammar';
+import { CLOSE, OPEN, QUOTE, STAR, ValueReader } from './values';
+
+const END = -1;
+const PROGRESS_STEP = 1 << 22;
+
+interface OpenBlock {
+  bit: number;
+  opened: number;
+  closed: boolean;
+  visit: (keyword: Keyword) => void;
+}
+
+/** Walks a file's blocks, and mends their braces. */
+export class AseReader extends ValueReader {
+  /** Whether the file ended inside a block. */
+  truncated = false;
+  /** Told the share of the file that has been read, every few megabytes. */
+  onProgress: ((fraction: number) => void) | undefined = undefined;
+  private readonly open: OpenBlock[] = [];
+  /** The keyword that `nextToken` passed last, unless it is unknown. */
+  private entry: Entry | undefined = undefined;
+  private balanced: boolean | undefined = undefined;
+  private sawEndlessBlock = false;
+  private nextProgress = PROGRESS_STEP;
+
+  /** Whether any keyword that opens an ASE file can be found, however much text comes before it. */
+  findsKnownKeyword(): boolean {
+    let token = this.nextToken();
+    while (token !== END && !(token === STAR && this.isAtTopLevelKeyword())) token = this.nextToken();
+    this.position = 0;
+    return token !== END;
+  }
+
+  /** Calls `visit` for each keyword at the top of the file. */
+  file(visit: (keyword: KeywordIn<'file'>) => void): void {
+    this.walk({ bit: BLOCK_BITS.file, opened: 0, closed: false, visit: visit as OpenBlock['visit'] });
+  }
+
+  /** Enters the block of the keyword just read, and calls `visit` for each keyword in it. */
+  block<B extends Block>(block: B, visit: (keyword: KeywordIn<B>) => void): void {
+    const { start } = this;
+    this.enter();
+    this.report.limit('nesting', this.open.length, start);
+    this.walk({ bit: BLOCK_BITS[block], opened: start, closed: false, visit: visit as OpenBlock['visit'] });
+  }
+
+  /** Passes the opening brace of the keyword just read. */
+  enter(): void {
+    const { position, start } = this;
+    const token = this.nextToken();
+    if (token === OPEN) return;
+    if (token !== END) this.report.warn('UNBALANCED', start, 'The opening brace of this block is missing.');
+    this.position = position;
+  }
+
+  /** Ends the open block, which lacks its closing brace, before the keyword just read. */
+  leave(): void {
+    const block = this.open[this.open.length - 1];
+    block.closed = true;
+    this.closeHere(block.opened);
+  }
+
+  private walk(block: OpenBlock): void {
+    const isFile = this.open.push(block) === 1;
+    while (!block.closed) {
+      const token = this.nextToken();
+      const { entry } = this;
+      if (token === STAR) {
+        if (entry === undefined) continue;
+        if (entry.blocks & block.bit) block.visit(entry.keyword);
+        else this.visitStranger(entry);
+      } else if (token === OPEN) {
+        this.skipBlock();
+      } else if (token === CLOSE && isFile) {
+        this.report.warn('UNBALANCED', this.start, 'This brace closes nothing.');
+      } else {
+        if (token === END && !isFile) this.endEarly();
+        break;
+      }
+      if (this.position > this.nextProgress) this.tellProgress();
+    }
+    this.open.pop();
+  }
+
+  /** Deals with a keyword that is not the open block's. */
+  private visitStranger({ keyword, blocks }: Entry): void {
+    if (keyword === 'COMMENT') return;
+    const owner = this.open.findLast(({ bit }) => bit & blocks);
+    if (!owner) this.report.warn('MISPLACED', this.start, `*${keyword} does not belong here, and was skipped.`);
+    // Where every brace has a partner, an exporter has only put the keyword a level too deep.
+    else if (!(blocks & BLOCK_BITS.file) && this.isBalanced()) owner.visit(keyword);
+    else this.leave();
+  }
+
+  /** Steps back, so that the keyword just read is read again in the block outside. */
+  private closeHere(opened: number): void {
+    const next = `*${this.entry?.keyword}`;
+    this.report.warn('UNBALANCED', opened, `This block is never closed. It was closed before the next ${next}.`);
+    this.position = this.start;
+  }
+
+  /** Whether the file closes as many blocks as it opens. Only faulty files pay for the count, and once. */
+  isBalanced(): boolean {
+    if (this.balanced !== undefined) return this.balanced;
+    const { position, start, entry } = this;
+    let depth = 0;
+    this.position = 0;
+    for (let token = this.nextToken(); token !== END; token = this.nextToken()) {
+      if (token !== STAR) depth += token === OPEN ? 1 : -1;
+    }
+    Object.assign(this, { position, start, entry });
+    return (this.balanced = depth <= 0);
+  }
+
+  /** Skips an unknown block. One that never ends is taken to stop at the next object. */
+  private skipBlock(): void {
+    const { position, start } = this;
+    for (let depth = 1; depth > 0;) {
+      const token = this.nextToken();
+      if (token === OPEN) this.report.limit('nesting', this.open.length + ++depth - 1, this.start);
+      else if (token === CLOSE) depth--;
+      else if (token === STAR) {
+        if (this.sawEndlessBlock && this.isAtTopLevelKeyword()) return this.closeHere(start);
+      } else if (this.sawEndlessBlock) return this.endEarly();
+      else {
+        this.sawEndlessBlock = true;
+        this.position = position;
+        depth = 1;
+      }
+    }
+  }
+
+  private isAtTopLevelKeyword(): boolean {
+    const { entry } = this;
+    return entry !== undefined && (entry.blocks & BLOCK_BITS.file) !== 0 && entry.keyword !== 'COMMENT';
+  }
+
+  private endEarly(): void {
+    const text = 'The file ends inside a block, so it may be cut short. What came before was kept.';
+    if (!this.truncated) this.report.warn('TRUNCATED', Math.max(0, this.bytes.length - 1), text);
+    this.truncated = true;
+  }
+
+  private tellProgress(): void {
+    this.nextProgress = this.position + PROGRESS_STEP;
+    this.onProgress?.(Math.min(1, this.position / this.bytes.length));
+  }
+
+  /** Moves past the next brace or keyword, skipping values that nobody read. */
+  private nextToken(): number {
+    const { bytes } = this;
+    const end = bytes.length;
+    for (let at = this.position; at < end; at++) {
+      const byte = bytes[at];
+      if (byte === STAR) {
+        const start = at++;
+        let hash = 0;
+        for (let letter = 0; at < end && (letter = KEYWORD_BYTES[bytes[at]]) !== 0; at++) hash = hashByte(hash, letter);
+        this.entry = findKeyword(hash, at - start - 1);
+        this.start = start;
+        this.position = at;
+        return STAR;
+      }
+      if (byte === QUOTE) at = this.endOfString(at + 1);
+      else if (byte === OPEN || byte === CLOSE) {
+        this.start = at;
+        this.position = at + 1;
+        return byte;
+      }
+    }
+    this.position = end;
+    return END;
+  }
+}

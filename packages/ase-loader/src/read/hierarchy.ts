@@ -1,0 +1,33 @@
+import type { NodeData } from '../scene/types';
+import { quote, type Report } from './report';
+
+/** A node that a reader is still working on. */
+export interface Placed {
+  node: NodeData;
+  offset: number;
+}
+
+/** Orders objects so that parents come first, moving as few as it can, and sets each node's `parent`. Breaks cycles. */
+export function arrange<T extends Placed>(objects: T[], parents: Map<T, T>, report: Report): T[] {
+  const ordered: T[] = [];
+  const places = new Map<T | undefined, number>();
+  const depths: number[] = [];
+  const waiting = new Set<T>();
+  for (const object of objects) {
+    waiting.clear();
+    for (let at: T | undefined = object; at && !places.has(at); at = parents.get(at)) {
+      waiting.add(at);
+      const parent = parents.get(at);
+      if (!parent || !waiting.has(parent)) continue;
+      report.warn('BAD_PARENT', at.offset, `${quote(at.node.name)} is its own ancestor. It was made a root.`);
+      parents.delete(at);
+    }
+    for (const next of [...waiting].reverse()) {
+      next.node.parent = places.get(parents.get(next)) ?? -1;
+      depths.push(next.node.parent < 0 ? 1 : depths[next.node.parent] + 1);
+      report.limit('hierarchyDepth', depths[depths.length - 1], next.offset);
+      places.set(next, ordered.push(next) - 1);
+    }
+  }
+  return ordered;
+}

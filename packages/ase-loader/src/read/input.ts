@@ -1,0 +1,69 @@
+import { EngineError } from '@engine/math';
+import { LIMITS } from './limits';
+import { quote, type Report } from './report';
+
+/** A file's content. Prefer bytes: the reader then finds the encoding itself, and needs no copy. */
+export type FileContent = string | ArrayBuffer | ArrayBufferView;
+
+/** How to read a file of any of the three formats. */
+export interface ReadOptions {
+  /** Multiplies every length: 0.0254 turns inches into metres. @defaultValue 1 */
+  scale?: number;
+  /**
+   * The code page of names that are not UTF-8, as `TextDecoder` calls it: `'euc-kr'`, `'shift_jis'`, `'gbk'`.
+   * @defaultValue 'windows-1252', with a warning when it is used
+   */
+  encoding?: string;
+}
+
+export function toBytes(content: FileContent): Uint8Array {
+  let bytes: Uint8Array;
+  if (typeof content === 'string') bytes = new TextEncoder().encode(content);
+  else if (ArrayBuffer.isView(content)) bytes = new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
+  else if (typeof content?.byteLength === 'number') bytes = new Uint8Array(content);
+  else throw new EngineError('BAD_ARGUMENT', "Pass the file's content: a Uint8Array, an ArrayBuffer or a string.");
+  checkSize(bytes.length);
+  return bytes;
+}
+
+export function checkSize(size: number): void {
+  if (size <= LIMITS.bytes) return;
+  const cause = `The file holds ${size} bytes, and LIMITS.bytes is ${LIMITS.bytes}.`;
+  throw new EngineError('LIMIT_EXCEEDED', `${cause} Export it in smaller pieces.`);
+}
+
+export function checkScale(scale = 1): number {
+  if (typeof scale === 'number' && scale >= 1e-9 && scale <= 1e9) return scale;
+  throw new EngineError('BAD_ARGUMENT', `The scale is ${scale}. Give a positive number, from 1e-9 to 1e9.`);
+}
+
+/** Decodes the bytes of one name or path, found at `offset`. */
+export type NameDecoder = (bytes: Uint8Array, offset: number) => string;
+
+/** Longer than any path. The rest of a longer name is damage, and could be more than a string holds. */
+const MAX_NAME_BYTES = 4096;
+
+/** Names are decoded one by one, as a file edited by hand can mix UTF-8 with a code page. */
+export function createNameDecoder(encoding: string | undefined, report: Report): NameDecoder {
+  const utf8 = new TextDecoder('utf-8', { fatal: true });
+  let codePage: TextDecoder;
+  try {
+    codePage = new TextDecoder(encoding ?? 'windows-1252');
+  } catch {
+    const remedy = "Use a TextDecoder label such as 'euc-kr', 'shift_jis', 'gbk' or 'windows-1251'.";
+    throw new EngineError('BAD_ARGUMENT', `The encoding ${quote(String(encoding))} is unknown. ${remedy}`);
+  }
+  let needsWarning = encoding === undefined;
+  return (whole, offset) => {
+    const bytes = whole.length > MAX_NAME_BYTES ? whole.subarray(0, MAX_NAME_BYTES) : whole;
+    try {
+      return utf8.decode(bytes);
+    } catch {
+      const name = codePage.decode(bytes);
+      const remedy = 'If it looks wrong, pass the code page as the encoding option.';
+      if (needsWarning) report.warn('ENCODING', offset, `${quote(name)} was read as windows-1252. ${remedy}`);
+      needsWarning = false;
+      return name;
+    }
+  };
+}

@@ -159,6 +159,9 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      '@dimforge/rapier3d-compat':
+        specifier: ^0.21.0
+        version: 0.21.0
       '@engine/ase-loader':
         specifier: workspace:*
         version: link:../../packages/ase-loader

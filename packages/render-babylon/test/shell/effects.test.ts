@@ -169,10 +169,10 @@ describe.runIf(hasChromium())('effects', () => {
     });
   });
 
-  test('a lost context comes back with the same picture', async () => {
-    const seen = await shell.page.evaluate(async () => {
+  test.each(['webgl', 'webgpu'] as const)('a lost %s context comes back with the same picture', async (renderer) => {
+    const seen = await shell.page.evaluate(async (renderer) => {
       let updates = 0;
-      await api.start({ update: () => updates++ });
+      await api.start({ renderer, update: () => updates++ });
       const { scene, engine, canvas } = api.game;
       api.shell.createSkyBox(scene);
       api.shell.createText(scene, 'Back', { size: 1, position: { x: -2, y: 0, z: 0 } });
@@ -181,18 +181,23 @@ describe.runIf(hasChromium())('effects', () => {
       api.box([0, 1, 0]);
       const before = await api.shootWhenReady(0.1);
       const loser = canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context');
-      await new Promise((lost) => (engine.onContextLostObservable.addOnce(lost), loser?.loseContext()));
+      const restored = new Promise((back) => engine.onContextRestoredObservable.addOnce(back));
+      const lost = new Promise((gone) => engine.onContextLostObservable.addOnce(gone));
+      if (loser) loser.loseContext();
+      else Reflect.get(engine, '_device').destroy();
+      await lost;
       api.game.advance(0);
       api.game.step();
       await api.frames(1);
-      await new Promise((back) => (engine.onContextRestoredObservable.addOnce(back), loser?.restoreContext()));
+      loser?.restoreContext();
+      await restored;
       const after = await api.shootWhenReady();
       return {
         updates,
         box: after.at(0, 0),
         changed: after.data.filter((v, i) => Math.abs(v - before.data[i]) > 2).length,
       };
-    });
+    }, renderer);
     expect(seen).toEqual({ updates: 1, box: [0, 255, 0], changed: 0 });
   });
 

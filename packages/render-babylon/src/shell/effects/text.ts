@@ -87,7 +87,7 @@ function paintText(text: string, font: string, outline: boolean): { canvas: HTML
   context.font = font; // Resizing reset it.
   context.textAlign = 'center';
   context.lineJoin = 'round';
-  context.lineWidth = margin;
+  context.lineWidth = 0.6 * margin;
   context.fillStyle = '#fff';
   context.strokeStyle = '#000c';
   lines.forEach((line, row) => {

@@ -1,0 +1,165 @@
+import { clamp, createMat4 } from '@engine/math';
+import type { Falling } from '../flow/falling';
+import type { Router } from '../flow/router';
+import { FALL_HEIGHT, FLOOR, OWNER, TOP, UNIT } from '../grid/layout';
+import { pocketAt } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+
+/** One move of a body, as the sand on it feels it. */
+export interface Ride {
+  owner: number;
+  /** Whole cells. */
+  shiftX: number;
+  shiftZ: number;
+  /** In units. */
+  rise: number;
+  /** The body's origin before the move, in cells. */
+  pivotX: number;
+  pivotY: number;
+  pivotZ: number;
+  /** This move's rotation. */
+  turn: Float64Array;
+  /** The rotation that has built up since the sand last went round with the body. It counts only if `swings`. */
+  swing: Float64Array;
+  swings: boolean;
+}
+
+export function createRide(): Ride {
+  const pivot = { pivotX: 0.5, pivotY: 0.5, pivotZ: 0.5 };
+  return { owner: 0, shiftX: 0, shiftZ: 0, rise: 0, ...pivot, turn: createMat4(), swing: createMat4(), swings: false };
+}
+
+/** A floor more than this above where a parcel expects one is a wall, or the far side of one. */
+const STEP_UP = 2 * UNIT;
+/** The most that a pocket takes on top of its own parcel, as a share of it. */
+const SPARE_SHARE = 0.25;
+
+/** Lists of x, z, a height or a pocket, and an amount. */
+class Parcels {
+  readonly data: number[] = [];
+  length = 0;
+  total = 0;
+
+  add(x: number, z: number, where: number, amount: number): void {
+    this.data[this.length++] = x;
+    this.data[this.length++] = z;
+    this.data[this.length++] = where;
+    this.data[this.length++] = amount;
+    this.total += amount;
+  }
+
+  clear(): void {
+    this.length = this.total = 0;
+  }
+}
+
+/**
+ * Carries the sand on a body: it is lifted off before the body moves, and put back after. A loaded body keeps to whole
+ * cells, so a shift puts back exactly what was lifted. Only turning resamples, and only once it amounts to a cell.
+ */
+export class Cargo {
+  /** The sand that the body has cut under in this move. */
+  sliced = 0;
+  private readonly lifted = new Parcels();
+  private readonly landed = new Parcels();
+  /** Parcels whose place the new raster has taken away. */
+  private readonly strays = new Parcels();
+
+  constructor(
+    private readonly grid: SpanGrid,
+    private readonly router: Router,
+    private readonly falling: Falling,
+  ) {}
+
+  lift(x: number, z: number, floor: number, amount: number): void {
+    this.lifted.add(x, z, floor, amount);
+  }
+
+  putBack(ride: Ride): void {
+    const { data, length, total } = this.lifted;
+    const { owner, shiftX, shiftZ, turn, swing } = ride;
+    // A scoop slides under sand that the ground ahead holds still. That is how it fills.
+    const scooping = (shiftX !== 0 || shiftZ !== 0) && this.sliced * Math.sqrt(length / 4) > total / 4;
+    for (let i = 0; i < length; i += 4) {
+      const x = data[i] | 0;
+      const z = data[i + 1] | 0;
+      const amount = data[i + 3];
+      const armX = x + 0.5 - ride.pivotX;
+      const armY = data[i + 2] / UNIT - ride.pivotY;
+      const armZ = z + 0.5 - ride.pivotZ;
+      const tilt = turn[1] * armX + (turn[5] - 1) * armY + turn[9] * armZ;
+      const floor = clamp(Math.floor(data[i + 2] + ride.rise + tilt * UNIT), 0, 1 << 29) | 0;
+      if (scooping && this.leaveInPlace(x, z, floor, amount)) continue;
+      if (!ride.swings) {
+        this.land(owner, x + shiftX, z + shiftZ, floor, amount);
+        continue;
+      }
+      const toX = x + shiftX + (swing[0] - 1) * armX + swing[4] * armY + swing[8] * armZ;
+      const toZ = z + shiftZ + swing[2] * armX + swing[6] * armY + (swing[10] - 1) * armZ;
+      const west = Math.floor(toX);
+      const north = Math.floor(toZ);
+      const southern = Math.floor(amount * (toZ - north));
+      const southEast = Math.floor(southern * (toX - west));
+      const northEast = Math.floor((amount - southern) * (toX - west));
+      this.land(owner, west, north, floor, amount - southern - northEast);
+      this.land(owner, west + 1, north, floor, northEast);
+      this.land(owner, west, north + 1, floor, southern - southEast);
+      this.land(owner, west + 1, north + 1, floor, southEast);
+    }
+    this.placeStrays();
+    this.sliced = 0;
+    this.lifted.clear();
+    this.landed.clear();
+    this.strays.clear();
+  }
+
+  /** Says false where a wall has arrived, which takes the parcel along. */
+  private leaveInPlace(x: number, z: number, floor: number, amount: number): boolean {
+    const { words } = this.grid.heap;
+    const pocket = pocketAt(words, this.grid.groundAt(x, z), floor + UNIT);
+    if (words[pocket + FLOOR] > floor + STEP_UP) return false;
+    if (floor - words[pocket + TOP] > FALL_HEIGHT) this.falling.add(x, floor, z, amount);
+    else this.router.lay(x, z, floor + UNIT, amount);
+    return true;
+  }
+
+  private land(owner: number, x: number, z: number, floor: number, amount: number): void {
+    const { grid } = this;
+    if (amount === 0) return;
+    if (!grid.contains(x, z)) {
+      // The body is leaving the field, and its sand cannot.
+      this.falling.add(clamp(x, 0, grid.columns - 1), floor, clamp(z, 0, grid.rows - 1), amount);
+      return;
+    }
+    const { words } = grid.heap;
+    const ground = grid.groundAt(x, z);
+    let pocket = pocketAt(words, ground, floor);
+    if (pocket === ground || words[pocket + OWNER] !== owner) pocket = pocketAt(words, ground, floor + UNIT);
+    if (pocket === ground || words[pocket + OWNER] !== owner || words[pocket + FLOOR] > floor + STEP_UP) {
+      this.strays.add(x, z, floor, amount);
+      return;
+    }
+    this.landed.add(x, z, words[pocket + FLOOR], amount);
+    const left = grid.deposit(x, z, pocket, amount);
+    if (left > 0) this.router.add(x, z, pocket, left, words[pocket + FLOOR], words[pocket + FLOOR]);
+  }
+
+  /** A turning wall flickers from column to column. What it catches is spread over the load, and any more falls. */
+  private placeStrays(): void {
+    const { landed, strays } = this;
+    if (strays.length === 0) return;
+    const spread = Math.min(strays.total, Math.floor(landed.total * SPARE_SHARE));
+    for (let i = 0, seen = 0, given = 0; i < landed.length; i += 4) {
+      seen += landed.data[i + 3];
+      const due = Math.floor(spread * (seen / landed.total));
+      this.router.lay(landed.data[i] | 0, landed.data[i + 1] | 0, landed.data[i + 2], due - given);
+      given = due;
+    }
+    for (let i = 0, owed = spread; i < strays.length; i += 4) {
+      const paid = Math.min(owed, strays.data[i + 3]);
+      const left = strays.data[i + 3] - paid;
+      owed -= paid;
+      if (left > 0) this.falling.add(strays.data[i], strays.data[i + 2], strays.data[i + 1], left);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { composeMat4, createBox, createMat4, createVec3, transformBox, unionBox, type BoxLike } from '@engine/math';
+import { FLOOR, NEXT, OWNER, TILE, TOP, UNIT } from '../grid/layout';
+import { massOf } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+import type { Placement } from './rasterizer';
+import type { Solid } from './solid';
+
+const ONE = createVec3(1, 1, 1);
+const origin = createVec3();
+const matrix = createMat4();
+const swept = createBox();
+const atEnd = createBox();
+
+/** The sand that lies on a body, in units. */
+export function loadOn({ raster, id }: Solid, grid: SpanGrid): number {
+  const { words } = grid.heap;
+  let total = 0;
+  for (let z = raster.z0; z < raster.z1; z++) {
+    for (let x = raster.x0; x < raster.x1; x++) {
+      for (let pocket = words[grid.groundAt(x, z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+        if (words[pocket + OWNER] === id) total += massOf(words, pocket);
+      }
+    }
+  }
+  return total;
+}
+
+function boundsAt(solid: Solid, placement: Placement, out: BoxLike): BoxLike {
+  origin.x = placement.cellX + placement.phaseX;
+  origin.y = placement.height / UNIT;
+  origin.z = placement.cellZ + placement.phaseZ;
+  return transformBox(composeMat4(origin, placement.rotation, ONE, matrix), solid.shape.bounds, out);
+}
+
+/**
+ * Whether a body can go to `to` in one jump, as it passes above all sand but its own. `angle` bounds its turn on the
+ * way. A loaded body must clear solids too, which would sweep its load off.
+ */
+export function isClear(solid: Solid, to: Placement, angle: number, loaded: boolean, grid: SpanGrid): boolean {
+  const { min, max } = unionBox(boundsAt(solid, solid.state.placement, swept), boundsAt(solid, to, atEnd), swept);
+  // A turning point bulges out of the line between its ends by at most this.
+  const bulge = solid.shape.radius * Math.min(2, (angle * angle) / 8);
+  const x0 = Math.max(0, Math.floor(min.x - bulge) - 1);
+  const z0 = Math.max(0, Math.floor(min.z - bulge) - 1);
+  const x1 = Math.min(grid.columns, Math.floor(max.x + bulge) + 2);
+  const z1 = Math.min(grid.rows, Math.floor(max.z + bulge) + 2);
+  if (x0 >= x1 || z0 >= z1 || max.y + bulge < 0) return true;
+
+  const lowest = (min.y - bulge) * UNIT;
+  const { words } = grid.heap;
+  for (let tileZ = z0 & -TILE; tileZ < z1; tileZ += TILE) {
+    for (let tileX = x0 & -TILE; tileX < x1; tileX += TILE) {
+      const tile = grid.tileAt(tileX, tileZ);
+      if (!grid.isOwn(tile)) {
+        if (grid.depth > lowest && grid.depth > 0) return false;
+        continue;
+      }
+      const endX = Math.min(x1 - tileX, TILE) | 0;
+      const endZ = Math.min(z1 - tileZ, TILE) | 0;
+      for (let z = Math.max(z0 - tileZ, 0) | 0; z < endZ; z++) {
+        for (let x = Math.max(x0 - tileX, 0) | 0; x < endX; x++) {
+          const ground = grid.pages[tile] + z * TILE + x;
+          for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+            const top = words[pocket + TOP];
+            if (top <= lowest || (pocket !== ground && words[pocket + OWNER] === solid.id)) continue;
+            if (loaded || top > words[pocket + FLOOR]) return false;
+          }
+        }
+      }
+    }
+  }
+  return true;
+}

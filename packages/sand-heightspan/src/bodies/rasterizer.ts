@@ -1,0 +1,251 @@
+import { composeMat4, createMat4, createVec3, type QuatLike } from '@engine/math';
+import { UNIT } from '../grid/layout';
+import type { Raster } from './raster';
+import type { Shape } from './shape';
+
+/** Where a shape lies on the grid. */
+export interface Placement {
+  /** The column that holds its origin. */
+  cellX: number;
+  cellZ: number;
+  /** How far into that column, from 0 to 1. */
+  phaseX: number;
+  phaseZ: number;
+  /** The height of its origin, in units. */
+  height: number;
+  rotation: QuatLike;
+}
+
+/** Vertices snap to this fraction of a cell, which makes edge tests exact, so no ray slips between two triangles. */
+export const SUBCELLS = 256;
+const THINNEST = UNIT / 8;
+const ZERO = createVec3();
+const ONE = createVec3(1, 1, 1);
+
+/**
+ * Turns a mesh into spans. A vertical ray through each column's centre finds the solid inside. Rays alone miss walls
+ * thinner than a cell and open meshes, so the surface is also sliced along every row and column of centres, and any
+ * piece that no solid accounts for becomes a span too. Neighbouring pieces touch, so sand cannot leak between them.
+ */
+export class Rasterizer {
+  private readonly matrix = createMat4();
+  /** Vertices: x and z in cells, with the centre of the window's first column at 0, and y in units. */
+  private points = new Float64Array(0);
+  private width = 0;
+  private length = 0;
+  private hitHeads = new Int32Array(0);
+  private readonly hitHeights: number[] = [];
+  private readonly hitSigns: number[] = [];
+  private readonly hitNexts: number[] = [];
+  private hitCount = 0;
+  /** Cell, low and high of each piece of surface. */
+  private readonly pieces: number[] = [];
+  private pieceLength = 0;
+
+  constructor(
+    private readonly columns: number,
+    private readonly rows: number,
+  ) {}
+
+  rasterize(shape: Shape, placement: Placement, out: Raster): void {
+    this.project(shape, placement, out);
+    out.clear();
+    const cells = this.width * this.length;
+    if (cells === 0) return;
+    const { indices } = shape;
+    if (!shape.hollow) {
+      if (cells > this.hitHeads.length) this.hitHeads = new Int32Array(Math.ceil(cells * 1.25));
+      this.hitHeads.fill(-1, 0, cells);
+      this.hitCount = 0;
+      for (let i = 0; i < indices.length; i += 3) this.castRays(indices[i] * 3, indices[i + 1] * 3, indices[i + 2] * 3);
+      for (let cell = 0; cell < cells; cell++) if (this.hitHeads[cell] >= 0) this.fillColumn(cell, out);
+    }
+    this.pieceLength = 0;
+    for (let i = 0; i < indices.length; i += 3) {
+      const a = indices[i] * 3;
+      const b = indices[i + 1] * 3;
+      const c = indices[i + 2] * 3;
+      if (this.slice(a, b, c, 0, out) + this.slice(a, b, c, 2, out) === 0) this.keepNeedle(a, b, c, out);
+    }
+    const { pieces } = this;
+    for (let i = 0; i < this.pieceLength; i += 3) {
+      const low = Math.floor(pieces[i + 1]);
+      out.add(pieces[i], low, Math.max(Math.ceil(pieces[i + 2]), low + THINNEST));
+    }
+  }
+
+  private project(
+    { positions }: Shape,
+    { cellX, cellZ, phaseX, phaseZ, height, rotation }: Placement,
+    out: Raster,
+  ): void {
+    if (this.points.length < positions.length) this.points = new Float64Array(positions.length);
+    const { points } = this;
+    const m = composeMat4(ZERO, rotation, ONE, this.matrix);
+    let minX = Infinity;
+    let minZ = Infinity;
+    let maxX = -Infinity;
+    let maxZ = -Infinity;
+    for (let i = 0; i < positions.length; i += 3) {
+      const x = positions[i];
+      const y = positions[i + 1];
+      const z = positions[i + 2];
+      points[i] = Math.floor((m[0] * x + m[4] * y + m[8] * z + phaseX) * SUBCELLS + 0.5) / SUBCELLS;
+      points[i + 1] = Math.floor((m[1] * x + m[5] * y + m[9] * z) * UNIT + 0.5);
+      points[i + 2] = Math.floor((m[2] * x + m[6] * y + m[10] * z + phaseZ) * SUBCELLS + 0.5) / SUBCELLS;
+      minX = Math.min(minX, points[i]);
+      maxX = Math.max(maxX, points[i]);
+      minZ = Math.min(minZ, points[i + 2]);
+      maxZ = Math.max(maxZ, points[i + 2]);
+    }
+    const x0 = cellX + Math.floor(minX);
+    const z0 = cellZ + Math.floor(minZ);
+    const x1 = cellX + Math.floor(maxX) + 1;
+    const z1 = cellZ + Math.floor(maxZ) + 1;
+    out.clipped = x0 < 0 || z0 < 0 || x1 > this.columns || z1 > this.rows;
+    out.x0 = Math.min(Math.max(x0, 0), this.columns) | 0;
+    out.z0 = Math.min(Math.max(z0, 0), this.rows) | 0;
+    out.x1 = Math.min(Math.max(x1, 0), this.columns) | 0;
+    out.z1 = Math.min(Math.max(z1, 0), this.rows) | 0;
+    out.lift = height;
+    this.width = out.x1 - out.x0;
+    this.length = out.z1 - out.z0;
+    for (let i = 0; i < positions.length; i += 3) {
+      points[i] += cellX - out.x0 - 0.5;
+      points[i + 2] += cellZ - out.z0 - 0.5;
+    }
+  }
+
+  private castRays(a: number, first: number, second: number): void {
+    const { points: p, hitHeads, hitHeights, hitNexts, width } = this;
+    const signedArea = (p[first] - p[a]) * (p[second + 2] - p[a + 2]) - (p[first + 2] - p[a + 2]) * (p[second] - p[a]);
+    if (signedArea === 0) return;
+    const b = signedArea > 0 ? first : second;
+    const c = signedArea > 0 ? second : first;
+    const area = Math.abs(signedArea);
+    const x0 = Math.max(0, Math.ceil(Math.min(p[a], p[b], p[c])));
+    const x1 = Math.min(width - 1, Math.floor(Math.max(p[a], p[b], p[c])));
+    const z0 = Math.max(0, Math.ceil(Math.min(p[a + 2], p[b + 2], p[c + 2])));
+    const z1 = Math.min(this.length - 1, Math.floor(Math.max(p[a + 2], p[b + 2], p[c + 2])));
+    if (x0 > x1 || z0 > z1) return;
+    const abX = p[b] - p[a];
+    const abZ = p[b + 2] - p[a + 2];
+    const caX = p[a] - p[c];
+    const caZ = p[a + 2] - p[c + 2];
+    // A centre exactly on an edge belongs to one of the two triangles there, by the way the edge runs.
+    const abLeast = ownsEdge(abX, abZ) ? 0 : 1e-6;
+    const caLeast = ownsEdge(caX, caZ) ? 0 : 1e-6;
+    const bcLeast = ownsEdge(-abX - caX, -abZ - caZ) ? 0 : 1e-6;
+    for (let z = z0 | 0; z <= z1; z++) {
+      for (let x = x0 | 0; x <= x1; x++) {
+        const towardC = abX * (z - p[a + 2]) - abZ * (x - p[a]);
+        const towardB = caX * (z - p[a + 2]) - caZ * (x - p[a]);
+        if (towardC < abLeast || towardB < caLeast || area - towardB - towardC < bcLeast) continue;
+        const y = p[a + 1] + (towardB * (p[b + 1] - p[a + 1]) + towardC * (p[c + 1] - p[a + 1])) / area;
+        const cell = z * width + x;
+        const hit = this.hitCount++;
+        let before = -1;
+        let after = hitHeads[cell];
+        for (; after >= 0 && hitHeights[after] < y; after = hitNexts[after]) before = after;
+        hitHeights[hit] = y;
+        hitNexts[hit] = after;
+        this.hitSigns[hit] = signedArea > 0 ? 1 : -1;
+        if (before < 0) hitHeads[cell] = hit;
+        else hitNexts[before] = hit;
+      }
+    }
+  }
+
+  /** Solid is where the winding number is not zero, so overlapping parts and inside-out meshes both work. */
+  private fillColumn(cell: number, out: Raster): void {
+    const { hitHeights, hitSigns, hitNexts } = this;
+    let balance = 0;
+    for (let hit = this.hitHeads[cell]; hit >= 0; hit = hitNexts[hit]) balance += hitSigns[hit];
+    // An odd count means that the ray went through a hole. An even one that does not balance means flipped faces.
+    if (balance & 1) return;
+    let winding = 0;
+    for (let hit = this.hitHeads[cell]; hitNexts[hit] >= 0; hit = hitNexts[hit]) {
+      winding = balance === 0 ? winding + hitSigns[hit] : winding ^ 1;
+      const low = hitHeights[hit];
+      const high = hitHeights[hitNexts[hit]];
+      if (winding !== 0 && high > low) out.add(cell, Math.floor(low), Math.ceil(high));
+    }
+  }
+
+  /** Cuts a triangle along each line of centres that runs along an axis (0 for x, 2 for z). Gives the number of cuts. */
+  private slice(i: number, j: number, k: number, along: number, out: Raster): number {
+    const p = this.points;
+    const across = 2 - along;
+    let a = p[i + across] <= p[j + across] ? i : j;
+    let c = a === i ? j : i;
+    let b = k;
+    if (p[k + across] < p[a + across]) {
+      b = a;
+      a = k;
+    } else if (p[k + across] > p[c + across]) {
+      b = c;
+      c = k;
+    }
+    const firstLine = Math.ceil(p[a + across]);
+    const endLine = Math.ceil(p[c + across]);
+    if (firstLine === endLine) return 0;
+    const lines = along === 0 ? this.length : this.width;
+    const cells = along === 0 ? this.width : this.length;
+    const lineStep = along === 0 ? this.width : 1;
+    const cellStep = along === 0 ? 1 : this.width;
+    for (let line = Math.min(Math.max(0, firstLine), lines) | 0; line < endLine && line < lines; line++) {
+      const from = line < p[b + across] ? a : b;
+      const to = from === a ? b : c;
+      const onLong = (line - p[a + across]) / (p[c + across] - p[a + across]);
+      const onShort = (line - p[from + across]) / (p[to + across] - p[from + across]);
+      const longU = p[a + along] + (p[c + along] - p[a + along]) * onLong;
+      const longY = p[a + 1] + (p[c + 1] - p[a + 1]) * onLong;
+      const shortU = p[from + along] + (p[to + along] - p[from + along]) * onShort;
+      const shortY = p[from + 1] + (p[to + 1] - p[from + 1]) * onShort;
+      const u0 = Math.min(longU, shortU);
+      const u1 = Math.max(longU, shortU);
+      const y0 = longU <= shortU ? longY : shortY;
+      const y1 = longU <= shortU ? shortY : longY;
+      const slope = (y1 - y0) / (u1 - u0);
+      for (let u = Math.min(Math.max(0, Math.floor(u0 + 0.5)), cells) | 0; u <= u1 + 0.5 && u < cells; u++) {
+        const enter = u - 0.5 > u0 ? y0 + slope * (u - 0.5 - u0) : y0;
+        const leave = u + 0.5 < u1 ? y0 + slope * (u + 0.5 - u0) : y1;
+        const low = Math.min(enter, leave);
+        const high = Math.max(enter, leave);
+        const cell = line * lineStep + u * cellStep;
+        if (out.covers(cell, low, high)) continue;
+        if (u > 0 && out.covers(cell - cellStep, low, high)) continue;
+        if (u + 1 < cells && out.covers(cell + cellStep, low, high)) continue;
+        this.addPiece(cell, low, high);
+      }
+    }
+    return endLine - firstLine;
+  }
+
+  /** A tall triangle that crosses no line of centres, such as the side of a rake's tine. */
+  private keepNeedle(a: number, b: number, c: number, out: Raster): void {
+    const { points: p, width } = this;
+    const low = Math.min(p[a + 1], p[b + 1], p[c + 1]);
+    const high = Math.max(p[a + 1], p[b + 1], p[c + 1]);
+    if (high - low < UNIT) return;
+    const x = Math.floor((p[a] + p[b] + p[c]) / 3 + 0.5);
+    const z = Math.floor((p[a + 2] + p[b + 2] + p[c + 2]) / 3 + 0.5);
+    if (x < 0 || z < 0 || x >= width || z >= this.length) return;
+    for (let row = Math.max(0, z - 1); row <= z + 1 && row < this.length; row++) {
+      for (let column = Math.max(0, x - 1); column <= x + 1 && column < width; column++) {
+        if (out.covers(row * width + column, low, high)) return;
+      }
+    }
+    this.addPiece(z * width + x, low, high);
+  }
+
+  private addPiece(cell: number, low: number, high: number): void {
+    this.pieces[this.pieceLength++] = cell;
+    this.pieces[this.pieceLength++] = low;
+    this.pieces[this.pieceLength++] = high;
+  }
+}
+
+function ownsEdge(x: number, z: number): boolean {
+  return z < 0 || (z === 0 && x > 0);
+}

@@ -1,0 +1,200 @@
+import type { Rule } from '../erosion/rule';
+import type { Falling } from '../flow/falling';
+import type { Router } from '../flow/router';
+import { BOTTOM, FALL_HEIGHT, FIRM, FLOOR, LEVEL, NEXT, NOBODY, OWNER, PACKED, ROCK, TOP, UNIT } from '../grid/layout';
+import { ceilingOf, coreOf, MAX_PACKING } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+import type { Cargo } from './cargo';
+import type { Raster, Rect } from './raster';
+import { SolidStack } from './solid-stack';
+
+/** A pocket as it was before its column changed. */
+interface OldPocket {
+  bottom: number;
+  floor: number;
+  firm: number;
+  top: number;
+  packed: number;
+  ceiling: number;
+  level: number;
+  owner: number;
+  roof: number;
+}
+
+/** A body moves at most a cell at a time in sand, so a span within this of where one was is the same part of it. */
+const SAME_PART = 2 * UNIT;
+const MOST_PACKED = 1 << 29;
+
+/** Rebuilds columns round solids that have changed, and hands on the sand that no longer fits or has lost its floor. */
+export class Refitter {
+  /** The body that moves smoothly, if any. Its load goes to the cargo, and sand under it stays under it. */
+  private mover = NOBODY;
+  private readonly stack = new SolidStack();
+  private readonly old: OldPocket[] = [];
+  private oldCount = 0;
+  private readonly pockets: number[] = [];
+  private readonly near: Raster[] = [];
+  private nearCount = 0;
+
+  constructor(
+    private readonly grid: SpanGrid,
+    private readonly rule: Rule,
+    private readonly router: Router,
+    private readonly falling: Falling,
+    private readonly cargo: Cargo,
+  ) {}
+
+  /** Brings a rectangle into line with `rasters`, which are all the solids but settled rock. `skip` is already done. */
+  refit({ x0, z0, x1, z1 }: Rect, rasters: readonly Raster[], mover: number, skip?: Rect): void {
+    this.mover = mover;
+    this.nearCount = 0;
+    for (const raster of rasters) {
+      if (raster.x0 < x1 && raster.x1 > x0 && raster.z0 < z1 && raster.z1 > z0) this.near[this.nearCount++] = raster;
+    }
+    for (let z = z0; z < z1; z++) {
+      for (let x = x0; x < x1; x++) {
+        if (skip && x >= skip.x0 && x < skip.x1 && z >= skip.z0 && z < skip.z1) continue;
+        this.refitColumn(x, z);
+      }
+    }
+  }
+
+  private refitColumn(x: number, z: number): void {
+    const { grid, stack, mover } = this;
+    const ground = grid.groundAt(x, z);
+    stack.readRock(grid.heap.words, ground);
+    for (let i = 0; i < this.nearCount; i++) stack.addRaster(this.near[i], x, z);
+    if (this.isUnchanged(ground)) return;
+
+    this.remember(ground);
+    this.rebuild(x, z);
+    for (let i = 0; i < this.oldCount; i++) {
+      const old = this.old[i];
+      if (old.top === old.floor) continue;
+      if (old.owner === mover) this.cargo.lift(x, z, old.floor, old.top - old.floor + old.packed);
+      else this.refill(x, z, old);
+    }
+  }
+
+  private isUnchanged(ground: number): boolean {
+    const { words } = this.grid.heap;
+    const { bottoms, tops, owners, count } = this.stack;
+    if (words[ground + FLOOR] !== tops[0]) return false;
+    let pocket = words[ground + NEXT];
+    for (let i = 1; i < count; i++, pocket = words[pocket + NEXT]) {
+      if (!pocket || words[pocket + OWNER] !== owners[i]) return false;
+      if (words[pocket + BOTTOM] !== bottoms[i] || words[pocket + FLOOR] !== tops[i]) return false;
+      if (owners[i] === this.mover && words[pocket + TOP] > tops[i]) return false;
+    }
+    return pocket === 0;
+  }
+
+  private remember(ground: number): void {
+    const { words } = this.grid.heap;
+    this.oldCount = 0;
+    for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+      const old = (this.old[this.oldCount++] ??= createOldPocket());
+      const next = words[pocket + NEXT];
+      old.floor = words[pocket + FLOOR];
+      old.firm = words[pocket + FIRM];
+      old.top = words[pocket + TOP];
+      old.packed = words[pocket + PACKED];
+      old.ceiling = ceilingOf(words, pocket);
+      old.roof = next ? words[next + OWNER] : ROCK;
+      old.owner = pocket === ground ? ROCK : words[pocket + OWNER];
+      old.bottom = pocket === ground ? 0 : words[pocket + BOTTOM];
+      old.level = pocket === ground ? 0 : words[pocket + LEVEL];
+    }
+  }
+
+  /** Gives the column one empty pocket for each solid. */
+  private rebuild(x: number, z: number): void {
+    const { grid, stack } = this;
+    const tile = grid.tileAt(x, z);
+    let pocket = grid.touch(x, z);
+    for (let i = 0; i < stack.count; i++) {
+      if (i > 0) pocket = grid.heap.words[pocket + NEXT] || grid.appendPocket(tile, pocket);
+      const { words } = grid.heap;
+      this.pockets[i] = pocket;
+      words[pocket + FLOOR] = words[pocket + FIRM] = words[pocket + TOP] = stack.tops[i];
+      words[pocket + PACKED] = 0;
+      if (i === 0) continue;
+      words[pocket + BOTTOM] = stack.bottoms[i];
+      words[pocket + OWNER] = stack.owners[i];
+      words[pocket + LEVEL] = this.earlierLevel(i);
+    }
+    grid.removePocketsAbove(tile, pocket);
+  }
+
+  private earlierLevel(index: number): number {
+    const { bottoms, tops, owners } = this.stack;
+    for (let i = 1; i < this.oldCount; i++) {
+      const { owner, bottom, floor, level } = this.old[i];
+      if (owner === owners[index] && bottom - SAME_PART < tops[index] && floor + SAME_PART > bottoms[index])
+        return level;
+    }
+    return 0;
+  }
+
+  /** Shares one old span of sand among the new pockets, bottom up. */
+  private refill(x: number, z: number, old: OldPocket): void {
+    const { stack, pockets, router, mover } = this;
+    const { words } = this.grid.heap;
+    const { floor, top } = old;
+    let packed = old.packed;
+    // New rock that stands on the ground takes the sand's place.
+    let low = Math.max(floor, stack.tops[0]);
+    for (let i = 0; low < top; i++) {
+      const ceiling = stack.ceilingAbove(i);
+      if (i + 1 < stack.count && stack.tops[i + 1] <= low) continue;
+      const pocket = pockets[i];
+      const kept = Math.max(0, Math.min(top, ceiling) - low);
+      let end = top;
+      if (top > ceiling) {
+        // A thin sole may step clean through the top of the sand, which must not end up above it.
+        const pressedThrough = old.roof === mover && stack.owners[i + 1] === mover;
+        if (!pressedThrough || stack.tops[i + 1] < old.ceiling - SAME_PART) end = Math.min(top, stack.tops[i + 1]);
+        words[pockets[i + 1] + LEVEL] = Math.max(words[pockets[i + 1] + LEVEL], top);
+      }
+      let displaced = end - low - kept;
+      if (low === floor && stack.tops[i] === floor) {
+        displaced = this.restore(pocket, old, kept, displaced);
+      } else {
+        this.drop(x, z, pocket, low, kept);
+        if (stack.owners[i] === mover) this.cargo.sliced += kept;
+        displaced += packed;
+      }
+      packed = 0;
+      if (displaced > 0) router.add(x, z, pocket, displaced, low + kept, end);
+      low = end;
+    }
+  }
+
+  /** Puts sand back on the floor that it had, packing what it can of `pressed`. Gives what has to go elsewhere. */
+  private restore(pocket: number, old: OldPocket, kept: number, pressed: number): number {
+    const { words } = this.grid.heap;
+    const { compaction, wall } = this.rule;
+    let packed = old.packed;
+    if (pressed > 0 && compaction > 0 && old.owner === ROCK) {
+      const capacity = Math.floor((old.top - old.floor + packed) * compaction) - packed;
+      packed += Math.max(0, Math.min(Math.floor(pressed * Math.min(1, 2 * compaction)), capacity));
+    }
+    packed = Math.min(packed, kept * MAX_PACKING, MOST_PACKED);
+    const top = old.floor + kept;
+    words[pocket + TOP] = top;
+    words[pocket + PACKED] = packed;
+    words[pocket + FIRM] = wall === 0 ? coreOf(words, pocket) : pressed > 0 ? top : Math.min(old.firm, top);
+    return pressed + old.packed - packed;
+  }
+
+  /** Sand that starts at `low` comes to lie in a pocket, or falls towards it. */
+  private drop(x: number, z: number, pocket: number, low: number, amount: number): void {
+    const { words } = this.grid.heap;
+    if (amount > 0 && low - words[pocket + TOP] > FALL_HEIGHT) this.falling.add(x, low, z, amount);
+    else words[pocket + TOP] += amount;
+  }
+}
+
+function createOldPocket(): OldPocket {
+  return { bottom: 0, floor: 0, firm: 0, top: 0, packed: 0, ceiling: 0, level: 0, owner: 0, roof: 0 };
+}

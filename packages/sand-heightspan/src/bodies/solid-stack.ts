@@ -1,0 +1,66 @@
+import { BOTTOM, FLOOR, MAX_HEIGHT, NEXT, OWNER, ROCK, SKY } from '../grid/layout';
+import type { Raster } from './raster';
+
+/** The solids of one column, bottom up and disjoint. The first is the ground. Where two overlap, the earlier one wins. */
+export class SolidStack {
+  readonly bottoms: number[] = [-1];
+  readonly tops: number[] = [0];
+  readonly owners: number[] = [ROCK];
+  count = 1;
+
+  /** Starts from the rock that a column has now. */
+  readRock(words: Int32Array, ground: number): void {
+    this.tops[0] = words[ground + FLOOR];
+    this.count = 1;
+    for (let pocket = words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+      if (words[pocket + OWNER] === ROCK)
+        this.insertAt(this.count, words[pocket + BOTTOM], words[pocket + FLOOR], ROCK);
+    }
+  }
+
+  addRaster(raster: Raster, x: number, z: number): void {
+    const { lows, highs, nexts, lift, owner } = raster;
+    for (let span = raster.firstAt(x, z); span >= 0; span = nexts[span]) {
+      const low = Math.max(lows[span] + lift, 0);
+      const high = Math.min(highs[span] + lift, MAX_HEIGHT);
+      if (low < high) this.add(low | 0, high | 0, owner);
+    }
+  }
+
+  /** The ceiling of the pocket on top of a solid. */
+  ceilingAbove(index: number): number {
+    return index + 1 < this.count ? this.bottoms[index + 1] : SKY;
+  }
+
+  /** Fills every gap between `low` and `high`. */
+  private add(low: number, high: number, owner: number): void {
+    for (let i = 0; i < this.count && this.tops[i] < high; i++) {
+      const bottom = Math.max(low, this.tops[i]);
+      const top = Math.min(high, this.ceilingAbove(i));
+      if (bottom >= top) continue;
+      if (bottom === this.tops[i] && owner === this.owners[i]) this.tops[i] = top;
+      else this.insertAt(++i, bottom, top, owner);
+      if (top === this.ceilingAbove(i) && owner === this.owners[i + 1]) this.joinWithNext(i--);
+    }
+  }
+
+  private insertAt(index: number, bottom: number, top: number, owner: number): void {
+    const { bottoms, tops, owners } = this;
+    for (let i = this.count++; i > index; i--) {
+      bottoms[i] = bottoms[i - 1];
+      tops[i] = tops[i - 1];
+      owners[i] = owners[i - 1];
+    }
+    bottoms[index] = bottom;
+    tops[index] = top;
+    owners[index] = owner;
+  }
+
+  private joinWithNext(index: number): void {
+    const { bottoms, tops, owners } = this;
+    tops[index] = tops[index + 1];
+    bottoms.copyWithin(index + 1, index + 2, this.count);
+    tops.copyWithin(index + 1, index + 2, this.count);
+    owners.copyWithin(index + 1, index + 2, this.count--);
+  }
+}

@@ -1,0 +1,113 @@
+// The twin of assembly/erosion.ts, rounding to float32 wherever that does.
+//
+// A column whose downhill gradient is steeper than `start` sends each lower neighbour a share of the drop to it, scaled
+// by how far the gradient exceeds `stop`. Comparing neighbours pair by pair piles an octagon; the gradient piles a cone.
+// Shares are whole numbers, taken here and added there, so no sand is lost to rounding.
+import type { Heap } from '../grid/heap';
+import {
+  BLOCK_EAST,
+  BLOCK_SKIPPED,
+  BLOCK_WEST,
+  BLOCK_WORDS,
+  FIRM,
+  JOB_BLOCK,
+  JOB_EAST,
+  JOB_MOVED,
+  JOB_NORTH,
+  JOB_PAGE,
+  JOB_SOUTH,
+  JOB_WEST,
+  JOB_WORDS,
+  JOBS,
+  MAX_DROP,
+  NEXT,
+  PLANE,
+  TILE,
+} from '../grid/layout';
+import { breakWall } from '../grid/pockets';
+import type { Kernel } from './kernel';
+
+const { fround, max, min, sqrt } = Math;
+const RATE = fround(0.24);
+const NEARLY_ALL = fround(0.99999);
+const LAST = TILE - 1;
+
+function flowTile(words: Int32Array, job: number, start: number, stop: number, wall: number): number {
+  const page = words[job + JOB_PAGE];
+  const block = words[job + JOB_BLOCK];
+  const startSquared = fround(start * start);
+  let moved = 0;
+  words.fill(0, block, block + BLOCK_WORDS);
+  for (let cell = 0; cell < PLANE; cell++) {
+    const x = cell & LAST;
+    const z = cell >> 4;
+    const at = page + cell;
+    const east = x < LAST ? at + 1 : words[job + JOB_EAST] + cell - LAST;
+    const west = x > 0 ? at - 1 : words[job + JOB_WEST] + cell + LAST;
+    const south = z < LAST ? at + TILE : words[job + JOB_SOUTH] + x;
+    const north = z > 0 ? at - TILE : words[job + JOB_NORTH] + LAST * TILE + x;
+    if (words[at + NEXT] | words[east + NEXT] | words[west + NEXT] | words[south + NEXT] | words[north + NEXT]) {
+      words[block + BLOCK_SKIPPED + z] |= 1 << x;
+      continue;
+    }
+    const bits = (1 << x) | (0x10000 << z);
+    if (wall > 0 && breakWall(words, at, min(words[east], words[west], words[south], words[north]), wall))
+      moved |= bits;
+
+    const top = words[at];
+    const dE = min(max(top - words[east], 0), MAX_DROP);
+    const dW = min(max(top - words[west], 0), MAX_DROP);
+    const dS = min(max(top - words[south], 0), MAX_DROP);
+    const dN = min(max(top - words[north], 0), MAX_DROP);
+    const slopeSquared = fround(fround(fround(dE * dE) + fround(dW * dW)) + fround(fround(dS * dS) + fround(dN * dN)));
+    if (slopeSquared <= startSquared) continue;
+
+    const excess = fround(1 - fround(stop / fround(sqrt(slopeSquared))));
+    const drops = fround(fround(dE + dW) + fround(dS + dN));
+    const most = fround(fround(NEARLY_ALL * fround(top - words[at + FIRM])) / drops);
+    const weight = min(fround(RATE * excess), most);
+    const qE = fround(weight * dE) | 0;
+    const qW = fround(weight * dW) | 0;
+    const qS = fround(weight * dS) | 0;
+    const qN = fround(weight * dN) | 0;
+    const out = qE + qW + qS + qN;
+    if (out === 0) continue;
+    const change = block + TILE + cell;
+    words[change] -= out;
+    words[x < LAST ? change + 1 : block + BLOCK_EAST + z] += qE;
+    words[x > 0 ? change - 1 : block + BLOCK_WEST + z] += qW;
+    words[change + TILE] += qS;
+    words[change - TILE] += qN;
+    moved |= bits;
+  }
+  return moved;
+}
+
+function applyTile(words: Int32Array, job: number): void {
+  const page = words[job + JOB_PAGE];
+  const block = words[job + JOB_BLOCK];
+  for (let cell = 0; cell < PLANE; cell++) words[page + cell] += words[block + TILE + cell];
+  for (let i = 0; i < TILE; i++) {
+    words[words[job + JOB_NORTH] + LAST * TILE + i] += words[block + i];
+    words[words[job + JOB_SOUTH] + i] += words[block + TILE + PLANE + i];
+    words[words[job + JOB_WEST] + i * TILE + LAST] += words[block + BLOCK_WEST + i];
+    words[words[job + JOB_EAST] + i * TILE] += words[block + BLOCK_EAST + i];
+  }
+}
+
+export function createJsKernel(heap: Heap): Kernel {
+  return {
+    flow(count, start, stop, wall) {
+      const { words } = heap;
+      for (let job = JOBS; job < JOBS + count * JOB_WORDS; job += JOB_WORDS) {
+        words[job + JOB_MOVED] = flowTile(words, job, start, stop, wall);
+      }
+    },
+    apply(count) {
+      const { words } = heap;
+      for (let job = JOBS; job < JOBS + count * JOB_WORDS; job += JOB_WORDS) {
+        if (words[job + JOB_MOVED]) applyTile(words, job);
+      }
+    },
+  };
+}

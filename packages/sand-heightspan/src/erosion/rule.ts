@@ -1,0 +1,30 @@
+import type { SandMaterial } from '../field/material';
+import { MAX_HEIGHT, UNIT } from '../grid/layout';
+
+/** A material as the simulation uses it, with heights in units. */
+export interface Rule {
+  /** Sand slides where it drops more than this over one cell. */
+  start: number;
+  /** The drop that it slides towards. The gap to `start` lets it come to rest in finite time. */
+  stop: number;
+  /** The tallest firm face that stands, or 0 where nothing bonds. */
+  wall: number;
+  compaction: number;
+}
+
+const MARGIN_DEGREES = 0.25;
+
+/** Lambert's continued fraction. Math.tan may differ in its last bit from one JS engine to the next. */
+export function tanDegrees(degrees: number): number {
+  const angle = (degrees * Math.PI) / 180;
+  let tail = 0;
+  for (let odd = 31; odd > 1; odd -= 2) tail = (angle * angle) / (odd - tail);
+  return angle / (1 - tail);
+}
+
+export function createRule({ reposeDegrees, cohesion, compaction }: SandMaterial, cellSize: number): Rule {
+  const start = Math.round(UNIT * tanDegrees(reposeDegrees + MARGIN_DEGREES));
+  const stop = Math.round(UNIT * tanDegrees(reposeDegrees - MARGIN_DEGREES));
+  const wall = cohesion > 0 ? start + Math.min(Math.round((cohesion / cellSize) * UNIT), MAX_HEIGHT) : 0;
+  return { start, stop, wall, compaction };
+}

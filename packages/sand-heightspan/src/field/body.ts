@@ -1,0 +1,83 @@
+import { copyQuat, copyVec3, EngineError, type IndexedMesh, type QuatLike, type Vec3Like } from '@engine/math';
+import { loadOn } from '../bodies/clearance';
+import { Bearing, type SandContact, type SandMotion, type SandReaction } from '../bodies/forces';
+import { isSameQuat, type Solid } from '../bodies/solid';
+import { readPose } from './checks';
+import type { ReadonlySandBody, SandBody } from './types';
+import type { World } from './world';
+
+export class BodyReader implements ReadonlySandBody {
+  private bearing?: Bearing;
+
+  constructor(
+    protected readonly world: World,
+    protected readonly solid: Solid,
+  ) {}
+
+  get id(): number {
+    return this.solid.id;
+  }
+
+  get name(): string {
+    return this.solid.name;
+  }
+
+  get mesh(): IndexedMesh {
+    return this.solid.shape.source;
+  }
+
+  get position(): Vec3Like {
+    return this.solid.state.pose.position;
+  }
+
+  get rotation(): QuatLike {
+    return this.solid.state.pose.rotation;
+  }
+
+  get blocked(): boolean {
+    return this.solid.state.blocked;
+  }
+
+  get carriedVolume(): number {
+    return loadOn(this.solid, this.world.grid) * this.world.unitVolume;
+  }
+
+  contact(): SandContact {
+    return (this.bearing ??= new Bearing(this.world, this.solid)).contact();
+  }
+
+  reaction(motion: SandMotion, dt: number): SandReaction {
+    return (this.bearing ??= new Bearing(this.world, this.solid)).reaction(motion, dt);
+  }
+}
+
+export class Body extends BodyReader implements SandBody {
+  moveTo(position: Vec3Like, rotation?: QuatLike | null): void {
+    this.requirePresent();
+    const { state } = this.solid;
+    const { position: to, rotation: turned } = readPose(position, rotation, state.target);
+    const from = state.pose.position;
+    state.moving = to.x !== from.x || to.y !== from.y || to.z !== from.z || !isSameQuat(turned, state.pose.rotation);
+  }
+
+  teleport(position: Vec3Like, rotation?: QuatLike | null): void {
+    this.requirePresent();
+    const { solid, world } = this;
+    const { state } = solid;
+    readPose(position, rotation, state.target);
+    world.mover.extract(solid);
+    copyVec3(state.target.position, state.pose.position);
+    copyQuat(state.target.rotation, state.pose.rotation);
+    state.moving = state.blocked = false;
+    world.mover.insert(solid);
+  }
+
+  remove(): void {
+    if (this.world.solids.includes(this.solid)) this.world.remove(this.solid);
+  }
+
+  private requirePresent(): void {
+    if (this.world.solids.includes(this.solid)) return;
+    throw new EngineError('BODY_REMOVED', 'This body was removed from its field. Add its mesh again with addBody.');
+  }
+}

@@ -1,0 +1,133 @@
+import { createVec3, type MeshLike, type Vec3Like } from '@engine/math';
+import { createShape } from '../bodies/shape';
+import { createPose, Solid } from '../bodies/solid';
+import { crater, dig, smooth } from '../edit/brushes';
+import { importHeights } from '../edit/import-heights';
+import { pour } from '../edit/pour';
+import type { SandKernel } from '../erosion/kernel';
+import { loadWorld } from '../state/file';
+import { History } from '../state/history';
+import { Body } from './body';
+import { checkPoint, checkRange, readPose, readRegion } from './checks';
+import { resolveMaterial, type SandMaterial, type SandMaterialName } from './material';
+import { SandReader } from './reader';
+import { readMaterial, readSettings, type SandOptions } from './settings';
+import type { Sand, SandBodyOptions, SandPourOptions, SandRegion, SandRockOptions, SandStepOptions } from './types';
+import { World } from './world';
+
+const ZERO = createVec3();
+const LONGEST = 1e7;
+
+class SandField extends SandReader<Body> implements Sand {
+  private readonly history: History;
+
+  constructor(world: World) {
+    super(world, Body);
+    this.history = new History(world);
+  }
+
+  get kernel(): SandKernel {
+    return this.world.kernel;
+  }
+
+  get canUndo(): boolean {
+    return this.history.canUndo;
+  }
+
+  get canRedo(): boolean {
+    return this.history.canRedo;
+  }
+
+  step(dt: number, options?: SandStepOptions): void {
+    checkRange('dt, in seconds,', dt, 0, 60);
+    const budgetMs = checkRange('budgetMs', options?.budgetMs ?? Infinity, 0, Infinity);
+    this.world.followLeaders();
+    this.world.step(dt, budgetMs);
+  }
+
+  settle(): void {
+    this.world.followLeaders();
+    while (!this.world.resting) this.world.step(1 / 60, Infinity);
+  }
+
+  setMaterial(material: SandMaterialName | Partial<SandMaterial>): void {
+    this.world.setMaterial(resolveMaterial(material, this.world.material));
+  }
+
+  pour(at: Vec3Like, cubicMetres: number, { radius, velocity = ZERO }: SandPourOptions = {}): number {
+    checkPoint('The point', at);
+    checkRange('The volume', cubicMetres, 0, 1e18);
+    if (radius !== undefined) checkRange('radius', radius, 0, 512 * this.cellSize);
+    for (const axis of ['x', 'y', 'z'] as const) checkRange(`velocity.${axis}`, velocity?.[axis], -1000, 1000);
+    return pour(this.world, at, cubicMetres, radius, velocity);
+  }
+
+  dig(centre: Vec3Like, radius: number): number {
+    return dig(this.world, checkPoint('The centre', centre), checkRange('radius', radius, 0, LONGEST));
+  }
+
+  smooth(centre: Vec3Like, radius: number, strength = 0.5): void {
+    checkPoint('The centre', centre);
+    smooth(this.world, centre, checkRange('radius', radius, 0, LONGEST), checkRange('strength', strength, 0, 1));
+  }
+
+  crater(centre: Vec3Like, radius: number, depth = radius / 3): void {
+    checkPoint('The centre', centre);
+    crater(this.world, centre, checkRange('radius', radius, 0, LONGEST), checkRange('depth', depth, 0, LONGEST));
+  }
+
+  addBody(mesh: MeshLike, { position = ZERO, rotation, name = '' }: SandBodyOptions = {}): Body {
+    const { world } = this;
+    const solid = new Solid(world.nextId, String(name), createShape(mesh, world.cellSize));
+    readPose(position, rotation, solid.state.pose);
+    readPose(position, rotation, solid.state.target);
+    world.nextId++;
+    world.enlist(solid);
+    world.mover.insert(solid);
+    return this.handleOf(solid);
+  }
+
+  addRock(mesh: MeshLike, { position = ZERO, rotation, replace = false }: SandRockOptions = {}): void {
+    this.world.mover.addRock(createShape(mesh, this.cellSize), readPose(position, rotation, createPose()), replace);
+  }
+
+  importHeights(heights: ArrayLike<number>, region?: SandRegion): void {
+    importHeights(this.world, heights, readRegion(region, this));
+  }
+
+  checkpoint(): void {
+    this.history.checkpoint();
+  }
+
+  undo(): boolean {
+    return this.history.undo();
+  }
+
+  redo(): boolean {
+    return this.history.redo();
+  }
+}
+
+/**
+ * Makes a level field of sand, which reaches from its origin along +X and +Z.
+ * @example const sand = createSand({ columns: 512, rows: 512, cellSize: 0.01, depth: 0.1, reposeDegrees: 30 });
+ */
+export function createSand(options: SandOptions = {}): Sand {
+  const sand = new SandField(new World(readSettings(options), readMaterial(options), options.kernel));
+  if (options.heights) sand.importHeights(options.heights);
+  return sand;
+}
+
+/** How to load a field. */
+export interface LoadSandOptions {
+  /** Insists on one kernel. @defaultValue WASM where it can run, and JS elsewhere */
+  kernel?: SandKernel;
+}
+
+/**
+ * Opens what `sand.save()` wrote. The field goes on exactly as the saved one would have.
+ * @example const copy = loadSand(sand.save());
+ */
+export function loadSand(bytes: Uint8Array | ArrayBuffer, { kernel }: LoadSandOptions = {}): Sand {
+  return new SandField(loadWorld(bytes, kernel));
+}

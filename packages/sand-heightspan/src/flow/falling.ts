@@ -1,0 +1,166 @@
+import { STEP_X, STEP_Z } from '../grid/directions';
+import { IndexMap } from '../grid/index-map';
+import { BOTTOM, FLOOR, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
+import { ceilingOf, pocketAt } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+import type { Router } from './router';
+
+// A particle: its place and velocity, in cells, and the whole number of units that it carries.
+export const X = 0;
+export const Y = 1;
+export const Z = 2;
+export const VX = 3;
+export const VY = 4;
+export const VZ = 5;
+export const AMOUNT = 6;
+export const PARTICLE = 7;
+
+/** Ten-bit noise fields from a few integers. Noise from the state needs no seed to be saved. */
+export function scramble(a: number, b: number, c: number): number {
+  let bits = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35);
+  bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
+  return (bits ^ (bits >>> 13)) & 0x3fffffff;
+}
+
+/** Sand in the air. */
+export class Falling {
+  data = new Float64Array(64 * PARTICLE);
+  count = 0;
+  /** The particles that spilled in this step, by edge, so that a step's sweeps share one. */
+  private readonly spilled = new IndexMap();
+
+  constructor(
+    private readonly grid: SpanGrid,
+    private readonly router: Router,
+    /** In cells a second squared. */
+    private readonly gravity: number,
+  ) {}
+
+  /** Adds a particle at rest over a column's centre, at a height in units, and gives its place in `data`. */
+  add(x: number, height: number, z: number, amount: number): number {
+    const at = this.count++ * PARTICLE;
+    if (at === this.data.length) this.replace(this.data, 2 * this.data.length);
+    const { data } = this;
+    data[at + X] = x + 0.5;
+    data[at + Y] = height / UNIT;
+    data[at + Z] = z + 0.5;
+    data[at + VX] = data[at + VY] = data[at + VZ] = 0;
+    data[at + AMOUNT] = amount;
+    return at;
+  }
+
+  /** Sand that slid off a ledge into this column. It scatters, or a round bucket would pour four square heaps. */
+  spill(x: number, height: number, z: number, direction: number, amount: number): void {
+    const edge = (z * this.grid.columns + x) * 4 + direction;
+    const earlier = this.spilled.get(edge);
+    if (earlier >= 0 && this.data[earlier + Y] === height / UNIT) {
+      this.data[earlier + AMOUNT] += amount;
+      return;
+    }
+    const at = this.add(x, height, z, amount);
+    const noise = scramble(edge, height, amount);
+    const speed = Math.sqrt(this.gravity);
+    const ahead = speed * (0.15 + (noise & 1023) / 2048);
+    const aside = (speed * (((noise >> 10) & 1023) - 511.5)) / 1536;
+    this.data[at + VX] = ahead * STEP_X[direction] + aside * STEP_Z[direction];
+    this.data[at + VZ] = ahead * STEP_Z[direction] + aside * STEP_X[direction];
+    this.data[at + VY] = (-speed * (noise >> 20)) / 2048;
+    this.spilled.set(edge, at);
+  }
+
+  /** The sand in the air, in units. */
+  total(): number {
+    let sum = 0;
+    for (let i = 0; i < this.count; i++) sum += this.data[i * PARTICLE + AMOUNT];
+    return sum;
+  }
+
+  copy(): Float64Array {
+    return this.data.slice(0, this.count * PARTICLE);
+  }
+
+  restore(particles: Float64Array): void {
+    this.count = particles.length / PARTICLE;
+    this.replace(particles, Math.max(this.data.length, particles.length));
+  }
+
+  /** Ends a step: later spills start particles of their own. */
+  seal(): void {
+    this.spilled.clear();
+  }
+
+  /** Flies every particle for `dt` seconds. `riseOf` says how far a solid's owner went up in that time. */
+  advance(dt: number, riseOf: (owner: number) => number): void {
+    const { data } = this;
+    let kept = 0;
+    this.seal();
+    for (let at = 0; at < this.count * PARTICLE; at += PARTICLE) {
+      this.leaveSolid(at, riseOf);
+      if (!this.fly(at, dt)) continue;
+      for (let i = 0; i < PARTICLE; i++) data[kept + i] = data[at + i];
+      kept += PARTICLE;
+    }
+    this.count = kept / PARTICLE;
+    this.router.routeOrSurface();
+  }
+
+  /** Moves particles out of solids that were put round them, or that they were poured into. */
+  leaveSolids(): void {
+    for (let at = 0; at < this.count * PARTICLE; at += PARTICLE) this.leaveSolid(at);
+  }
+
+  /** A body may have moved onto a particle, or up past it. */
+  private leaveSolid(at: number, riseOf?: (owner: number) => number): void {
+    const { data, grid } = this;
+    const { words } = grid.heap;
+    const y = data[at + Y] * UNIT;
+    let below = grid.groundAt(data[at + X] | 0, data[at + Z] | 0);
+    if (y < words[below + FLOOR]) data[at + Y] = words[below + FLOOR] / UNIT;
+    for (let above = words[below + NEXT]; above; below = above, above = words[above + NEXT]) {
+      const floor = words[above + FLOOR];
+      if (floor <= y) continue;
+      const bottom = words[above + BOTTOM];
+      const nearerTop = floor - y < y - bottom || (y >= bottom && words[below + TOP] === bottom);
+      if (nearerTop || (riseOf && floor - y <= riseOf(words[above + OWNER]))) data[at + Y] = floor / UNIT;
+      else if (y >= bottom) data[at + Y] = (bottom - 1) / UNIT;
+      return;
+    }
+  }
+
+  /** Moves a particle at most a cell sideways at a time. Says whether it is still in the air. */
+  private fly(at: number, dt: number): boolean {
+    const { data, grid } = this;
+    const strides = Math.max(1, Math.ceil((Math.abs(data[at + VX]) + Math.abs(data[at + VZ])) * dt));
+    const time = dt / strides;
+    for (let stride = 0; stride < strides; stride++) {
+      const { words } = grid.heap;
+      const y = Math.floor(data[at + Y] * UNIT);
+      const toX = data[at + X] + data[at + VX] * time;
+      const toZ = data[at + Z] + data[at + VZ] * time;
+      let pocket = pocketAt(words, grid.groundAt(Math.floor(toX), Math.floor(toZ)), y);
+      if (grid.contains(toX, toZ) && words[pocket + FLOOR] <= y) {
+        data[at + X] = toX;
+        data[at + Z] = toZ;
+      } else {
+        data[at + VX] = data[at + VZ] = 0;
+        pocket = pocketAt(words, grid.groundAt(data[at + X] | 0, data[at + Z] | 0), y);
+      }
+      data[at + VY] -= this.gravity * time;
+      data[at + Y] += data[at + VY] * time;
+      const headroom = (ceilingOf(words, pocket) - 1) / UNIT;
+      if (data[at + Y] > headroom) {
+        data[at + Y] = headroom;
+        data[at + VY] = 0;
+      }
+      if (data[at + Y] * UNIT > words[pocket + TOP]) continue;
+      this.router.lay(data[at + X] | 0, data[at + Z] | 0, y, data[at + AMOUNT]);
+      return false;
+    }
+    return true;
+  }
+
+  private replace(particles: Float64Array, capacity: number): void {
+    if (capacity > this.data.length) this.data = new Float64Array(capacity);
+    this.data.set(particles);
+  }
+}

@@ -1,0 +1,117 @@
+import { STEP_X, STEP_Z } from '../grid/directions';
+import { BOTTOM, FLOOR, NEXT, OWNER, ROCK, TILE, TOP, UNIT } from '../grid/layout';
+import { ceilingOf } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+import { BODY_KIND, ROCK_KIND, SAND_KIND, type VertexList } from './vertex-list';
+
+/** Which spans to draw, and how much of them. */
+export interface BlockStyle {
+  /** Draws only rock, and leaves the rest to the smooth surface. */
+  rockOnly: boolean;
+  /** Draws only the tops. */
+  topsOnly: boolean;
+  /** Draws the ground's top, which the flat filler does where a tile is untouched. */
+  ground: boolean;
+}
+
+function kindOf(words: Int32Array, pocket: number, ground: number): number {
+  return pocket === ground || words[pocket + OWNER] === ROCK ? ROCK_KIND : BODY_KIND;
+}
+
+/** The face of a cell that looks one way, between two heights in units. */
+function addSide(
+  x: number,
+  z: number,
+  direction: number,
+  low: number,
+  high: number,
+  kind: number,
+  out: VertexList,
+): void {
+  const stepX = STEP_X[direction];
+  const stepZ = STEP_Z[direction];
+  const leftX = x + (1 + stepX - stepZ) / 2;
+  const leftZ = z + (1 + stepZ + stepX) / 2;
+  out.addWall(leftX, leftZ, leftX + stepZ, leftZ - stepX, low / UNIT, high / UNIT, high / UNIT, kind);
+}
+
+/** The sides of a span, wherever the columns beside it are open. `hiddenBy` is TOP, or FLOOR to look through sand. */
+function addSides(
+  grid: SpanGrid,
+  x: number,
+  z: number,
+  low: number,
+  high: number,
+  kind: number,
+  hiddenBy: number,
+  out: VertexList,
+): void {
+  const { words } = grid.heap;
+  for (let direction = 0; direction < 4 && low < high; direction++) {
+    const besideX = x + STEP_X[direction];
+    const besideZ = z + STEP_Z[direction];
+    if (!grid.contains(besideX, besideZ)) addSide(x, z, direction, low, high, kind, out);
+    for (let pocket = grid.groundAt(besideX, besideZ); pocket; pocket = words[pocket + NEXT]) {
+      const from = Math.max(low, words[pocket + hiddenBy]);
+      const to = Math.min(high, ceilingOf(words, pocket));
+      if (from < to) addSide(x, z, direction, from, to, kind, out);
+    }
+  }
+}
+
+/** Draws a tile's spans as boxes. */
+export function writeBlocks(
+  grid: SpanGrid,
+  tile: number,
+  { rockOnly, topsOnly, ground: withGround }: BlockStyle,
+  out: VertexList,
+): void {
+  const { words } = grid.heap;
+  const x0 = grid.tileX(tile);
+  const z0 = grid.tileZ(tile);
+  for (let z = z0; z < Math.min(z0 + TILE, grid.rows); z++) {
+    for (let x = x0; x < Math.min(x0 + TILE, grid.columns); x++) {
+      const ground = grid.groundAt(x, z);
+      for (let pocket = withGround ? ground : words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+        const kind = kindOf(words, pocket, ground);
+        const bottom = pocket === ground ? 0 : words[pocket + BOTTOM];
+        const floor = words[pocket + FLOOR];
+        const top = rockOnly ? floor : words[pocket + TOP];
+        if (rockOnly && (kind !== ROCK_KIND || floor === 0)) continue;
+        out.addLevel(x, z, x + 1, z + 1, top / UNIT, 1, top > floor ? SAND_KIND : kind);
+        if (topsOnly) {
+          if (top > floor && floor > 0) out.addLevel(x, z, x + 1, z + 1, floor / UNIT, 1, kind);
+          continue;
+        }
+        if (pocket !== ground) out.addLevel(x, z, x + 1, z + 1, bottom / UNIT, -1, kind);
+        addSides(grid, x, z, bottom, floor, kind, rockOnly ? FLOOR : TOP, out);
+        addSides(grid, x, z, floor, top, SAND_KIND, TOP, out);
+      }
+    }
+  }
+}
+
+/** Draws the spans of one line of columns on an upright plane through them, `at` cells along x (axis 0) or z. */
+export function writeSection(grid: SpanGrid, axis: 'x' | 'z', at: number, facing: number, out: VertexList): void {
+  const { words } = grid.heap;
+  const line = Math.floor(at);
+  const addFace = (along: number, low: number, high: number, kind: number): void => {
+    if (low === high) return;
+    const left = facing > 0 === (axis === 'z') ? along : along + 1;
+    const right = 2 * along + 1 - left;
+    if (axis === 'z') out.addWall(left, at, right, at, low / UNIT, high / UNIT, high / UNIT, kind);
+    else out.addWall(at, left, at, right, low / UNIT, high / UNIT, high / UNIT, kind);
+  };
+  for (let along = 0; axis === 'z' ? grid.contains(along, line) : grid.contains(line, along); along++) {
+    const ground = axis === 'z' ? grid.groundAt(along, line) : grid.groundAt(line, along);
+    for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+      addFace(
+        along,
+        pocket === ground ? 0 : words[pocket + BOTTOM],
+        words[pocket + FLOOR],
+        kindOf(words, pocket, ground),
+      );
+      addFace(along, words[pocket + FLOOR], words[pocket + TOP], SAND_KIND);
+    }
+  }
+}

@@ -1,0 +1,174 @@
+import { FLOOR, TILE, TOP, UNIT } from '../grid/layout';
+import type { SpanGrid } from '../grid/span-grid';
+import { ROCK_KIND, SAND_KIND, VERTEX, type VertexList } from './vertex-list';
+
+/** Shading looks this far, and the cliff test one cell further. */
+const SHADE_REACH = 4;
+const HALO = SHADE_REACH + 1;
+const WINDOW = TILE + 1 + 2 * HALO;
+/** Thinner sand than this, in cells, lets the rock show. */
+export const THIN = 1 / 16;
+const CLIFF = 1.5;
+const NEAR_PAIRS = Int32Array.of(2, 2 * WINDOW);
+const FAR_PAIRS = Int32Array.of(SHADE_REACH, SHADE_REACH * WINDOW, 3 * WINDOW + 3, 3 * WINDOW - 3);
+/** A subdivided tile's heights, with one more all round for its normals. */
+const FINE = 2 * TILE + 3;
+
+/**
+ * Meshes the ground pockets of a tile as a grid, with a vertex over each column's centre. A vertex depends only on the
+ * columns near it, so neighbouring tiles agree on their shared edge to the bit.
+ */
+export class GroundMesher {
+  /** Tells whether the columns that shape the tile have changed. */
+  signature = 0;
+  /** Whether all of those are untouched. */
+  isFlat = true;
+  private hasRock = false;
+  private readonly tops = new Float32Array(WINDOW * WINDOW);
+  private readonly floors = new Float32Array(WINDOW * WINDOW);
+  private readonly sunk = new Float32Array(WINDOW * WINDOW);
+  private readonly fineRows = new Float32Array(FINE * (TILE + 3));
+  private readonly fine = new Float32Array(FINE * FINE);
+  /** Shade, kind and disturbance at each column. */
+  private readonly looks = new Float32Array(3 * (TILE + 1) * (TILE + 1));
+  private x0 = 0;
+  private z0 = 0;
+
+  constructor(private readonly grid: SpanGrid) {}
+
+  /** Reads the columns round a tile. Beyond the edge of the field, the last column goes on. */
+  read(tile: number): void {
+    const { grid, tops, floors } = this;
+    const { words } = grid.heap;
+    const { depth, columns, rows } = grid;
+    const x0 = (this.x0 = grid.tileX(tile));
+    const z0 = (this.z0 = grid.tileZ(tile));
+    let signature = 0;
+    let differences = 0;
+    let rock = 0;
+    for (let row = 0, at = 0; row < WINDOW; row++) {
+      const z = Math.min(Math.max(z0 + row - HALO, 0), rows - 1);
+      for (let column = 0; column < WINDOW; column++, at++) {
+        const ground = grid.groundAt(Math.min(Math.max(x0 + column - HALO, 0), columns - 1), z);
+        const top = words[ground + TOP];
+        const floor = words[ground + FLOOR];
+        tops[at] = top / UNIT;
+        floors[at] = floor / UNIT;
+        differences |= top ^ depth;
+        rock |= floor;
+        signature = Math.imul(signature ^ (signature >>> 15) ^ top, 0x2c1b3c6d) + floor;
+      }
+    }
+    this.signature = signature | 0;
+    this.hasRock = rock !== 0;
+    this.isFlat = (differences | rock) === 0;
+  }
+
+  /** Writes the grid of the tile last read, and the walls down to the bed where it meets the edge of the field. */
+  write(subdivided: boolean, out: VertexList, walls: VertexList): void {
+    const heights = this.hasRock ? this.sinkRock() : this.tops;
+    this.shade(heights);
+    if (subdivided) this.subdivide(heights);
+    const source = subdivided ? this.fine : heights;
+    const stride = subdivided ? FINE : WINDOW;
+    const first = subdivided ? FINE + 1 : HALO * WINDOW + HALO;
+    const shift = subdivided ? 1 : 0;
+    const side = TILE << shift;
+    const spacing = TILE / side;
+    const start = out.extend((side + 1) * (side + 1) * VERTEX);
+    const { data } = out;
+    const { looks, grid } = this;
+    for (let row = 0, at = start; row <= side; row++) {
+      const z = stretch(this.z0 + row * spacing, grid.rows);
+      const north = (row >> shift) * (TILE + 1);
+      const south = ((row + shift) >> shift) * (TILE + 1);
+      for (let column = 0; column <= side; column++, at += VERTEX) {
+        const here = first + row * stride + column;
+        const normalX = source[here - 1] - source[here + 1];
+        const normalZ = source[here - stride] - source[here + stride];
+        const scale = 1 / Math.sqrt(normalX * normalX + normalZ * normalZ + 4 * spacing * spacing);
+        data[at] = stretch(this.x0 + column * spacing, grid.columns);
+        data[at + 1] = source[here];
+        data[at + 2] = z;
+        data[at + 3] = normalX * scale;
+        data[at + 4] = 2 * spacing * scale;
+        data[at + 5] = normalZ * scale;
+        const from = 3 * (north + (column >> shift));
+        const to = 3 * (south + ((column + shift) >> shift));
+        for (let i = 0; i < 3; i++) data[at + 6 + i] = (looks[from + i] + looks[to + i]) / 2;
+      }
+    }
+    const row = (side + 1) * VERTEX;
+    const last = side * VERTEX;
+    if (this.z0 === 0) addSkirt(data, start + last, -VERTEX, side, walls);
+    if (this.x0 === 0) addSkirt(data, start, row, side, walls);
+    if (this.z0 + TILE >= grid.rows - 1) addSkirt(data, start + side * row, VERTEX, side, walls);
+    if (this.x0 + TILE >= grid.columns - 1) addSkirt(data, start + side * row + last, -row, side, walls);
+  }
+
+  /** Draws bare rock and the edges of cliffs lower than they are, so that they stay inside the rock's own mesh. */
+  private sinkRock(): Float32Array {
+    const { tops, floors, sunk } = this;
+    for (let at = WINDOW; at < WINDOW * (WINDOW - 1); at++) {
+      const lowest = Math.min(tops[at - 1], tops[at + 1], tops[at - WINDOW], tops[at + WINDOW]);
+      const cover = Math.min(1, (tops[at] - floors[at]) / THIN);
+      sunk[at] = floors[at] - lowest > CLIFF ? lowest : Math.max(0, tops[at] - 0.5 * (1 - cover));
+    }
+    return sunk;
+  }
+
+  /** A hollow sees less of the sky. Opposite samples are paired, so that an even slope stays bright. */
+  private shade(heights: Float32Array): void {
+    const { looks, tops, floors } = this;
+    const level = Math.fround(this.grid.depth / UNIT);
+    for (let row = 0, out = 0; row <= TILE; row++) {
+      for (let at = (row + HALO) * WINDOW + HALO, end = at + TILE; at <= end; at++) {
+        const twice = 2 * heights[at];
+        let near = 0;
+        let far = 0;
+        for (let i = 0; i < 2; i++) near += heights[at + NEAR_PAIRS[i]] + heights[at - NEAR_PAIRS[i]] - twice;
+        for (let i = 0; i < 4; i++) far += heights[at + FAR_PAIRS[i]] + heights[at - FAR_PAIRS[i]] - twice;
+        const hollow = 0.05 * near + 0.04 * far;
+        looks[out++] = hollow > 0 ? 1 - (0.6 * hollow) / (0.6 + hollow) : 1 - Math.max(0.15 * hollow, -0.06);
+        looks[out++] = ROCK_KIND * Math.max(0, 1 - (tops[at] - floors[at]) / THIN);
+        looks[out++] = Math.min(1, 0.5 * Math.abs(near) + Math.max(0, Math.min(4 * (level - tops[at]), Math.abs(far))));
+      }
+    }
+  }
+
+  /** One round of cubic B-spline subdivision. It never overshoots, and it rounds the steps of an outline. */
+  private subdivide(heights: Float32Array): void {
+    const { fineRows, fine } = this;
+    for (let row = 0; row < TILE + 3; row++) {
+      refine(heights, (row + HALO - 1) * WINDOW + HALO - 1, 1, fineRows, row * FINE, 1);
+    }
+    for (let column = 0; column < FINE; column++) refine(fineRows, column, FINE, fine, column, FINE);
+  }
+}
+
+function refine(
+  source: Float32Array,
+  from: number,
+  step: number,
+  out: Float32Array,
+  to: number,
+  outStep: number,
+): void {
+  for (let i = 0; i < FINE; i++) {
+    const at = from + ((i + 1) >> 1) * step;
+    out[to + i * outStep] =
+      i & 1 ? (source[at - step] + 6 * source[at] + source[at + step]) / 8 : (source[at] + source[at + step]) / 2;
+  }
+}
+
+/** A column's centre, but for the outermost columns, which are drawn out to the edge of the field. */
+function stretch(column: number, count: number): number {
+  return column <= 0 ? 0 : column >= count - 1 ? count : column + 0.5;
+}
+
+function addSkirt(data: Float32Array, start: number, step: number, count: number, walls: VertexList): void {
+  for (let at = start, next = at + step; count-- > 0; at = next, next += step) {
+    if (data[at] === data[next] && data[at + 2] === data[next + 2]) continue;
+    walls.addWall(data[at], data[at + 2], data[next], data[next + 2], 0, data[at + 1], data[next + 1], SAND_KIND);
+  }
+}

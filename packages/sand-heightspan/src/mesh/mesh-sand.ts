@@ -1,0 +1,70 @@
+import { readRegion } from '../field/checks';
+import { worldOf } from '../field/internals';
+import type { ReadonlySand, SandRegion } from '../field/types';
+import { TILE } from '../grid/layout';
+import { GroundMesher } from './ground';
+import { SheetMesher } from './sheets';
+import { gridIndices, QUAD, quadIndices, VERTEX, VertexList } from './vertex-list';
+
+/** Triangles in the world, facing out. */
+export interface SandMesh {
+  /** x, y, z of each vertex. */
+  positions: Float32Array;
+  /** A unit normal for each vertex. */
+  normals: Float32Array;
+  /** Three vertex numbers a triangle. */
+  indices: Uint32Array;
+}
+
+/** What to mesh. */
+export interface SandMeshOptions {
+  /** It is rounded out to whole tiles of 16 × 16 cells. @defaultValue the whole field */
+  region?: SandRegion;
+  /** Gives the ground four times the triangles, smoothed. @defaultValue false */
+  subdivided?: boolean;
+}
+
+/**
+ * The smooth surface of the sand, on the ground and on top of rock and bodies, for any renderer or collider. Meshes of
+ * neighbouring regions meet exactly. A change reshapes the tiles next to its own too.
+ * @example const { positions, normals, indices } = meshSand(sand);
+ */
+export function meshSand(sand: ReadonlySand, { region, subdivided = false }: SandMeshOptions = {}): SandMesh {
+  const { grid, origin, cellSize } = worldOf(sand);
+  const { column, row, columns, rows } = readRegion(region, grid);
+  const ground = new GroundMesher(grid);
+  const sheets = new SheetMesher(grid);
+  const grids = new VertexList();
+  const quads = new VertexList();
+  for (let z = row & -TILE; z < row + rows; z += TILE) {
+    for (let x = column & -TILE; x < column + columns; x += TILE) {
+      ground.read(grid.tileAt(x, z));
+      ground.write(subdivided, grids, quads);
+      sheets.write(grid.tileAt(x, z), quads);
+    }
+  }
+
+  const side = subdivided ? 2 * TILE : TILE;
+  const parts = [
+    { list: grids, pattern: gridIndices(side), size: (side + 1) ** 2 },
+    { list: quads, pattern: quadIndices(1), size: QUAD / VERTEX },
+  ];
+  const positions = new Float32Array((grids.length + quads.length) / 3);
+  const normals = new Float32Array(positions.length);
+  const indices = new Uint32Array(
+    parts.reduce((sum, { list, pattern, size }) => sum + (list.length / VERTEX / size) * pattern.length, 0),
+  );
+  const corner = [origin.x, origin.y, origin.z];
+  let vertex = 0;
+  let index = 0;
+  for (const { list, pattern, size } of parts) {
+    for (let at = 0; at < list.length; at += VERTEX, vertex++) {
+      if (at % (size * VERTEX) === 0) for (const offset of pattern) indices[index++] = vertex + offset;
+      for (let axis = 0; axis < 3; axis++) {
+        positions[3 * vertex + axis] = corner[axis] + list.data[at + axis] * cellSize;
+        normals[3 * vertex + axis] = list.data[at + 3 + axis];
+      }
+    }
+  }
+  return { positions, normals, indices };
+}

@@ -1,0 +1,155 @@
+import { STEP_X, STEP_Z } from '../grid/directions';
+import { FLOOR, NEXT, TILE, TOP, UNIT } from '../grid/layout';
+import { ceilingOf, pocketAt } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+import { THIN } from './ground';
+import { QUAD, SAND_KIND, VERTEX, type VertexList } from './vertex-list';
+
+const SIDE = TILE + 1;
+/** Two spans of sand still join across a step this high in their floors. */
+const STEP = 1.5 * UNIT;
+/** How far, in cells, the edge of a sheet is tucked under what it meets. */
+const TUCK = 0.15;
+/** Round a square of four centres, facing up: each corner's offset, and the way to the next corner. */
+const CORNERS = Int32Array.of(0, SIDE, SIDE + 1, 1);
+const ONWARD = Int32Array.of(2, 0, 3, 1);
+
+function isCovered(words: Int32Array, pocket: number): boolean {
+  return words[pocket + TOP] - words[pocket + FLOOR] > THIN * UNIT;
+}
+
+/** The upper pocket of a column whose sand best continues that of `from`, or 0. */
+function continuation(words: Int32Array, from: number, ground: number): number {
+  const top = words[from + TOP];
+  let best = 0;
+  for (let pocket = words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+    const floor = Math.max(words[from + FLOOR], words[pocket + FLOOR]);
+    if (!isCovered(words, pocket) || floor - STEP > Math.min(top, words[pocket + TOP])) continue;
+    if (floor >= Math.min(ceilingOf(words, from), ceilingOf(words, pocket))) continue;
+    if (!best || Math.abs(words[pocket + TOP] - top) < Math.abs(words[best + TOP] - top)) best = pocket;
+  }
+  return best;
+}
+
+/**
+ * Meshes the sand in upper pockets, by marching squares over each sheet of it. Two spans are joined where each is the
+ * other's best continuation. Where a span has no partner, the sheet ends in a point tucked into the wall or the floor
+ * that it meets. That point depends only on the two columns, so the squares on either side share it and leave no hole.
+ */
+export class SheetMesher {
+  /** Each column's nodes run from its entry to the next column's. A node is a covered upper pocket. */
+  private readonly firstNodes = new Int32Array(SIDE * SIDE + 1);
+  private readonly pockets: number[] = [];
+  /** For each node and direction, the pocket that it joins, or 0. */
+  private readonly links: number[] = [];
+  /** For each node, its own vertex and then where it ends in each direction. */
+  private vertices = new Float32Array(256 * 5 * VERTEX);
+  private readonly outline = new Int32Array(12);
+
+  constructor(private readonly grid: SpanGrid) {}
+
+  write(tile: number, out: VertexList): void {
+    const { grid, firstNodes } = this;
+    const { upperCounts, stride } = grid;
+    if (!(upperCounts[tile] | upperCounts[tile + 1] | upperCounts[tile + stride] | upperCounts[tile + stride + 1]))
+      return;
+    const { words } = grid.heap;
+    const x0 = grid.tileX(tile);
+    const z0 = grid.tileZ(tile);
+    let nodes = 0;
+    for (let z = 0; z < SIDE; z++) {
+      for (let x = 0; x < SIDE; x++) {
+        firstNodes[z * SIDE + x] = nodes;
+        for (let pocket = words[grid.groundAt(x0 + x, z0 + z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+          if (isCovered(words, pocket)) this.addNode(nodes++, x0 + x, z0 + z, pocket);
+        }
+      }
+    }
+    firstNodes[SIDE * SIDE] = nodes;
+    for (let square = 0; nodes > 0 && square < TILE * TILE; square++) {
+      const column = square + (square >> 4);
+      for (let corner = 0; corner < 4; corner++) {
+        const at = column + CORNERS[corner];
+        for (let node = firstNodes[at]; node < firstNodes[at + 1]; node++) this.trace(column, corner, node, out);
+      }
+    }
+  }
+
+  private addNode(node: number, x: number, z: number, pocket: number): void {
+    const { grid } = this;
+    const { words } = grid.heap;
+    const at = node * 5 * VERTEX;
+    if (at === this.vertices.length) {
+      const longer = new Float32Array(2 * at);
+      longer.set(this.vertices);
+      this.vertices = longer;
+    }
+    const { vertices } = this;
+    const top = words[pocket + TOP];
+    const floor = words[pocket + FLOOR];
+    let normalX = 0;
+    let normalZ = 0;
+    let walls = 0;
+    this.pockets[node] = pocket;
+    for (let direction = 0; direction < 4; direction++) {
+      const ground = grid.groundAt(x + STEP_X[direction], z + STEP_Z[direction]);
+      let link = continuation(words, pocket, ground);
+      if (link && continuation(words, link, grid.groundAt(x, z)) !== pocket) link = 0;
+      this.links[4 * node + direction] = link;
+      const beside = link || pocketAt(words, ground, top);
+      const isWall = !link && words[beside + FLOOR] > top;
+      const isLedge = !link && words[beside + TOP] < floor - STEP;
+      const height = isWall ? top : isLedge ? floor : link ? words[link + TOP] : Math.min(top, words[beside + TOP]);
+      const reach = isLedge ? 0.5 : isWall ? 0.85 : 1;
+      const end = at + (direction + 1) * VERTEX;
+      vertices[end] = x + 0.5 + reach * STEP_X[direction];
+      vertices[end + 1] = height / UNIT - (isWall ? 0 : TUCK);
+      vertices[end + 2] = z + 0.5 + reach * STEP_Z[direction];
+      normalX -= (STEP_X[direction] * (height - top)) / UNIT;
+      normalZ -= (STEP_Z[direction] * (height - top)) / UNIT;
+      if (isWall) walls++;
+    }
+    const scale = 1 / Math.sqrt(normalX * normalX + normalZ * normalZ + 4);
+    vertices[at] = x + 0.5;
+    vertices[at + 1] = top / UNIT;
+    vertices[at + 2] = z + 0.5;
+    for (let vertex = at; vertex < at + 5 * VERTEX; vertex += VERTEX) {
+      vertices[vertex + 3] = normalX * scale;
+      vertices[vertex + 4] = 2 * scale;
+      vertices[vertex + 5] = normalZ * scale;
+      vertices[vertex + 6] = walls > 0 ? 0.85 : 1;
+      vertices[vertex + 7] = SAND_KIND;
+      vertices[vertex + 8] = 1;
+    }
+  }
+
+  /** Follows a sheet round a square from one node, and writes its polygon if that node is where it starts. */
+  private trace(column: number, firstCorner: number, firstNode: number, out: VertexList): void {
+    const { links, outline, pockets } = this;
+    const backward = ONWARD[(firstCorner + 3) & 3] ^ 1;
+    const isOpen = links[4 * firstNode + backward] === 0;
+    if (!isOpen && firstCorner > 0) return;
+    let length = 0;
+    if (isOpen) outline[length++] = 5 * firstNode + 1 + backward;
+    for (let corner = firstCorner, node = firstNode; length < outline.length - 1;) {
+      outline[length++] = 5 * node;
+      const link = links[4 * node + ONWARD[corner]];
+      if (!link) {
+        // A chain that did not start here belongs to the node where it does.
+        if (!isOpen) return;
+        outline[length++] = 5 * node + 1 + ONWARD[corner];
+        break;
+      }
+      corner = (corner + 1) & 3;
+      for (node = this.firstNodes[column + CORNERS[corner]]; pockets[node] !== link;) node++;
+      if (node === firstNode) break;
+    }
+    for (let i = 1; i + 1 < length; i += 2) {
+      const start = out.extend(QUAD);
+      for (let corner = 0; corner < 4; corner++) {
+        const from = outline[corner === 0 ? 0 : Math.min(i + corner - 1, length - 1)] * VERTEX;
+        for (let k = 0; k < VERTEX; k++) out.data[start + corner * VERTEX + k] = this.vertices[from + k];
+      }
+    }
+  }
+}

@@ -1,0 +1,84 @@
+/** Position, normal, then how open to the sky, what it is made of, and how disturbed. */
+export const VERTEX = 9;
+export const QUAD = 4 * VERTEX;
+
+export const SAND_KIND = 0;
+export const ROCK_KIND = 1;
+export const BODY_KIND = 2;
+
+/** A run of vertices, in cells from the field's origin. Quads go round so that their first three corners face out. */
+export class VertexList {
+  data = new Float32Array(256 * QUAD);
+  /** In floats. */
+  length = 0;
+
+  /** Makes room for more floats, and gives where they start. It may replace `data`. */
+  extend(floats: number): number {
+    const start = this.length;
+    this.length += floats;
+    if (this.length > this.data.length) {
+      const data = new Float32Array(2 * this.length);
+      data.set(this.data);
+      this.data = data;
+    }
+    return start;
+  }
+
+  /** Adds a level rectangle that faces up (1) or down (-1). */
+  addLevel(x0: number, z0: number, x1: number, z1: number, y: number, facing: number, kind: number): void {
+    const start = this.startQuad(0, facing, 0, kind);
+    for (let corner = 0; corner < 4; corner++) {
+      const turn = facing > 0 ? corner : 3 - corner;
+      this.data[start + corner * VERTEX] = turn < 2 ? x0 : x1;
+      this.data[start + corner * VERTEX + 1] = y;
+      this.data[start + corner * VERTEX + 2] = turn === 1 || turn === 2 ? z1 : z0;
+    }
+  }
+
+  /** Adds an upright face along an axis. Seen from outside, it runs left to right, and its top may slope. */
+  addWall(
+    x0: number,
+    z0: number,
+    x1: number,
+    z1: number,
+    bottom: number,
+    top0: number,
+    top1: number,
+    kind: number,
+  ): void {
+    const start = this.startQuad(Math.sign(z0 - z1), 0, Math.sign(x1 - x0), kind);
+    for (let corner = 0; corner < 4; corner++) {
+      const isRight = corner === 1 || corner === 2;
+      this.data[start + corner * VERTEX] = isRight ? x1 : x0;
+      this.data[start + corner * VERTEX + 1] = corner < 2 ? bottom : isRight ? top1 : top0;
+      this.data[start + corner * VERTEX + 2] = isRight ? z1 : z0;
+    }
+  }
+
+  private startQuad(normalX: number, normalY: number, normalZ: number, kind: number): number {
+    const start = this.extend(QUAD);
+    const { data } = this;
+    for (let at = start; at < start + QUAD; at += VERTEX) {
+      data[at + 3] = normalX;
+      data[at + 4] = normalY;
+      data[at + 5] = normalZ;
+      data[at + 6] = 1;
+      data[at + 7] = kind;
+      data[at + 8] = normalY > 0 ? 0 : 1;
+    }
+    return start;
+  }
+}
+
+/** Two triangles for each of `count` quads. */
+export function quadIndices(count: number): number[] {
+  return Array.from({ length: 6 * count }, (_, i) => 4 * Math.floor(i / 6) + [0, 1, 2, 0, 2, 3][i % 6]);
+}
+
+/** The triangles of a square grid of vertices, with `side` cells each way. */
+export function gridIndices(side: number): number[] {
+  return Array.from({ length: side * side }, (_, cell) => {
+    const corner = cell + Math.floor(cell / side);
+    return [corner, corner + side + 1, corner + side + 2, corner, corner + side + 2, corner + 1];
+  }).flat();
+}

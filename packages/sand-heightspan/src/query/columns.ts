@@ -1,0 +1,68 @@
+import type { Vec3Like } from '@engine/math';
+import type { ReadonlySandBody, SandRegion, SandSpan, SpanMaterial } from '../field/types';
+import type { World } from '../field/world';
+import { BOTTOM, FLOOR, NEXT, OWNER, ROCK, SKY, TOP } from '../grid/layout';
+import { pocketAt } from '../grid/pockets';
+
+export type BodyLookup = (owner: number) => ReadonlySandBody | undefined;
+
+function highestSand(words: Int32Array, ground: number, below: number): number {
+  let top = words[ground + TOP];
+  for (let pocket = words[ground + NEXT]; pocket && words[pocket + FLOOR] <= below; pocket = words[pocket + NEXT]) {
+    if (words[pocket + TOP] > words[pocket + FLOOR]) top = words[pocket + TOP];
+  }
+  return top;
+}
+
+export function heightAt(world: World, x: number, z: number, below: number): number {
+  const { grid } = world;
+  const column = world.columnAt(x);
+  const row = world.rowAt(z);
+  if (!grid.contains(column, row)) return world.origin.y;
+  const limit = Math.max(-1, Math.min(world.toUnits(below), SKY)) | 0;
+  return world.toWorldY(highestSand(grid.heap.words, grid.groundAt(column | 0, row | 0), limit));
+}
+
+export function exportHeights(world: World, { column, row, columns, rows }: SandRegion): Float32Array {
+  const { grid } = world;
+  const heights = new Float32Array(columns * rows);
+  for (let z = 0; z < rows; z++) {
+    for (let x = 0; x < columns; x++) {
+      heights[z * columns + x] = world.toWorldY(highestSand(grid.heap.words, grid.groundAt(column + x, row + z), SKY));
+    }
+  }
+  return heights;
+}
+
+export function materialAt(world: World, { x, y, z }: Vec3Like): SpanMaterial | 'air' {
+  const { grid } = world;
+  const { words } = grid.heap;
+  const column = world.columnAt(x);
+  const row = world.rowAt(z);
+  if (!grid.contains(column, row)) return 'air';
+  const height = world.toUnits(y);
+  const ground = grid.groundAt(column, row);
+  const pocket = pocketAt(words, ground, height);
+  if (height < words[pocket + FLOOR]) return pocket === ground || words[pocket + OWNER] === ROCK ? 'rock' : 'body';
+  return height < words[pocket + TOP] ? 'sand' : 'air';
+}
+
+export function spansAt(world: World, x: number, z: number, bodyOf: BodyLookup): SandSpan[] {
+  const { grid } = world;
+  const { words } = grid.heap;
+  const column = world.columnAt(x);
+  const row = world.rowAt(z);
+  const spans: SandSpan[] = [];
+  if (!grid.contains(column, row)) return spans;
+  const ground = grid.groundAt(column, row);
+  for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+    const bottom = world.toWorldY(pocket === ground ? 0 : words[pocket + BOTTOM]);
+    const floor = world.toWorldY(words[pocket + FLOOR]);
+    const body = pocket === ground ? undefined : bodyOf(words[pocket + OWNER]);
+    if (body) spans.push({ bottom, top: floor, material: 'body', body });
+    else if (floor > bottom) spans.push({ bottom, top: floor, material: 'rock' });
+    if (words[pocket + TOP] === words[pocket + FLOOR]) continue;
+    spans.push({ bottom: floor, top: world.toWorldY(words[pocket + TOP]), material: 'sand' });
+  }
+  return spans;
+}

@@ -1,0 +1,154 @@
+import {
+  addScaledVec3,
+  createVec3,
+  EngineError,
+  isFiniteVec3,
+  normalizeVec3,
+  setVec3,
+  type Vec3Like,
+} from '@engine/math';
+import type { ReadonlySandBody, SpanMaterial } from '../field/types';
+import type { World } from '../field/world';
+import { BOTTOM, FALL_HEIGHT, FLOOR, NEXT, OWNER, ROCK, SKY, TOP, UNIT } from '../grid/layout';
+import { pocketAt } from '../grid/pockets';
+import type { SpanGrid } from '../grid/span-grid';
+import type { BodyLookup } from './columns';
+
+/** Where a ray met a span. */
+export interface SandHit {
+  /** Metres along the ray. It is 0 where the ray starts inside a span. */
+  distance: number;
+  /** The point there. */
+  point: Vec3Like;
+  /** The slope's normal near the top of a span, and the cell's face elsewhere. */
+  normal: Vec3Like;
+  /** What the span is made of. The bed is rock. */
+  material: SpanMaterial;
+  /** The body that it is part of, if any. */
+  body: ReadonlySandBody | undefined;
+}
+
+/** What a ray can hit. */
+export interface SandRayOptions {
+  /** With false, it passes through bodies, though not the sand on them. @defaultValue true */
+  bodies?: boolean;
+}
+
+/** Makes a result for `sand.raycast`, to be used again and again. */
+export function createSandHit(): SandHit {
+  return { distance: 0, point: createVec3(), normal: createVec3(0, 1, 0), material: 'sand', body: undefined };
+}
+
+const unit = createVec3();
+/** The part of the ray, in cells along it, that lies over the field. */
+const range = { enter: 0.5, leave: 0.5 };
+
+function clipToSlab(start: number, speed: number, size: number): void {
+  if (speed === 0) {
+    if (start < 0 || start >= size) range.leave = -1;
+    return;
+  }
+  range.enter = Math.max(range.enter, ((speed > 0 ? 0 : size) - start) / speed);
+  range.leave = Math.min(range.leave, ((speed > 0 ? size : 0) - start) / speed);
+}
+
+function topBeside(grid: SpanGrid, x: number, z: number, top: number): number {
+  const { words } = grid.heap;
+  const beside = words[pocketAt(words, grid.groundAt(x, z), top) + TOP];
+  return Math.abs(beside - top) > FALL_HEIGHT ? top : beside;
+}
+
+function slopeNormal(grid: SpanGrid, x: number, z: number, top: number, out: Vec3Like): void {
+  out.x = topBeside(grid, x - 1, z, top) - topBeside(grid, x + 1, z, top);
+  out.y = 2 * UNIT;
+  out.z = topBeside(grid, x, z - 1, top) - topBeside(grid, x, z + 1, top);
+  normalizeVec3(out, out);
+}
+
+/** Walks the columns under the ray. Without `bodyOf`, bodies are not there. */
+export function raycast(
+  world: World,
+  origin: Vec3Like,
+  direction: Vec3Like,
+  maxDistance: number,
+  hit: SandHit,
+  bodyOf: BodyLookup | undefined,
+): boolean {
+  const { grid, cellSize } = world;
+  const { words } = grid.heap;
+  const { x: dx, y: dy, z: dz } = normalizeVec3(direction, unit);
+  if (!isFiniteVec3(origin) || !(dx * dx + dy * dy + dz * dz > 0.5) || !(maxDistance >= 0)) {
+    throw new EngineError(
+      'BAD_RAY',
+      'Give a ray a finite origin, a direction that is not zero, and a distance from 0.',
+    );
+  }
+  const startX = (origin.x - world.origin.x) / cellSize;
+  const startY = (origin.y - world.origin.y) / world.unitHeight;
+  const startZ = (origin.z - world.origin.z) / cellSize;
+  const climb = dy * UNIT;
+  range.enter = 0;
+  range.leave = Math.min(maxDistance / cellSize, 1e300);
+  clipToSlab(startX, dx, grid.columns);
+  let crossedX = range.enter > 0;
+  const enteredX = range.enter;
+  clipToSlab(startZ, dz, grid.rows);
+  crossedX &&= range.enter === enteredX;
+  const { leave } = range;
+  let { enter } = range;
+  if (enter > leave) return false;
+
+  let x = Math.min(Math.max(Math.floor(startX + dx * enter), 0), grid.columns - 1) | 0;
+  let z = Math.min(Math.max(Math.floor(startZ + dz * enter), 0), grid.rows - 1) | 0;
+  for (;;) {
+    const nextX = dx === 0 ? Infinity : (x + (dx > 0 ? 1 : 0) - startX) / dx;
+    const nextZ = dz === 0 ? Infinity : (z + (dz > 0 ? 1 : 0) - startZ) / dz;
+    const exit = Math.min(nextX, nextZ, leave);
+    const y = startY + climb * enter;
+    if (y > SKY && dy >= 0) return false;
+
+    // Each solid and the sand on it make one block. Find the nearest that the ray meets.
+    const ground = grid.groundAt(x, z);
+    let nearest = Infinity;
+    let met = 0;
+    for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+      const isGhost = !bodyOf && pocket !== ground && words[pocket + OWNER] !== ROCK;
+      const bottom = pocket === ground ? -Infinity : words[pocket + (isGhost ? FLOOR : BOTTOM)];
+      const top = words[pocket + TOP];
+      if (bottom === top) continue;
+      const at =
+        y > top
+          ? dy < 0
+            ? (top - startY) / climb
+            : Infinity
+          : y >= bottom
+            ? enter
+            : dy > 0
+              ? (bottom - startY) / climb
+              : Infinity;
+      if (at > exit || at >= nearest) continue;
+      nearest = at;
+      met = pocket;
+    }
+    if (met) {
+      const top = words[met + TOP];
+      const floor = words[met + FLOOR];
+      const owner = met === ground ? ROCK : words[met + OWNER];
+      const isSand = top > floor && (y >= floor || (!bodyOf && owner !== ROCK));
+      hit.distance = Math.max(enter, nearest) * cellSize;
+      addScaledVec3(origin, unit, hit.distance, hit.point);
+      hit.material = isSand ? 'sand' : owner === ROCK ? 'rock' : 'body';
+      hit.body = hit.material === 'body' ? bodyOf?.(owner) : undefined;
+      if (nearest > enter && dy > 0) setVec3(0, -1, 0, hit.normal);
+      else if (y > top - UNIT || enter === 0) slopeNormal(grid, x, z, top, hit.normal);
+      else setVec3(crossedX ? -Math.sign(dx) : 0, 0, crossedX ? 0 : -Math.sign(dz), hit.normal);
+      return true;
+    }
+    if (exit >= leave) return false;
+    crossedX = nextX <= nextZ;
+    if (crossedX) x += dx > 0 ? 1 : -1;
+    else z += dz > 0 ? 1 : -1;
+    if (!grid.contains(x, z)) return false;
+    enter = exit;
+  }
+}

@@ -1,0 +1,125 @@
+import { EngineError } from '@engine/math';
+import { packFile, unpackFile, type FileArray } from '@engine/math/file';
+import { createShape } from '../bodies/shape';
+import { copySolidState, createPose, Solid, type SolidState } from '../bodies/solid';
+import type { SandKernel } from '../erosion/kernel';
+import { checkCount, checkRange, readPose } from '../field/checks';
+import type { SandMaterial } from '../field/material';
+import { readMaterial, readSettings, type Settings } from '../field/settings';
+import { World } from '../field/world';
+import { AMOUNT, PARTICLE, X, Z } from '../flow/falling';
+import { ROCK } from '../grid/layout';
+import { captureMotion, encodeTiles, restoreFlow } from './snapshot';
+import { decodeTile, isSound, isWellFormed } from './tile-codec';
+
+const FORMAT = { kind: 'sand', version: 1 };
+
+interface Meta {
+  settings: Settings;
+  material: SandMaterial;
+  bodies: { id: number; name: string; state: SolidState }[];
+  nextId: number;
+  sweepCredit: number;
+}
+
+/** Tiles are numbered row after row, counting a ring of tiles round the field. A body's mesh follows under its id. */
+interface Arrays extends Record<string, FileArray> {
+  tiles: Int32Array;
+  /** How many words each tile takes. */
+  lengths: Int32Array;
+  /** Each word less the one before it, which deflates far better. */
+  steps: Int32Array;
+  awake: Int32Array;
+  falling: Float64Array;
+}
+
+export function saveWorld(world: World): Uint8Array<ArrayBuffer> {
+  const tiles = encodeTiles(world);
+  const { material, falling, awake, sweepCredit } = captureMotion(world);
+  const lengths = Int32Array.from(tiles.values(), (code) => code.length);
+  const steps = new Int32Array(lengths.reduce((sum, length) => sum + length, 0));
+  let at = 0;
+  let last = 0;
+  for (const code of tiles.values()) {
+    for (let i = 0; i < code.length; last = code[i++]) steps[at++] = code[i] - last;
+  }
+  const arrays: Arrays = { tiles: Int32Array.from(tiles.keys()), lengths, steps, awake, falling };
+  for (const { id, shape } of world.solids) {
+    arrays[`positions${id}`] = shape.source.positions;
+    arrays[`indices${id}`] = shape.source.indices;
+  }
+  const bodies = world.solids.map(({ id, name, state }) => ({ id, name, state }));
+  const meta: Meta = { settings: world.settings, material, bodies, nextId: world.nextId, sweepCredit };
+  return packFile(FORMAT, { meta, arrays }, { compress: true });
+}
+
+export function loadWorld(bytes: Uint8Array | ArrayBuffer, kernel: SandKernel | undefined): World {
+  const { meta, arrays } = unpackFile<Meta, Arrays>(FORMAT, bytes);
+  const [settings, material] = asDamage(() => [readSettings(meta.settings), readMaterial(meta)] as const);
+  const world = new World(settings, material, kernel);
+  asDamage(() => {
+    readBodies(world, meta, arrays);
+    readTiles(world, arrays);
+    readFlow(world, meta, arrays);
+  });
+  return world;
+}
+
+/** The checksum has passed by now, so whatever fails was written wrong. */
+function asDamage<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    if (cause instanceof EngineError && cause.code === 'OUT_OF_MEMORY') throw cause;
+    const message = 'The sand file is damaged: it does not describe a field. Restore it or save it again.';
+    throw new EngineError('FILE_DAMAGED', message, { cause });
+  }
+}
+
+function readBodies(world: World, { bodies, nextId }: Meta, arrays: Arrays): void {
+  world.nextId = checkCount('nextId', nextId, 1, 2 ** 30);
+  for (const { id, name, state } of bodies) {
+    checkCount('A body id', id, (world.solids.at(-1)?.id ?? 0) + 1, nextId - 1);
+    const { pose, target, placement, cargoRotation } = state;
+    for (const { position, rotation } of [pose, target]) readPose(position, rotation, createPose());
+    for (const rotation of [placement.rotation, cargoRotation]) readPose(pose.position, rotation, createPose());
+    for (const phase of [placement.phaseX, placement.phaseZ]) checkRange('A phase', phase, 0, 1);
+    for (const place of [placement.cellX, placement.cellZ, placement.height]) checkCount('A place', place, -1e18, 1e18);
+    const mesh = { positions: arrays[`positions${id}`], indices: arrays[`indices${id}`] };
+    const solid = new Solid(id, String(name), createShape(mesh, world.cellSize));
+    copySolidState(state, solid.state);
+    world.enlist(solid);
+    world.mover.rasterize(solid);
+  }
+}
+
+function checkTile({ grid }: World, tile: number): void {
+  if (!Number.isInteger(tile) || !grid.contains(grid.tileX(tile), grid.tileZ(tile)))
+    throw new RangeError(`No tile ${tile}`);
+}
+
+function readTiles(world: World, { tiles, lengths, steps }: Arrays): void {
+  const words = Int32Array.from(steps);
+  for (let i = 1; i < words.length; i++) words[i] += words[i - 1];
+  const isOwnerAt = (owner: number, x: number, z: number): boolean =>
+    owner === ROCK || (world.solidOf(owner)?.raster.firstAt(x, z) ?? -1) >= 0;
+  for (let i = 0, at = 0; i < tiles.length; at += lengths[i++]) {
+    const code = words.subarray(at, at + lengths[i]);
+    checkTile(world, tiles[i]);
+    if (code.length !== lengths[i] || !isWellFormed(code)) throw new RangeError(`Tile ${tiles[i]} is cut wrong`);
+    decodeTile(world.grid, tiles[i], code);
+    if (!isSound(world.grid, tiles[i], isOwnerAt)) throw new RangeError(`Tile ${tiles[i]} has spans out of order`);
+  }
+}
+
+function readFlow(world: World, { sweepCredit }: Meta, { awake, falling }: Arrays): void {
+  for (const tile of awake) checkTile(world, tile);
+  if (falling.length % PARTICLE !== 0) throw new RangeError('The falling sand is cut wrong');
+  for (let at = 0; at < falling.length; at += PARTICLE) {
+    for (let field = 0; field < AMOUNT; field++) checkRange('A particle', falling[at + field], -1e10, 1e10);
+    checkCount('An amount', falling[at + AMOUNT], 0, 2 ** 52);
+    if (!world.grid.contains(falling[at + X], falling[at + Z])) throw new RangeError('Sand falls outside the field');
+  }
+  const credit = checkRange('sweepCredit', sweepCredit, 0, 1);
+  restoreFlow(world, { material: world.material, solids: [], falling, awake, sweepCredit: credit });
+}

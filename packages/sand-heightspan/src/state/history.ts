@@ -1,0 +1,94 @@
+import type { Rect } from '../bodies/raster';
+import { copySolidState } from '../bodies/solid';
+import type { World } from '../field/world';
+import { NOBODY } from '../grid/layout';
+import type { TileSet } from '../grid/tile-set';
+import { captureMotion, restoreFlow, type Motion } from './snapshot';
+import { decodeTile, encodeTile } from './tile-codec';
+
+interface Checkpoint {
+  /** The touched tiles. An array is never written to again, so checkpoints share those that did not change. */
+  tiles: Map<number, Int32Array>;
+  motion: Motion;
+  /** The columns of each body, by id. */
+  windows: Map<number, Rect>;
+}
+
+const MOST_CHECKPOINTS = 64;
+
+export class History {
+  private readonly past: Checkpoint[] = [];
+  private readonly future: Checkpoint[] = [];
+  /** The tiles as they were when `stale` was last emptied. */
+  private tiles = new Map<number, Int32Array>();
+  private stale?: TileSet;
+
+  constructor(private readonly world: World) {}
+
+  get canUndo(): boolean {
+    return this.past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.future.length > 0;
+  }
+
+  checkpoint(): void {
+    if (this.past.push(this.capture()) > MOST_CHECKPOINTS) this.past.shift();
+    this.future.length = 0;
+  }
+
+  undo(): boolean {
+    return this.travel(this.past, this.future);
+  }
+
+  redo(): boolean {
+    return this.travel(this.future, this.past);
+  }
+
+  private travel(from: Checkpoint[], to: Checkpoint[]): boolean {
+    const checkpoint = from.pop();
+    if (!checkpoint) return false;
+    to.push(this.capture());
+    this.restore(checkpoint);
+    return true;
+  }
+
+  private capture(): Checkpoint {
+    const { world, tiles } = this;
+    const stale = (this.stale ??= world.grid.watch());
+    world.grid.flush();
+    for (const tile of stale.sorted()) {
+      const code = encodeTile(world.grid, tile);
+      if (code) tiles.set(tile, code);
+      else tiles.delete(tile);
+    }
+    stale.clear();
+    const windows = new Map(world.rasters.map(({ owner, x0, z0, x1, z1 }) => [owner, { x0, z0, x1, z1 }]));
+    return { tiles: new Map(tiles), motion: captureMotion(world), windows };
+  }
+
+  private restore({ tiles, motion, windows }: Checkpoint): void {
+    const { world } = this;
+    const { grid, mover, material } = world;
+    world.adoptMaterial(motion.material);
+    for (const tile of new Set([...tiles.keys(), ...this.tiles.keys()])) {
+      if (tiles.get(tile) !== this.tiles.get(tile)) decodeTile(grid, tile, tiles.get(tile));
+    }
+    this.tiles = new Map(tiles);
+    grid.flush();
+    this.stale?.clear();
+    restoreFlow(world, motion);
+
+    // The caller holds the bodies, so none comes back and none goes: the columns are made to fit those that there are.
+    for (const { id, state } of motion.solids) {
+      const solid = world.solidOf(id);
+      if (!solid) continue;
+      copySolidState(state, solid.state);
+      mover.rasterize(solid);
+    }
+    for (const [id, window] of windows) if (!world.solidOf(id)) mover.refresh(window, NOBODY);
+    for (const raster of world.rasters) if (!windows.has(raster.owner)) mover.refresh(raster, raster.owner);
+    if (material !== motion.material) world.setMaterial(material);
+  }
+}

@@ -1,0 +1,42 @@
+import { hashData } from '@engine/math/file';
+import type { SolidState } from '../bodies/solid';
+import type { SandMaterial } from '../field/material';
+import type { World } from '../field/world';
+import { encodeTile } from './tile-codec';
+
+/** All that changes in a field, apart from its tiles. */
+export interface Motion {
+  material: SandMaterial;
+  solids: { id: number; state: SolidState }[];
+  falling: Float64Array;
+  awake: Int32Array;
+  sweepCredit: number;
+}
+
+export function captureMotion({ material, solids, falling, grid, sweepCredit }: World): Motion {
+  const states = solids.map(({ id, state }) => ({ id, state: structuredClone(state) }));
+  return { material, solids: states, falling: falling.copy(), awake: grid.awake.sorted(), sweepCredit };
+}
+
+/** Puts back what moves by itself. Call it after the tiles, since writing a tile wakes it. */
+export function restoreFlow(world: World, { falling, awake, sweepCredit }: Motion): void {
+  world.falling.restore(falling);
+  world.sweepCredit = sweepCredit;
+  world.grid.awake.clear();
+  for (const tile of awake) world.grid.wake(tile);
+}
+
+export function encodeTiles({ grid }: World): Map<number, Int32Array> {
+  const tiles = new Map<number, Int32Array>();
+  grid.forEachTile((tile) => {
+    const code = encodeTile(grid, tile);
+    if (code) tiles.set(tile, code);
+  });
+  return tiles;
+}
+
+export function hashWorld(world: World): string {
+  const tiles = Array.from(encodeTiles(world), ([tile, code]) => tile + hashData(code));
+  const poses = world.solids.map(({ state }) => state.pose);
+  return hashData(world.settings, tiles, poses, world.falling.copy());
+}

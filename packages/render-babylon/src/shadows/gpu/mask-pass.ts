@@ -46,7 +46,7 @@ const BLACK: IColor4Like = { r: 0, g: 0, b: 0, a: 0 };
 
 // The rasteriser snaps vertices to a fraction of a pixel and rounds depths, so coplanar triangles differ a little.
 // Receivers come forward by more than that: by this share of a pixel's change in depth, and this many steps of depth.
-const SLOPE_OFFSET = -0.25;
+const SLOPE_OFFSET = -1 / 32;
 const UNITS_OFFSET = -4;
 
 /** Draws one layer's mask: for each pixel, a bit for each light that falls on it. */
@@ -113,9 +113,12 @@ export class MaskPass {
       const lens = scene.getProjectionMatrix();
       scene.setTransformMatrix(view, projection.toMatrix());
       scene.resetCachedMaterial();
+      // Babylon compiles another shader when colour writes are off, and would keep it for the rest of the frame.
+      engine.setColorWrite(true);
       for (let i = 0; i < subMeshes.length; i++) subMeshes.items[i].render(false);
       painter.drawCalls += subMeshes.length;
       scene.setTransformMatrix(view, lens);
+      if (!asFigures) engine.clear(BLACK, true, false, false);
     }
     painter.scissor(undefined);
   }

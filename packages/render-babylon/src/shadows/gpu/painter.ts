@@ -10,6 +10,12 @@ import { Programs, type ProgramName } from './programs';
 
 const NO_BUFFERS = {};
 
+/** Sets a vec4 uniform. Passing the array spares boxing four numbers, but only WebGL takes one. */
+export function setVector(effect: Effect, name: string, vector: Float32Array): void {
+  if (effect.getEngine().isWebGPU) effect.setFloat4(name, vector[0], vector[1], vector[2], vector[3]);
+  else effect.setFloatArray4(name, vector);
+}
+
 /** Issues the draw calls of our programs, and leaves the engine's state as it found it. */
 export class Painter {
   readonly programs: Programs;
@@ -81,8 +87,8 @@ export class Painter {
     const size = batch ? (asLines ? batch.size / 3 : batch.size) : 3;
     this.batch[0] = batch ? batch.first : 0;
     this.batch[1] = size;
-    effect.setFloatArray4('batch', this.batch);
-    effect.setFloatArray4('colour', this.colour);
+    setVector(effect, 'batch', this.batch);
+    setVector(effect, 'colour', this.colour);
     // Outside its compatibility mode, WebGPU would replay the last draw, with that draw's count and state.
     if (wrapper.drawContext) (wrapper.drawContext as WebGPUDrawContext).fastBundle = undefined;
     this.engine.drawArraysType(asLines ? LINE_LIST : TRIANGLE_LIST, 0, size * (batch ? batch.count : 1));

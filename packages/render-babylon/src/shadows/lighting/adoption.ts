@@ -3,6 +3,7 @@ import type { ShadowLight } from '@babylonjs/core/Lights/shadowLight.js';
 import type { SpotLight } from '@babylonjs/core/Lights/spotLight.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { MethodTable } from '../methods/method-table';
 import { FrameList } from '../scene/frame-list';
@@ -83,7 +84,7 @@ export class Adoption {
       record.adopted = adopted;
       mesh._resyncLightSources();
       // Without this, the old shader would go on being used, with the wrong lights, until the new one is ready.
-      mesh.resetDrawCache();
+      dropShaders(mesh);
       changed = true;
     }
     if (!adopted) return changed;
@@ -107,8 +108,14 @@ export class Adoption {
   }
 
   private refreshMaterials(): void {
-    for (const mesh of this.scene.meshes) if (this.records.get(mesh).adopted) mesh.resetDrawCache();
+    for (const mesh of this.scene.meshes) if (this.records.get(mesh).adopted) dropShaders(mesh);
   }
+}
+
+/** A mirrored instance is drawn by itself, with shaders of its own. */
+function dropShaders(mesh: AbstractMesh): void {
+  mesh.resetDrawCache();
+  for (const instance of (mesh as Mesh).instances ?? []) instance.resetDrawCache();
 }
 
 /** Lights with textures, light maps or a shadow generator need Babylon's own code. */

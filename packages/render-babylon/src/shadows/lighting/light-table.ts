@@ -39,7 +39,7 @@ export class LightTable {
     }
     table[12] = depth[0];
     table[13] = depth[1] * (1 + scales[2]);
-    table[14] = scales[2] * 4;
+    table[14] = scales[2] * 20;
     table[18] = width - 1;
     table[19] = height - 1;
     table[20] = (settings.softness * Math.sqrt(rows[4] ** 2 + rows[5] ** 2 + rows[6] ** 2) * height) / 4;

@@ -4,6 +4,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { fitMask, type Mask } from '../gpu/mask';
+import { setVector } from '../gpu/painter';
 import { BLENDED, classify, NOT_SOLID } from '../scene/materials';
 import type { MeshRecords } from '../scene/mesh-records';
 import type { Survey } from '../scene/survey';
@@ -55,7 +56,7 @@ export class MaterialFeed implements LightSupplier {
     draw[2] = reading;
     mask ??= this.prepare();
     table.bind(effect);
-    effect.setFloatArray4('shadowDraw', draw);
+    setVector(effect, 'shadowDraw', draw);
     effect.setTexture('shadowMask', mask.colour);
     effect.setTexture('shadowDepth', mask.depth);
   }

@@ -5,7 +5,7 @@ import type { FrameList } from '../scene/frame-list';
 /** Infinity lies this far inside the end of the depth range, so rounding never clips a far cap. */
 const FAR_MARGIN = 2 ** -18;
 /** Receivers are drawn nearer the eye by this share of their distance, so a caster's cap is always behind its surface. */
-const PULL = 2e-4;
+const PULL = 3e-5;
 
 /**
  * The camera's view with the far plane at infinity. Window depth is `depth[0] + depth[1] / w`.

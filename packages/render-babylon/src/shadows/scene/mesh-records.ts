@@ -15,6 +15,7 @@ export class MeshRecord {
   adopted = false;
   activeAt = -1;
   receivesAt = -1;
+  drawnAt = -1;
   /** The figure that it belonged to when it last received. */
   receivesAs = 0;
 }

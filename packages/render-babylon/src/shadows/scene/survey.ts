@@ -106,7 +106,10 @@ export class Survey {
     const drawnRecord = drawn === mesh ? record : records.get(drawn);
     const receives = seen && drawnRecord.adopted && (rules.receives ? rules.receives(mesh) : mesh.receiveShadows);
     this.figure = record.figure || records.findFigure(mesh) || shared.figure;
-    const isFirstCopy = receives && drawnRecord.receivesAt !== this.time;
+    // One draw covers a mesh and its instances, apart from the mirrored ones.
+    const drawsAlone = mesh.isAnInstance && mesh._internalAbstractMeshDataInfo._actAsRegularMesh;
+    const needsDraw = receives && (drawsAlone || drawnRecord.drawnAt !== this.time);
+    if (needsDraw && !drawsAlone) drawnRecord.drawnAt = this.time;
     if (receives) {
       drawnRecord.receivesAt = this.time;
       drawnRecord.receivesAs = this.figure;
@@ -130,7 +133,8 @@ export class Survey {
       let layer = receives && !isUnlit(material) ? (kind === BLENDED ? this.blended : this.opaque) : undefined;
       const costsToCopy = !castsVolume && (describeRig(drawn) > 0 || drawn.isVertexBufferUpdatable('position'));
       if (layer === this.opaque && (kind === CUT_OUT || unknowable || costsToCopy || isClipped(material))) {
-        for (let i = first; i < end && isFirstCopy; i++) layer.subMeshes.push(subMeshes[i]);
+        for (let i = first; i < end && needsDraw; i++)
+          layer.subMeshes.push((drawsAlone && mesh.subMeshes[i]) || subMeshes[i]);
         layer.addBox(this.measure(mesh), this.figure);
         layer = undefined;
       }

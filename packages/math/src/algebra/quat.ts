@@ -1,4 +1,5 @@
 import { EngineError } from '../engine-error';
+import { withOwnShape } from './own-shape';
 import type { Vec3Like } from './vec3';
 
 /** A rotation, as a Hamilton quaternion. Babylon's and three.js's `Quaternion` both fit. */
@@ -13,9 +14,16 @@ export interface QuatLike {
   w: number;
 }
 
+const Quat = /* @__PURE__ */ withOwnShape(function (this: QuatLike, x: number, y: number, z: number, w: number) {
+  this.x = x;
+  this.y = y;
+  this.z = z;
+  this.w = w;
+});
+
 /** Makes a plain quaternion, by default the one that turns nothing. */
 export function createQuat(x = 0, y = 0, z = 0, w = 1): QuatLike {
-  return { x, y, z, w };
+  return new Quat(x, y, z, w);
 }
 
 /** Copies `q` into `out`. */

@@ -1,3 +1,5 @@
+import { withOwnShape } from './own-shape';
+
 /** A point or direction. Babylon's and three.js's `Vector3` both fit. */
 export interface Vec3Like {
   /** Across. */
@@ -8,9 +10,15 @@ export interface Vec3Like {
   z: number;
 }
 
-/** Makes a plain vector. */
+const Vec3 = /* @__PURE__ */ withOwnShape(function (this: Vec3Like, x: number, y: number, z: number) {
+  this.x = x;
+  this.y = y;
+  this.z = z;
+});
+
+/** Makes a plain vector. Prefer it to a literal for one that is written every frame: those writes never allocate. */
 export function createVec3(x = 0, y = 0, z = 0): Vec3Like {
-  return { x, y, z };
+  return new Vec3(x, y, z);
 }
 
 /** Writes three numbers into `out`. */

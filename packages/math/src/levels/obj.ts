@@ -22,7 +22,8 @@ function toIndex(word: string | undefined, count: number): number {
 
 /** Calls `visit` with the words of each statement, and the line that it starts on. */
 function forEachStatement(text: string, visit: (words: string[], line: number) => void): void {
-  const lines = text.split(/\r*\n|\r/);
+  const end = text.indexOf('\x1a'); // The end-of-file byte of DOS.
+  const lines = (end < 0 ? text : text.slice(0, end)).split(/\r{0,2}\n|\r/);
   for (let i = 0; i < lines.length; i++) {
     const line = i + 1;
     let words = wordsOf(lines[i]);

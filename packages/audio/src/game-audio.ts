@@ -20,7 +20,7 @@ export interface AudioOptions {
   occlusion?: OcclusionTest;
   /** The most calls of `occlusion` in a frame. @defaultValue 8 */
   occlusionCalls?: number;
-  /** Holds the mix under full scale. It acts above −1 dB and delays the sound by 6 ms. @defaultValue true */
+  /** Holds the mix under full scale. It acts above −1.5 dB and delays the sound by 6 ms. @defaultValue true */
   limiter?: boolean;
   /** The source of pitch and clip variation, from 0 up to 1. @defaultValue Math.random */
   random?: () => number;

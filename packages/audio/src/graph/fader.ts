@@ -4,7 +4,7 @@ export const MAX_GAIN_SLOPE = 6;
 /** A volume that moves in straight lines. It keeps moving while it has no `AudioParam` to drive. */
 export class Fader {
   target: number;
-  #from: number;
+  #from = 0;
   #start = 0;
   /** When it reaches the target. */
   end = 0;

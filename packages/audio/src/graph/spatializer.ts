@@ -13,12 +13,14 @@ export class Spatializer {
 
   constructor(context: BaseAudioContext, hrtf: boolean, start: number) {
     this.#start = start;
-    this.input = new GainNode(context, { channelCount: 1, channelCountMode: 'explicit' });
+    this.input = context.createGain();
+    this.input.channelCount = 1;
+    this.input.channelCountMode = 'explicit';
     this.#level = new Follower(this.input.gain, 0.005, start);
     // The panner is given a direction from the listener, so the context's own listener is never touched.
     const panner = (this.output = hrtf
       ? new PannerNode(context, { panningModel: 'HRTF', rolloffFactor: 0 })
-      : new StereoPannerNode(context));
+      : context.createStereoPanner());
     const params = 'pan' in panner ? [panner.pan] : [panner.positionX, panner.positionY, panner.positionZ];
     this.#direction = params.map((param) => new Follower(param, 0.01, start));
     this.input.connect(panner);
@@ -49,7 +51,7 @@ export class Spatializer {
    */
   #addDullness(frame: Frame): Follower {
     const { context } = this.input;
-    const share = new GainNode(context);
+    const share = context.createGain();
     const highs = new BiquadFilterNode(context, { type: 'highpass', frequency: 60, Q: -20 });
     this.input.connect(share).connect(highs).connect(this.output);
     const dullness = (this.#dullness = new Follower(share.gain, 0.05, this.#start));

@@ -8,7 +8,8 @@ const RELEASE_SECONDS = 0.012;
 /** Web Audio changes the playing rate in steps, once a block. At full volume, a faster change than this is heard as clicks. */
 const MAX_RATE_SLOPE = 1.2;
 
-const RISE = /* @__PURE__ */ Float32Array.from({ length: 129 }, (_, i) => Math.sin((Math.PI / 256) * i) ** 2);
+// A plain array, which Chromium reads several times as fast as a typed one.
+const RISE = /* @__PURE__ */ Array.from({ length: 49 }, (_, i) => Math.sin((Math.PI / 96) * i) ** 2);
 
 export interface StripOptions {
   output: AudioNode;
@@ -31,11 +32,11 @@ export class Strip {
   constructor(feed: AudioBuffer | AudioNode, now: number, { output, panning, abrupt, onEnded }: StripOptions) {
     const { context } = output;
     const live = 'connect' in feed ? feed : undefined;
-    const source = (this.source = new AudioBufferSourceNode(context));
+    const source = (this.source = context.createBufferSource());
     source.buffer = live ? context.createBuffer(1, 256, context.sampleRate) : (feed as AudioBuffer);
-    source.loop = !!live;
-    const attack = new GainNode(context, { gain: abrupt ? 1 : 0 });
-    const fader = new GainNode(context);
+    if (live) source.loop = true;
+    const attack = context.createGain();
+    const fader = context.createGain();
     if (!abrupt) attack.gain.setValueCurveAtTime(RISE, now, ATTACK_SECONDS);
     this.start = now;
     this.volume = fader.gain;

@@ -11,7 +11,7 @@ export class Playhead {
   readonly loopStart: number;
   readonly loopEnd: number;
   readonly duration: number;
-  #time: number;
+  #time = 0;
 
   constructor(duration: number, now: number, { offset = 0, loop = false, loopStart = 0, loopEnd }: PlayOptions) {
     this.duration = duration;

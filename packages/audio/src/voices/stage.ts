@@ -6,8 +6,8 @@ import type { Sound } from './sound';
 
 /** Below −80 dB a voice gives up its nodes. */
 const INAUDIBLE = 1e-4;
-/** A voice that sounds counts as this much louder, so that two near equals do not take turns. */
-const INCUMBENCY = 1.25;
+/** A voice that sounds counts as 3 dB louder, so that two near equals do not take turns. */
+const INCUMBENCY = 1.41;
 
 /** All the voices, and the choice of which of them sound. */
 export class Stage {
@@ -71,17 +71,14 @@ export class Stage {
     ears.lookAhead = frame.horizon + 64 / this.#context.sampleRate;
     ears.read(this.listener);
 
-    this.sweep();
+    // The audible go first, so that nearly all the others are turned away at one comparison.
+    for (let i = audible.length - 1; i >= 0; i--) this.#review(audible[i]);
+    let anyEnded = false;
     for (let i = 0; i < sounds.length; i++) {
-      const sound = sounds[i];
-      sound.measure();
-      this.#walls.consider(sound);
-      const { loudness } = sound.placement;
-      if (loudness < INAUDIBLE) continue;
-      chosen.rank = sound.priority;
-      chosen.score = sound.strip ? loudness * INCUMBENCY : loudness;
-      chosen.consider(sound);
+      if (!sounds[i].strip) this.#review(sounds[i]);
+      anyEnded ||= sounds[i].isOver;
     }
+    if (anyEnded) this.sweep();
     try {
       this.#walls.finishFrame(ears);
       if (this.isHeld) return;
@@ -95,6 +92,18 @@ export class Stage {
     } finally {
       chosen.clear();
     }
+  }
+
+  #review(sound: Sound): void {
+    if (!sound.advance()) return;
+    sound.measure();
+    this.#walls.consider(sound);
+    const { loudness } = sound.placement;
+    if (loudness < INAUDIBLE) return;
+    const chosen = this.#chosen;
+    chosen.rank = sound.priority;
+    chosen.score = sound.strip ? loudness * INCUMBENCY : loudness;
+    chosen.consider(sound);
   }
 
   /** Drops the voices that have ended, and counts the rest. */

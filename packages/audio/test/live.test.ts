@@ -1,0 +1,179 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { hasChromium } from '@engine/test-kit/browser';
+import { useAudioPage } from './audio-page';
+import { wavBytes } from './page/files';
+
+describe.runIf(hasChromium())('on a real context', () => {
+  const harness = useAudioPage({ args: ['--autoplay-policy=document-user-activation-required'] });
+  const { run } = harness;
+
+  beforeAll(async () => {
+    const files = {
+      'long.wav': wavBytes(600),
+      'other.wav': wavBytes(600, 1000),
+      'short.wav': wavBytes(1),
+      'broken.mp3': 'not a sound',
+      // Whatever a test evaluates counts as a gesture, so the locked part runs from the page's own script.
+      'locked.html': `<link rel="icon" href="data:,"><script type="module">
+        import * as api from './page.js';
+        const live = api.createLive();
+        const shots = Array.from({ length: 20 }, () => live.audio.play(api.tone(2000, 0.1, 5)));
+        const hum = live.audio.play(api.tone(700, 0.1), { loop: true });
+        (await live.audio.openMusic('long.wav')).play();
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        Object.assign(window, { api, live, shots, hum });
+        console.log(live.audio.locked);
+      </script>`,
+    };
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(harness.tab.folder, name), content);
+    await harness.tab.page.mouse.click(5, 5);
+  });
+
+  test('the first gesture starts loops and music, and no queued shot', async () => {
+    const page = await harness.tab.browser.newPage();
+    const logged = page.waitForEvent('console', (message) => message.type() === 'log');
+    await page.goto(`${harness.tab.url}locked.html`);
+    expect((await logged).text()).toBe('true');
+    await page.mouse.click(5, 5);
+    const result = await page.evaluate(async () => {
+      await api.until(() => live.heard(440) > 0.4 && live.heard(700) > 0.08);
+      return { locked: live.audio.locked, shotsLeft: shots.filter((shot) => !shot.ended).length, hum: hum.audible };
+    });
+    expect(result).toEqual({ locked: false, shotsLeft: 0, hum: true });
+    await page.close();
+  });
+
+  test('a suspended context recovers by itself, and a paused one waits', async () => {
+    const states = await run(async ({ createLive, until, tone }) => {
+      const { audio, context, heard } = createLive();
+      const voice = audio.play(tone(), { loop: true });
+      await until(() => heard(440) > 0.4);
+      await context.suspend();
+      await until(() => context.state === 'running');
+      audio.paused = true;
+      await until(() => context.state === 'suspended');
+      dispatchEvent(new Event('click'));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      const states = [context.state, audio.locked];
+      audio.paused = false;
+      await until(() => context.state === 'running');
+      states.push(voice.audible);
+      audio.dispose();
+      return [...states, voice.ended];
+    });
+    expect(states).toEqual(['suspended', false, true, true]);
+  });
+
+  test('music streams, pauses, seeks, finishes, loops and crossfades, and is never decoded whole', async () => {
+    const seen = await run(async ({ createLive, until }) => {
+      const { audio, context, heard } = createLive();
+      context.decodeAudioData = () => Promise.reject(new Error('decoded whole'));
+      const [music, next] = [await audio.openMusic('long.wav'), await audio.openMusic('other.wav', { loop: true })];
+      const seen = { duration: music.duration, before: music.playing };
+      music.play();
+      await until(() => heard(440) > 0.4);
+      music.position = 300;
+      await until(() => music.position > 300.05 && heard(440) > 0.4);
+      music.pause();
+      await until(() => heard(440) < 0.001);
+      seen.paused = [music.playing, music.position > 300 && music.position < 500];
+      music.position = 599.8;
+      music.play();
+      await until(() => music.finished);
+      seen.finished = [music.playing, music.position];
+      music.play();
+      await until(() => heard(440) > 0.4 && music.position < 200);
+      music.crossfadeTo(next, 0.3);
+      await until(() => heard(440) < 0.001 && heard(1000) > 0.4);
+      seen.crossfaded = [music.playing, music.position, next.playing];
+      next.position = 599.9;
+      await until(() => next.position < 200 && heard(1000) > 0.4);
+      seen.looped = next.finished;
+      audio.dispose();
+      return seen;
+    });
+    expect(seen).toEqual({
+      duration: 600,
+      before: false,
+      paused: [false, true],
+      finished: [false, 600],
+      crossfaded: [false, 0, true],
+      looped: false,
+    });
+  });
+
+  test('a short music loop is decoded, and has no gap', async () => {
+    const { decoded, click } = await run(async ({ createLive, render, clickPeak, wavBytes, decibels }) => {
+      const { audio, context } = createLive();
+      let decoded = 0;
+      const decode = context.decodeAudioData.bind(context);
+      context.decodeAudioData = (bytes) => (decoded++, decode(bytes));
+      await audio.openMusic('short.wav', { loop: true });
+      audio.dispose();
+      // At the context's own rate, so that no resampler blurs the seam.
+      const bytes = wavBytes(1, 50);
+      new DataView(bytes.buffer).setUint32(24, 48000, true);
+      new DataView(bytes.buffer).setUint32(28, 96000, true);
+      const url = URL.createObjectURL(new Blob([bytes]));
+      const { left } = await render(1, async (offline) => (await offline.openMusic(url, { loop: true })).play());
+      return { decoded, click: decibels(clickPeak(left) / Math.max(...left.subarray(-1000))) };
+    });
+    expect(decoded).toBe(1);
+    expect(click).toBeLessThan(-60);
+  });
+
+  test('a media stream can be placed in 3D', async () => {
+    const [left, right] = await run(async ({ createLive, until }) => {
+      const { audio, context, heard } = createLive();
+      const oscillator = new OscillatorNode(context);
+      const { stream } = oscillator.connect(new MediaStreamAudioDestinationNode(context));
+      oscillator.start();
+      const voice = audio.playStream(stream, { at: { x: -2, y: 0, z: 0 } });
+      let levels;
+      await until(() => Math.abs((levels = [heard(440, 0), heard(440, 1)])[0] - 0.5) < 0.01);
+      voice.stop();
+      await until(() => heard(440) < 0.001);
+      audio.dispose();
+      return levels;
+    });
+    expect(left).toBeGreaterThan(100 * right);
+  });
+
+  test('clips are cached, unloaded, and leave the bytes alone', async () => {
+    const seen = await run(async ({ createLive, wavBytes }) => {
+      const { audio } = createLive();
+      const [first, second] = await Promise.all([audio.load('short.wav'), audio.load('short.wav')]);
+      const voice = audio.play(first, { loop: true });
+      audio.unload('short.wav');
+      const bytes = wavBytes(2);
+      const durations = [];
+      for (const source of [bytes, bytes.buffer, new Blob([bytes])])
+        durations.push(Math.round((await audio.load(source)).duration));
+      const seen = [first === second, voice.ended, first === (await audio.load('short.wav')), durations];
+      audio.dispose();
+      return seen;
+    });
+    expect(seen).toEqual([true, true, false, [2, 2, 2]]);
+  });
+
+  test.each([
+    ['load', 'absent.mp3', 'AUDIO_NOT_FOUND'],
+    ['load', 'index.html', 'AUDIO_NOT_FOUND'],
+    ['load', 'broken.mp3', 'AUDIO_UNDECODABLE'],
+    ['openMusic', 'absent.mp3', 'AUDIO_NOT_FOUND'],
+    ['openMusic', 'broken.mp3', 'AUDIO_UNDECODABLE'],
+  ])('%s of %s gives %s, and names the file', async (method, file, code) => {
+    const error = await run(
+      async ({ createLive }, [method, file]) => {
+        const { audio } = createLive();
+        return audio[method](file)
+          .catch(({ code, message }) => ({ code, message }))
+          .finally(() => audio.dispose());
+      },
+      [method, file],
+    );
+    expect(error).toEqual({ code, message: expect.stringContaining(file) });
+  });
+});

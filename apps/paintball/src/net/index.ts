@@ -1,2 +1,3 @@
 export { startOffline, type OfflineOptions } from './offline';
-export type { Session, SessionOptions, SessionStatus, View } from './session';
+export { hostOnline, isServerUp, joinOnline } from './online/index';
+export type { HostOptions, JoinOptions, Session, SessionOptions, SessionStatus, View } from './session';

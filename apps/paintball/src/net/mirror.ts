@@ -1,8 +1,23 @@
-import { addScaledVec3 } from '@engine/math';
+import { addScaledVec3, distanceVec3, lerp, lerpVec3 } from '@engine/math';
+import { wrapAngle } from '../sim/angles';
 import { followCarrier } from '../sim/match/flares';
 import { TICK } from '../sim/match/rules';
-import { copyInto, createBall, createFlare, type Ball, type Flare } from '../sim/match/state';
+import { copyInto, createBall, createFlare, type Ball, type Flare, type Player } from '../sim/match/state';
 import type { View } from './session';
+
+/** Where a player is and how they face. */
+export type Pose = Pick<Player, 'position' | 'yaw' | 'pitch'>;
+
+/** Nobody moves this far between two snapshots unless they were sent back to base. */
+const LONGEST_STRIDE = 2;
+
+/** Writes a pose part of the way between two. Across a return to base, it leaves `out` alone. */
+export function blendPose(from: Pose, to: Pose, share: number, out: Pose): void {
+  if (distanceVec3(from.position, to.position) > LONGEST_STRIDE) return;
+  lerpVec3(from.position, to.position, share, out.position);
+  out.yaw = from.yaw + wrapAngle(to.yaw - from.yaw) * share;
+  out.pitch = lerp(from.pitch, to.pitch, share);
+}
 
 /** Shows balls and flares between ticks, in objects that it reuses. */
 export class Mirror {

@@ -1,12 +1,11 @@
 import type { Bsp } from '@engine/bsp';
-import { copyVec3, distanceVec3, lerpVec3, type Vec3Like } from '@engine/math';
-import { wrapAngle } from '../sim/angles';
+import { copyVec3, type Vec3Like } from '@engine/math';
 import type { Arena } from '../sim/arena/arena';
 import type { Input } from '../sim/match/input';
 import { Match } from '../sim/match/match';
 import { createStage } from '../sim/match/stage';
 import { copyInto, createMatchState, vector, type GameEvent } from '../sim/match/state';
-import { Mirror } from './mirror';
+import { Mirror, blendPose, type Pose } from './mirror';
 import { cleanName } from './names';
 import type { Session, SessionOptions, View } from './session';
 import { Ticker } from './ticker';
@@ -45,7 +44,7 @@ class OfflineSession implements Session {
   private readonly mirror = new Mirror();
   private readonly inputs: (Input | null)[];
   /** Each player's pose before the last tick. */
-  private readonly before: { position: Vec3Like; yaw: number }[];
+  private readonly before: Pose[];
 
   constructor(
     readonly arena: Arena,
@@ -56,7 +55,7 @@ class OfflineSession implements Session {
     this.bsp = match.stage.bsp;
     this.view = { ...createMatchState(mode), score, splats, stains, me: 0 };
     this.inputs = players.map(() => null);
-    this.before = players.map(({ position, yaw }) => ({ position: vector(position), yaw }));
+    this.before = players.map(({ position, yaw, pitch }) => ({ position: vector(position), yaw, pitch }));
     this.show();
   }
 
@@ -92,9 +91,10 @@ class OfflineSession implements Session {
   };
 
   private rememberPoses(): void {
-    for (const { slot, position, yaw } of this.match.state.players) {
+    for (const { slot, position, yaw, pitch } of this.match.state.players) {
       copyVec3(position, this.before[slot].position);
       this.before[slot].yaw = yaw;
+      this.before[slot].pitch = pitch;
     }
   }
 
@@ -107,12 +107,7 @@ class OfflineSession implements Session {
     view.round = state.round;
     view.winner = state.winner;
     for (const player of state.players) {
-      const shown = copyInto(player, view.players[player.slot]);
-      const { position, yaw } = this.before[player.slot];
-      // Nobody runs this far in a tick: they were sent back to base.
-      if (distanceVec3(position, player.position) > 1) continue;
-      lerpVec3(position, player.position, blend, shown.position);
-      shown.yaw = yaw + wrapAngle(player.yaw - yaw) * blend;
+      blendPose(this.before[player.slot], player, blend, copyInto(player, view.players[player.slot]));
     }
     this.mirror.showBalls(view, state.balls, 1 - blend);
     this.mirror.showFlares(view, state.flares, 1 - blend);

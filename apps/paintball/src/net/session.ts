@@ -50,3 +50,18 @@ export interface SessionOptions {
   /** @defaultValue 180 */
   seconds?: number;
 }
+
+/** What a new room is to be. A dropped level is uploaded to it. */
+export interface HostOptions extends SessionOptions {
+  /** Such as `location.origin`. */
+  server: string;
+}
+
+/** Which room to join, and as whom. */
+export interface JoinOptions {
+  /** Such as `location.origin`. */
+  server: string;
+  /** The `room` of the host's session. */
+  room: string;
+  name?: string;
+}

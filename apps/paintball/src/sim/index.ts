@@ -6,3 +6,4 @@ export { createInput, type Input } from './match/input';
 export * from './match/rules';
 export type { Ball, EventType, Flare, GameEvent, MatchState, Player, Splat, Stain } from './match/state';
 export { PaintMap } from './paint/paint-map';
+export { isInPlay } from './match/state';

@@ -50,7 +50,7 @@ export function assemble(parts: readonly Part[]): Pick<Arena, 'surfaces' | 'mesh
 }
 
 /** Gives each triangle its own corners and its face's normal, which shades even unclean levels sensibly. */
-function shadeFlat(part: Part): Surface {
+export function shadeFlat(part: Part): Surface {
   const positions = new Float32Array(part.indices.length * 3);
   const normals = new Float32Array(positions.length);
   part.indices.forEach((vertex, corner) => {

@@ -1,0 +1,167 @@
+import type { Bsp } from '@engine/bsp';
+import type { Arena } from '../../sim/arena/arena';
+import { PREDICTED_EVENTS, type Surroundings } from '../../sim/match/control';
+import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from '../../sim/match/flight';
+import type { Input } from '../../sim/match/input';
+import { createStage } from '../../sim/match/stage';
+import { createEvent, createMatchState, type Ball, type GameEvent, type MatchState } from '../../sim/match/state';
+import { Mirror } from '../mirror';
+import type { Session, SessionStatus, View } from '../session';
+import { Ticker } from '../ticker';
+import { Reader, Writer } from '../wire/bytes';
+import { unpackFields } from '../wire/fields';
+import { DOWN, UP, writeInput, type Welcome } from '../wire/messages';
+import { readFrame, readReceipt, type Receipt } from '../wire/snapshot';
+import type { Link } from './link';
+import { Prediction } from './prediction';
+import { Timeline } from './timeline';
+
+/** An event older than this when it is reached, as after a stall, is not worth a sound. */
+const STALE_TICKS = 60;
+
+/**
+ * A place in a match that runs on a server. The local player is predicted and the others are shown a little late.
+ * Balls are flown here from their `shot` events, for show alone: hits and paint come from the server.
+ */
+export class OnlineSession implements Session {
+  readonly bsp: Bsp;
+  readonly view: View;
+  readonly events: GameEvent[] = [];
+  private readonly world: Surroundings;
+  private readonly timeline: Timeline;
+  private readonly ticker = new Ticker();
+  private readonly mirror = new Mirror();
+  private readonly writer = new Writer();
+  private readonly balls: Ball[] = [];
+  private lastBallId = 0;
+  private readonly unsent: Input[] = [];
+  private readonly newest: MatchState;
+  private fields: Int32Array | undefined;
+  private receipt: Receipt | undefined;
+  /** Missing until the server has given this connection a place. */
+  private prediction: Prediction | undefined;
+
+  /** Asks for a place. `onSeated` is called once the view is filled. */
+  constructor(
+    private readonly link: Link,
+    readonly arena: Arena,
+    { mode, seed }: Welcome,
+    private readonly onSeated: () => void,
+  ) {
+    this.world = { stage: createStage(arena), mode, seed };
+    this.bsp = this.world.stage.bsp;
+    this.view = { ...createMatchState(mode), me: 0 };
+    this.newest = createMatchState(mode);
+    this.timeline = new Timeline(this.view);
+    link.onMessage = (message) => this.receive(new Reader(message));
+    this.askForPlace();
+  }
+
+  get room(): string {
+    return this.link.room;
+  }
+
+  get status(): SessionStatus {
+    return this.link.status === 'connected' && !this.prediction ? 'reconnecting' : this.link.status;
+  }
+
+  get closeReason(): string {
+    return this.link.closeReason;
+  }
+
+  get ping(): number {
+    return this.prediction?.ping ?? 0;
+  }
+
+  update(dt: number, input: Input): void {
+    const { view, prediction, ticker } = this;
+    this.events.length = 0;
+    this.timeline.advance(dt, this.replay);
+    this.reconcile();
+    ticker.advance(dt, input, this.tick);
+    this.sendInputs();
+
+    const me = view.players[view.me];
+    const { name } = me;
+    prediction?.show(dt, ticker.blend, me);
+    me.name = name;
+    me.yaw = input.yaw;
+    me.pitch = input.pitch;
+    this.mirror.showBalls(view, this.balls, 1 - ticker.blend);
+    this.mirror.showFlares(view, this.timeline.flares, 0);
+  }
+
+  rematch(): void {
+    this.link.send(this.writer.reset().int(UP.rematch).finish());
+  }
+
+  leave(): void {
+    this.link.close();
+  }
+
+  private askForPlace(): void {
+    this.prediction = this.receipt = undefined;
+    this.unsent.length = 0;
+    this.link.send(this.writer.reset().int(UP.ready).finish());
+  }
+
+  private receive(reader: Reader): void {
+    const kind = reader.int();
+    if (kind === DOWN.welcome) this.askForPlace();
+    if (kind !== DOWN.snapshot) return;
+    this.receipt = readReceipt(reader);
+    const frame = readFrame(reader, this.fields);
+    this.fields = frame.fields;
+    this.timeline.add(frame);
+    if (this.prediction) return;
+    this.view.me = this.receipt.slot;
+    this.prediction = new Prediction(this.world, this.receipt.slot);
+    this.reconcile();
+    this.timeline.advance(0, this.replay);
+    this.onSeated();
+  }
+
+  private reconcile(): void {
+    if (!this.receipt || !this.fields) return;
+    unpackFields(this.fields, this.newest);
+    this.prediction?.reconcile(this.newest, this.receipt);
+    this.receipt = undefined;
+  }
+
+  private readonly replay = (event: GameEvent, ticksAgo: number): void => {
+    if (event.type === 'end') this.balls.length = 0;
+    if (event.player === this.view.me && PREDICTED_EVENTS.has(event.type)) return;
+    if (ticksAgo > STALE_TICKS && event.player >= 0) return;
+    this.events.push(event);
+    if (event.type === 'shot') this.balls.push(launchBall(event, ++this.lastBallId));
+  };
+
+  private readonly tick = (wanted: Input): void => {
+    const { events, balls } = this;
+    const first = events.length;
+    if (this.prediction && this.link.status === 'connected') {
+      const input = this.prediction.step(wanted, events);
+      if (input) this.unsent.push(input);
+    }
+    for (let i = first; i < events.length; i++) {
+      if (events[i].type === 'shot') balls.push(launchBall(events[i], ++this.lastBallId));
+    }
+    let kept = 0;
+    for (const ball of balls) {
+      const met = flyBall(this.bsp, ball, this.view.players);
+      if (met === LEVEL) events.push(createEvent('impact', ball.owner, ball.position, landing.normal, ball.weapon));
+      else if (met === NOTHING && ball.age < BALL_SECONDS) balls[kept++] = ball;
+    }
+    balls.length = kept;
+  };
+
+  private sendInputs(): void {
+    const { unsent, writer } = this;
+    // Two to a message, as with snapshots, halves what the server spends on its sockets.
+    if (unsent.length < 2) return;
+    writer.reset().int(UP.inputs).int(Math.round(this.timeline.tick)).int(unsent.length);
+    for (const input of unsent) writeInput(writer, input);
+    unsent.length = 0;
+    this.link.send(writer.finish());
+  }
+}

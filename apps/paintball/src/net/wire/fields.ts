@@ -1,0 +1,84 @@
+import type { Vec3Like } from '@engine/math';
+import { flareBrightness } from '../../sim/match/flares';
+import { ANGLE_STEPS } from '../../sim/match/input';
+import { FLARE, SLOTS, TICK_RATE, type Phase } from '../../sim/match/rules';
+import { createFlare, type MatchState } from '../../sim/match/state';
+
+/** Steps in a metre. */
+export const MILLIMETRES = 1000;
+/** Turf's cells are sixteenths of a square metre, so scores cross the wire exactly. */
+const AREA_STEPS = 16;
+const PHASES: Phase[] = ['countdown', 'playing', 'over'];
+const COUNTERS = [
+  'weapon',
+  'cooldownTicks',
+  'reloadTicks',
+  'flareTicks',
+  'shots',
+  'soak',
+  'outTicks',
+  'shieldTicks',
+  'hits',
+  'taken',
+  'tags',
+  'outs',
+] as const;
+const FLAGS = ['active', 'bot', 'grounded', 'triggerSpent'] as const;
+
+/** The integers in a row of fields. */
+export const FIELD_COUNT = 7 + SLOTS * (11 + COUNTERS.length + FLAGS.length) + FLARE.most * 11;
+
+/** Rounds a match's clock, score, players and flares into a row of integers. */
+export function packFields(state: MatchState, fields: Int32Array): void {
+  let at = 0;
+  exchange(state, (value, steps) => {
+    fields[at++] = Math.round(value * steps);
+    return value;
+  });
+  fields.fill(0, at);
+}
+
+/** Sets those things from a row of integers. */
+export function unpackFields(fields: Int32Array, state: MatchState): void {
+  let at = 0;
+  exchange(state, (_, steps) => fields[at++] / steps);
+}
+
+/** Passes each field through `swap`, and keeps what comes back. One list for both directions keeps them in step. */
+function exchange(state: MatchState, swap: (value: number, steps: number) => number): void {
+  const swapVector = (vector: Vec3Like, steps: number): void => {
+    vector.x = swap(vector.x, steps);
+    vector.y = swap(vector.y, steps);
+    vector.z = swap(vector.z, steps);
+  };
+  state.phase = PHASES[swap(PHASES.indexOf(state.phase), 1)];
+  state.timeLeft = swap(state.timeLeft, TICK_RATE);
+  state.round = swap(state.round, 1);
+  state.winner = swap(state.winner, 1) as MatchState['winner'];
+  for (let team = 0; team < 2; team++) state.score[team] = swap(state.score[team], AREA_STEPS);
+
+  for (const player of state.players) {
+    swapVector(player.position, MILLIMETRES);
+    swapVector(player.velocity, 20);
+    player.yaw = swap(player.yaw, ANGLE_STEPS);
+    player.pitch = swap(player.pitch, ANGLE_STEPS);
+    player.painted = swap(player.painted, AREA_STEPS);
+    for (let weapon = 0; weapon < 2; weapon++) player.ammo[weapon] = swap(player.ammo[weapon], 1);
+    for (const key of COUNTERS) player[key] = swap(player[key], 1);
+    for (const key of FLAGS) player[key] = swap(Number(player[key]), 1) === 1;
+  }
+
+  const flareCount = swap(state.flares.length, 1);
+  for (let i = 0; i < flareCount; i++) {
+    const flare = (state.flares[i] ??= createFlare());
+    swapVector(flare.position, MILLIMETRES);
+    swapVector(flare.normal, 127);
+    flare.id = swap(flare.id, 1);
+    flare.owner = swap(flare.owner, 1);
+    flare.carrier = swap(flare.carrier, 1);
+    flare.stuck = swap(Number(flare.stuck), 1) === 1;
+    flare.age = swap(flare.age, TICK_RATE);
+    flare.brightness = flareBrightness(flare.age);
+  }
+  state.flares.length = flareCount;
+}

@@ -1,0 +1,84 @@
+import type { Arena } from '../../sim/arena/arena';
+import { ANGLE_STEPS, MOVE_STEPS, type Input } from '../../sim/match/input';
+import type { Mode, Skill } from '../../sim/match/rules';
+import type { Reader, Writer } from './bytes';
+
+/** Raise it with any change to the messages, the rules or the maze: page and server must agree on them all. */
+export const PROTOCOL = 1;
+/** The name of the Colyseus room type. */
+export const ROOM_TYPE = 'paintball';
+/** Every message is bytes of this one Colyseus type, and starts with its kind. */
+export const CHANNEL = 0;
+/** A response header by which the page tells our server from a static host. */
+export const SERVER_HEADER = 'x-paintball-protocol';
+/** How long a dropped player's place is kept. */
+export const RECONNECT_SECONDS = 30;
+export const MOST_INPUTS_IN_A_MESSAGE = 32;
+export const LEVEL_CHUNK_BYTES = 16_000;
+
+/** The kinds of message that a client sends. */
+export const UP = {
+  /** It has the arena, and wants a place. */
+  ready: 0,
+  /** The tick that it is showing, a count, and that many inputs. */
+  inputs: 1,
+  rematch: 2,
+  /** The size of the host's level, and the next piece of it. */
+  level: 3,
+} as const;
+
+/** The kinds of message that the server sends. */
+export const DOWN = {
+  /** A `Welcome` as JSON, then the level's bytes unless the client has them. */
+  welcome: 0,
+  snapshot: 1,
+  /** Why the connection is about to close for good. */
+  farewell: 2,
+} as const;
+
+/** What a client asks for when it makes a room. */
+export interface RoomRequest {
+  mode: Exclude<Mode, 'free'>;
+  skill: Skill;
+  teamSize: number;
+  seconds: number;
+  night: boolean;
+  /** Of the maze, or null where a level will be uploaded. */
+  mazeSeed: number | null;
+}
+
+/** What a client needs to rebuild the room's arena and to predict itself. */
+export interface Welcome extends Pick<RoomRequest, 'mode' | 'night' | 'mazeSeed'>, Pick<Arena, 'bounds' | 'spawns'> {
+  seed: number;
+}
+
+/** Writes an input that `cleanInput` has rounded. */
+export function writeInput(
+  writer: Writer,
+  { moveX, moveZ, yaw, pitch, weapon, fire, jump, reload, flare }: Input,
+): void {
+  writer.int(Math.round(moveX * MOVE_STEPS)).int(Math.round(moveZ * MOVE_STEPS));
+  writer.int(Math.round(yaw * ANGLE_STEPS)).int(Math.round(pitch * ANGLE_STEPS));
+  writer.int(weapon | (+fire << 1) | (+jump << 2) | (+reload << 3) | (+flare << 4));
+}
+
+/** Reads an input. The match brings its numbers within limits. */
+export function readInput(reader: Reader): Input {
+  const moveX = reader.int() / MOVE_STEPS;
+  const moveZ = reader.int() / MOVE_STEPS;
+  const yaw = reader.int() / ANGLE_STEPS;
+  const pitch = reader.int() / ANGLE_STEPS;
+  const bits = reader.int();
+  return {
+    moveX,
+    moveZ,
+    yaw,
+    pitch,
+    weapon: bits & 1,
+    fire: !!(bits & 2),
+    jump: !!(bits & 4),
+    reload: !!(bits & 8),
+    flare: !!(bits & 16),
+    lag: 0,
+  };
+}

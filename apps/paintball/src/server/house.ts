@@ -1,0 +1,51 @@
+import { EngineError } from '@engine/math';
+import type { RoomRequest } from '../net/wire/messages';
+import { Bakery } from './bakery';
+import type { Limits } from './limits';
+
+/** What the house knows of a room. */
+export interface Tenant {
+  readonly isPlaying: boolean;
+  readonly people: number;
+}
+
+/** What the rooms of one process share. */
+export class House {
+  readonly rooms = new Map<Tenant, { address: string; hasLevel: boolean }>();
+  /** Two, so that no maze waits behind somebody's large level. */
+  readonly bakeries: { maze: Bakery; level: Bakery };
+  /** Where clients reach this process, where that is not the address that they asked. */
+  publicAddress: string | undefined;
+  stopping = false;
+  /** Ticks that rooms have run, and ticks that they were too late for. */
+  readonly ticks = { run: 0, skipped: 0 };
+
+  constructor(readonly limits: Limits) {
+    this.bakeries = { maze: new Bakery(limits.bakeSeconds), level: new Bakery(limits.bakeSeconds) };
+  }
+
+  /** Counts a new room in, or throws the reason why there can be none. */
+  admit(room: Tenant, { mazeSeed }: RoomRequest, address: string): void {
+    const { limits } = this;
+    const others = [...this.rooms.values()];
+    const hasLevel = mazeSeed === null;
+    const refusals: [boolean, string][] = [
+      [this.stopping, 'The server is stopping. Try again in a moment.'],
+      [
+        others.length >= limits.rooms,
+        `The server has all ${limits.rooms} of its rooms in use. Try again later, or play offline.`,
+      ],
+      [
+        others.filter((other) => other.address === address).length >= limits.roomsPerAddress,
+        `Your address has ${limits.roomsPerAddress} rooms open, which is the limit. Close one first.`,
+      ],
+      [
+        hasLevel && others.filter((other) => other.hasLevel).length >= limits.levelRooms,
+        'The server has no room for another dropped level. Play in a maze, or offline.',
+      ],
+    ];
+    const refusal = refusals.find(([applies]) => applies);
+    if (refusal) throw new EngineError('ROOM_REFUSED', refusal[1]);
+    this.rooms.set(room, { address, hasLevel });
+  }
+}

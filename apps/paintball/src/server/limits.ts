@@ -1,0 +1,58 @@
+/** What one server process allows. docs/hosting.md lists them. */
+export const LIMITS = {
+  rooms: 40,
+  /** Rooms on a dropped level, which can take 50 MB each. */
+  levelRooms: 4,
+  roomsPerAddress: 10,
+  connections: 1024,
+  connectionsPerAddress: 128,
+  /** Requests to make, join or rejoin a room. */
+  requestsPerSecond: 5,
+  requestBurst: 100,
+  requestBytes: 1024,
+  messageBytes: 16_384,
+  messagesPerSecond: 120,
+  /** Room for what a stalled line delivers at once, and for the pieces of a level. */
+  messageBurst: 1000,
+  /** A client with this much still unsent, beyond its level, is not keeping up. */
+  backlogBytes: 2_000_000,
+  /** From connecting to taking a place. It includes sending and baking a level. */
+  loadingSeconds: 180,
+  bakeSeconds: 60,
+  /** A room in which nobody has sent anything for this long is closed. */
+  idleSeconds: 600,
+};
+
+export type Limits = typeof LIMITS;
+
+/** A token bucket: it allows a burst, and after that a steady rate. */
+export class RateLimit {
+  private tokens: number;
+  private filledAt = performance.now();
+
+  constructor(
+    private readonly perSecond: number,
+    private readonly burst: number,
+  ) {
+    this.tokens = burst;
+  }
+
+  /** Whether it has gone unused for long enough to be as new. */
+  get isFull(): boolean {
+    return this.refill() >= this.burst;
+  }
+
+  /** Counts one use, and tells whether it is within the limit. */
+  allows(): boolean {
+    if (this.refill() < 1) return false;
+    this.tokens--;
+    return true;
+  }
+
+  private refill(): number {
+    const now = performance.now();
+    this.tokens = Math.min(this.burst, this.tokens + ((now - this.filledAt) / 1000) * this.perSecond);
+    this.filledAt = now;
+    return this.tokens;
+  }
+}

@@ -1,0 +1,162 @@
+import { createServer, type RequestListener, type Server as HttpServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Server, matchMaker } from '@colyseus/core';
+import { WebSocketTransport } from '@colyseus/ws-transport';
+import { EngineError } from '@engine/math';
+import { PROTOCOL, ROOM_TYPE, SERVER_HEADER } from '../net/wire/messages';
+import { Gate } from './gate';
+import { House } from './house';
+import { LIMITS, type Limits } from './limits';
+import type { SharedRooms } from './redis';
+import { PaintballRoom } from './room';
+import { serveStaticFiles } from './static-files';
+
+/** How to run a server. */
+export interface ServerOptions {
+  /** 0 takes any that is free. */
+  port: number;
+  /** The address to listen on. @defaultValue '127.0.0.1' */
+  host?: string;
+  /** The built page. */
+  staticDir?: string;
+  /** Shares rooms with the other processes that use this Redis. */
+  redisUrl?: string;
+  /** The host, port and path at which clients reach this very process. With Redis it defaults to the address listened on. */
+  publicAddress?: string;
+  /** Takes a client's address from X-Forwarded-For. @defaultValue false */
+  trustProxy?: boolean;
+  limits?: Partial<Limits>;
+}
+
+/** A server that is listening. */
+export interface RunningServer {
+  url: string;
+  /** Refuses new rooms, gives running matches up to `drainSeconds` to end, tells everybody, and closes. */
+  stop(drainSeconds?: number): Promise<void>;
+}
+
+/** Colyseus logs each client that it turns away. They have been told why, and could fill the log at will. */
+const REFUSAL = /^(EngineError|Error: seat reservation expired|Max payload size|Invalid WebSocket frame)/;
+const LOGGER = {
+  ...console,
+  info: (): void => {},
+  debug: (): void => {},
+  error: (...parts: unknown[]): void => (REFUSAL.test(String(parts[0])) ? undefined : console.error(...parts)),
+};
+
+const EVERY_ADDRESS = ['0.0.0.0', '::'];
+
+/** Starts the game's server. Colyseus keeps its rooms in module state, so a process can run one at a time. */
+export async function startServer({
+  port,
+  host = '127.0.0.1',
+  staticDir,
+  redisUrl,
+  publicAddress,
+  trustProxy = false,
+  limits,
+}: ServerOptions): Promise<RunningServer> {
+  if (redisUrl && !publicAddress && EVERY_ADDRESS.includes(host)) {
+    throw new EngineError(
+      'BAD_OPTION',
+      'With Redis, clients must be told how to reach each process. Set PUBLIC_ADDRESS, such as play.example.com/1.',
+    );
+  }
+  const shared = redisUrl ? await (await import('./redis')).connectRedis(redisUrl) : undefined;
+  const house = new House({ ...LIMITS, ...limits });
+  const http = createServer({ requestTimeout: 15_000, headersTimeout: 10_000, connectionsCheckingInterval: 5000 });
+  const colyseus = new Server({
+    // Pings are patient, since they queue behind a level on a slow line. Clients notice a dead line sooner.
+    transport: new WebSocketTransport({
+      server: http,
+      maxPayload: house.limits.messageBytes,
+      pingInterval: 10_000,
+      pingMaxRetries: 6,
+    }),
+    presence: shared?.presence,
+    driver: shared?.driver,
+    greet: false,
+    gracefullyShutdown: false,
+    // A room is made where it was asked for, so the balancer in front decides the spread.
+    selectProcessIdToCreateRoom: async () => matchMaker.processId,
+    logger: LOGGER,
+  });
+  // Colyseus merges these over the client's options. It copies objects, and passes a function as it is.
+  colyseus.define(ROOM_TYPE, PaintballRoom, { house: () => house });
+  route(http, new Gate(house.limits, trustProxy), serveStaticFiles(staticDir), (response) =>
+    reportHealth(house, shared, response),
+  );
+
+  let stopped: Promise<void> | undefined;
+  const stop = (drainSeconds = 0): Promise<void> => (stopped ??= shutDown(colyseus, http, house, drainSeconds));
+  try {
+    await colyseus.listen(port, host);
+  } catch (cause) {
+    await stop();
+    const taken = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    const message = taken
+      ? `Port ${port} is in use. Stop what holds it, or choose another with PORT.`
+      : `The server cannot listen on ${host}, port ${port}: ${(cause as Error).message}. Check --host and PORT.`;
+    throw new EngineError('CANNOT_LISTEN', message, { cause });
+  }
+  house.bakeries.maze.open();
+  const name = EVERY_ADDRESS.includes(host) ? 'localhost' : host.includes(':') ? `[${host}]` : host;
+  const address = `${name}:${(http.address() as AddressInfo).port}`;
+  house.publicAddress = publicAddress ?? (shared && address);
+  return { url: `http://${address}`, stop };
+}
+
+/** Puts our routes in front of the listener that Colyseus has added. */
+function route(
+  http: HttpServer,
+  gate: Gate,
+  files: RequestListener,
+  health: (response: ServerResponse) => Promise<void>,
+): void {
+  const [matchmake] = http.listeners('request') as RequestListener[];
+  gate.guard(http);
+  http.removeAllListeners('request').on('request', (request, response) => {
+    response.setHeader(SERVER_HEADER, PROTOCOL).setHeader('x-content-type-options', 'nosniff');
+    const path = request.url?.split('?')[0] ?? '';
+    try {
+      if (path === '/health') void health(response);
+      else if (!path.startsWith('/matchmake/')) files(request, response);
+      else if (gate.admits(request, response)) matchmake(request, response);
+    } catch {
+      response.destroy();
+    }
+  });
+}
+
+async function reportHealth(house: House, shared: SharedRooms | undefined, response: ServerResponse): Promise<void> {
+  const redisDown = shared && !(await shared.answers(1000));
+  const status = house.stopping ? 'stopping' : redisDown ? 'no redis' : 'ok';
+  const players = [...house.rooms.keys()].reduce((sum, room) => sum + room.people, 0);
+  response.writeHead(status === 'ok' ? 200 : 503, { 'content-type': 'application/json', 'cache-control': 'no-store' });
+  response.end(
+    JSON.stringify({
+      status,
+      rooms: house.rooms.size,
+      players,
+      ticks: house.ticks.run,
+      skippedTicks: house.ticks.skipped,
+    }),
+  );
+}
+
+async function shutDown(colyseus: Server, http: HttpServer, house: House, drainSeconds: number): Promise<void> {
+  house.stopping = true;
+  const deadline = performance.now() + drainSeconds * 1000;
+  const isAnyPlaying = (): boolean => [...house.rooms.keys()].some((room) => room.isPlaying);
+  if (drainSeconds > 0 && isAnyPlaying()) {
+    // The last wait lets the final score reach the players.
+    do await sleep(250);
+    while (performance.now() < deadline && isAnyPlaying());
+    await sleep(250);
+  }
+  const closed = http.listening && new Promise((resolve) => http.once('close', resolve));
+  await colyseus.gracefullyShutdown(false);
+  http.closeAllConnections();
+  await Promise.all([closed, house.bakeries.maze.close(), house.bakeries.level.close()]);
+}

@@ -1,0 +1,77 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import '@babylonjs/core/Meshes/thinInstanceMesh.js';
+import { AMOUNT, PARTICLE, scramble, VX, VY, VZ, X, Y, Z, type Falling } from '../flow/falling';
+import { UNIT } from '../grid/layout';
+import { attachVertices } from './slot-pool';
+
+const MOST_GRAINS = 16384;
+const MOST_PER_CLUMP = 8;
+/** A clump is drawn strung out over the way that it falls in this time, so that clumps join into a stream. */
+const SMEAR_SECONDS = 1 / 50;
+const CORNERS = [
+  [0, 1, 0],
+  [0.94, -0.6, 0],
+  [-0.47, -0.6, 0.82],
+  [-0.47, -0.6, -0.82],
+];
+
+/** Draws falling sand, each clump as a few small grains. */
+export class Grains {
+  private matrices = new Float32Array(0);
+  private readonly release: () => void;
+
+  constructor(
+    readonly mesh: Mesh,
+    private readonly falling: Falling,
+  ) {
+    // The normals lean upward, so that a stream is lit like the sand that it came from.
+    const vertices = CORNERS.flatMap(([x, y, z]) => [x, y, z, 0.45 * x, 0.9, 0.45 * z, 1, 0, 1]);
+    const buffer = attachVertices(mesh, Float32Array.from(vertices));
+    this.release = () => buffer.dispose();
+    mesh.setIndices([0, 2, 1, 0, 3, 2, 0, 1, 3, 1, 2, 3]);
+    mesh.alwaysSelectAsActiveMesh = mesh.doNotSyncBoundingInfo = true;
+    mesh.isVisible = false;
+  }
+
+  update(): void {
+    const { mesh } = this;
+    const { data, count } = this.falling;
+    mesh.isVisible = count > 0;
+    if (count === 0) return;
+    const skip = Math.ceil(count / MOST_GRAINS);
+    const perClump = Math.max(1, Math.min(MOST_PER_CLUMP, Math.floor(MOST_GRAINS / count)));
+    this.reserve(Math.min(MOST_GRAINS, count * perClump));
+
+    const { matrices } = this;
+    let out = 0;
+    for (let at = 0; at < count * PARTICLE; at += skip * PARTICLE) {
+      const volume = data[at + AMOUNT] / UNIT;
+      const grains = Math.min(perClump, Math.ceil(volume * 24));
+      const size = Math.min(0.5, 0.1 + 0.3 * Math.cbrt(volume / grains));
+      for (let grain = 0; grain < grains; grain++, out += 16) {
+        // A clump's amount never changes, so each grain keeps its place in the clump.
+        const noise = scramble(data[at + AMOUNT], grain, data[at + VX] * 1024);
+        const behind = ((noise >> 20) / 1024) * SMEAR_SECONDS;
+        matrices[out] = matrices[out + 10] = size;
+        matrices[out + 5] = size * (1 + Math.min(2, Math.abs(data[at + VY]) / 100));
+        matrices[out + 12] = data[at + X] - data[at + VX] * behind + (noise & 1023) / 1024 - 0.5;
+        matrices[out + 13] = data[at + Y] - data[at + VY] * behind;
+        matrices[out + 14] = data[at + Z] - data[at + VZ] * behind + ((noise >> 10) & 1023) / 1024 - 0.5;
+        matrices[out + 15] = 1;
+      }
+    }
+    mesh.thinInstanceCount = out / 16;
+    mesh.thinInstanceBufferUpdated('matrix');
+  }
+
+  dispose(): void {
+    this.mesh.dispose();
+    this.release();
+  }
+
+  private reserve(grains: number): void {
+    if (16 * grains <= this.matrices.length) return;
+    this.matrices = new Float32Array(16 * Math.min(MOST_GRAINS, 2 * grains));
+    this.mesh.thinInstanceSetBuffer('matrix', this.matrices, 16, false);
+  }
+}

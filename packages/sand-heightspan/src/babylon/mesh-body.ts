@@ -1,0 +1,49 @@
+import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { composeMat4, createMat4, createVec3, decomposeMat4, EngineError, invertMat4, mergeMeshes } from '@engine/math';
+import { transformMesh, type IndexedMesh } from '@engine/math';
+import { createPose } from '../bodies/solid';
+import { worldOf } from '../field/internals';
+import type { Sand, SandBody, SandRockOptions } from '../field/types';
+
+/** The triangles of a node and all under it, in the world. */
+function worldTriangles(node: TransformNode): IndexedMesh {
+  const parts = [...(node instanceof AbstractMesh ? [node] : []), ...node.getChildMeshes()].flatMap((part) => {
+    const positions = part.getVerticesData('position');
+    const matrix = part.computeWorldMatrix(true);
+    const indices = part.getIndices();
+    return positions ? [transformMesh(matrix.m, { positions, indices: indices?.length ? indices : null })] : [];
+  });
+  if (parts.length > 0) return mergeMeshes(parts);
+  throw new EngineError('BAD_MESH', `"${node.name}" has no triangles, nor has anything under it. Give a loaded mesh.`);
+}
+
+/**
+ * Makes a mesh, with its children, a body. The body follows the mesh at each `sand.step`, and goes when the mesh is
+ * disposed. Its shape and scale are taken once, now.
+ * @example addMeshBody(sand, boot);
+ */
+export function addMeshBody(sand: Sand, mesh: TransformNode): SandBody {
+  const world = worldOf(sand);
+  const { position, rotation } = createPose();
+  const scale = createVec3();
+  const readPose = (): boolean => decomposeMat4(mesh.computeWorldMatrix(true).m, position, rotation, scale);
+  readPose();
+  // Scale, shear and mirroring stay in the triangles, so that the pose is rigid.
+  const toLocal = composeMat4(position, rotation, createVec3(1, 1, 1), createMat4());
+  invertMat4(toLocal, toLocal);
+  const body = sand.addBody(transformMesh(toLocal, worldTriangles(mesh)), { position, rotation, name: mesh.name });
+  world.solids[world.solids.length - 1].follow = () => {
+    if (mesh.isDisposed()) body.remove();
+    else if (readPose()) body.moveTo(position, rotation);
+  };
+  return body;
+}
+
+/**
+ * Makes a mesh, with its children, rock where it stands now.
+ * @example addMeshRock(sand, bridge);
+ */
+export function addMeshRock(sand: Sand, mesh: TransformNode, { replace }: Pick<SandRockOptions, 'replace'> = {}): void {
+  sand.addRock(worldTriangles(mesh), { replace });
+}

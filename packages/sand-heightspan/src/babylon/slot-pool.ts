@@ -1,0 +1,134 @@
+import { Buffer } from '@babylonjs/core/Buffers/buffer.js';
+import type { Material } from '@babylonjs/core/Materials/material.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { ReadonlySand } from '../field/types';
+import { VERTEX, type VertexList } from '../mesh/vertex-list';
+
+/** Sets up a mesh whose vertices are in cells from the field's origin. */
+export function createFieldMesh(name: string, material: Material, { origin, cellSize }: ReadonlySand): Mesh {
+  const mesh = new Mesh(name, material.getScene());
+  mesh.material = material;
+  mesh.position.set(origin.x, origin.y, origin.z);
+  mesh.scaling.setAll(cellSize);
+  mesh.freezeWorldMatrix();
+  mesh.isPickable = false;
+  mesh.receiveShadows = true;
+  mesh.doNotSerialize = true;
+  // Hollows are shaded already, and a shadow volume for a surface that keeps changing would be rebuilt in every frame.
+  mesh.metadata = { castsShadows: false };
+  return mesh;
+}
+
+/** Gives a mesh vertices in the layout of a VertexList. */
+export function attachVertices(mesh: Mesh, data: Float32Array): Buffer {
+  const buffer = new Buffer(mesh.getEngine(), data, true, VERTEX);
+  const count = data.length / VERTEX;
+  ['position', 'normal', 'sandLook'].forEach((kind, i) => {
+    mesh.setVerticesBuffer(buffer.createVertexBuffer(kind, 3 * i, 3), true, count);
+  });
+  return buffer;
+}
+
+interface Batch {
+  mesh: Mesh;
+  buffer: Buffer;
+  data: Float32Array;
+  min: Vector3;
+  max: Vector3;
+}
+
+const NONE: number[] = [];
+
+/**
+ * Keeps many small pieces of geometry in a few meshes. Each piece takes slots of one size and one triangle pattern, so
+ * replacing it uploads just its own vertices, and never an index.
+ */
+export class SlotPool {
+  uploadedBytes = 0;
+  private readonly batches: Batch[] = [];
+  private readonly slotsOf = new Map<number, number[]>();
+  private readonly free: number[] = [];
+  private used = 0;
+  private readonly slotFloats: number;
+  private readonly indices: Uint16Array;
+
+  constructor(
+    private readonly createMesh: () => Mesh,
+    slotVertices: number,
+    private readonly pattern: number[],
+    private readonly slotsPerBatch: number,
+  ) {
+    this.slotFloats = slotVertices * VERTEX;
+    this.indices = new Uint16Array(pattern.length * slotsPerBatch);
+    for (let slot = 0, at = 0; slot < slotsPerBatch; slot++) {
+      for (const index of pattern) this.indices[at++] = index + slot * slotVertices;
+    }
+  }
+
+  get meshes(): Mesh[] {
+    return this.batches.map(({ mesh }) => mesh);
+  }
+
+  /** Replaces the piece with this key. */
+  put(key: number, { data, length }: VertexList): void {
+    const { slotFloats } = this;
+    let slots = this.slotsOf.get(key) ?? NONE;
+    const needed = Math.ceil(length / slotFloats);
+    if (needed > 0 && slots === NONE) this.slotsOf.set(key, (slots = []));
+    while (slots.length < needed) slots.push(this.free.pop() ?? this.addSlot());
+    for (let i = 0; i < slots.length; i++) {
+      this.write(slots[i], data, Math.min(i * slotFloats, length), Math.min((i + 1) * slotFloats, length));
+      if (i >= needed) this.free.push(slots[i]);
+    }
+    if (slots !== NONE) slots.length = needed;
+  }
+
+  dispose(): void {
+    for (const { mesh, buffer } of this.batches.splice(0)) {
+      mesh.dispose();
+      buffer.dispose();
+    }
+  }
+
+  private addSlot(): number {
+    const place = this.used % this.slotsPerBatch;
+    if (place === 0) {
+      const mesh = this.createMesh();
+      const data = new Float32Array(this.slotFloats * this.slotsPerBatch);
+      const buffer = attachVertices(mesh, data);
+      mesh.setIndices(this.indices, data.length / VERTEX);
+      this.batches.push({ mesh, buffer, data, min: new Vector3().setAll(1e9), max: new Vector3().setAll(-1e9) });
+    }
+    this.batches[this.batches.length - 1].mesh.subMeshes[0].indexCount = (place + 1) * this.pattern.length;
+    return this.used++;
+  }
+
+  /** What a slot does not need is zeroed, and those triangles have no area. */
+  private write(slot: number, source: Float32Array, from: number, to: number): void {
+    const batch = this.batches[Math.floor(slot / this.slotsPerBatch)];
+    const start = (slot % this.slotsPerBatch) * this.slotFloats;
+    const target = batch.data.subarray(start, start + this.slotFloats);
+    target.set(source.subarray(from, to));
+    target.fill(0, to - from);
+    const gpuBuffer = batch.buffer.getBuffer();
+    if (gpuBuffer) batch.mesh.getEngine().updateDynamicVertexBuffer(gpuBuffer, target, 4 * start);
+    this.uploadedBytes += target.byteLength;
+    growBounds(batch, source, from, to);
+  }
+}
+
+function growBounds({ mesh, min, max }: Batch, source: Float32Array, from: number, to: number): void {
+  let { x: minX, y: minY, z: minZ } = min;
+  let { x: maxX, y: maxY, z: maxZ } = max;
+  for (let at = from; at < to; at += VERTEX) {
+    if (source[at] < minX) minX = source[at];
+    if (source[at] > maxX) maxX = source[at];
+    if (source[at + 1] < minY) minY = source[at + 1];
+    if (source[at + 1] > maxY) maxY = source[at + 1];
+    if (source[at + 2] < minZ) minZ = source[at + 2];
+    if (source[at + 2] > maxZ) maxZ = source[at + 2];
+  }
+  if (min.equalsToFloats(minX, minY, minZ) && max.equalsToFloats(maxX, maxY, maxZ)) return;
+  mesh.getBoundingInfo().reConstruct(min.set(minX, minY, minZ), max.set(maxX, maxY, maxZ), mesh.getWorldMatrix());
+}

@@ -1,0 +1,111 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TILE } from '../grid/layout';
+import type { SpanGrid } from '../grid/span-grid';
+import { TileSet } from '../grid/tile-set';
+import { writeBlocks, type BlockStyle } from '../mesh/blocks';
+import { writeFiller } from '../mesh/filler';
+import { GroundMesher } from '../mesh/ground';
+import { SheetMesher } from '../mesh/sheets';
+import { gridIndices, quadIndices, VertexList } from '../mesh/vertex-list';
+import { SlotPool } from './slot-pool';
+
+/** How a field is drawn: a dot on each span, a box for each span, a smooth surface, or that with four times the triangles. */
+export type SandViewMode = 'points' | 'blocks' | 'smooth' | 'subdivided';
+
+const QUADS_PER_SLOT = 64;
+const FILLER = 0;
+
+export function createQuadPool(createMesh: () => Mesh, slotsPerBatch = 128): SlotPool {
+  return new SlotPool(createMesh, 4 * QUADS_PER_SLOT, quadIndices(QUADS_PER_SLOT), slotsPerBatch);
+}
+
+/** The meshes of a field in one mode. Untouched tiles cost nothing: a few rectangles stand in for all of them. */
+export class Surface {
+  readonly pools: SlotPool[];
+  private readonly grids: SlotPool;
+  private readonly quads: SlotPool;
+  private readonly filler: SlotPool;
+  private readonly changed: TileSet;
+  private readonly affected: TileSet;
+  /** Marks the tiles that have geometry of their own for the ground. */
+  private readonly detailed: Uint8Array;
+  private readonly signatures: Int32Array;
+  private fillerIsStale = true;
+  private readonly ground: GroundMesher;
+  private readonly sheets: SheetMesher;
+  private readonly gridList = new VertexList();
+  private readonly quadList = new VertexList();
+  private readonly isSmooth: boolean;
+  private readonly style: BlockStyle;
+
+  constructor(
+    private readonly grid: SpanGrid,
+    private readonly mode: SandViewMode,
+    private readonly showRock: boolean,
+    createMesh: () => Mesh,
+  ) {
+    const side = mode === 'subdivided' ? 2 * TILE : TILE;
+    this.grids = new SlotPool(createMesh, (side + 1) ** 2, gridIndices(side), 60);
+    this.quads = createQuadPool(createMesh);
+    this.filler = createQuadPool(createMesh, 32);
+    this.pools = [this.filler, this.grids, this.quads];
+    this.changed = grid.watch();
+    this.affected = new TileSet(grid.pages.length);
+    this.detailed = new Uint8Array(grid.pages.length);
+    this.signatures = new Int32Array(grid.pages.length);
+    this.ground = new GroundMesher(grid);
+    this.sheets = new SheetMesher(grid);
+    this.isSmooth = mode === 'smooth' || mode === 'subdivided';
+    this.style = { rockOnly: this.isSmooth, topsOnly: mode === 'points', ground: true };
+  }
+
+  /** Remeshes what has changed, and gives the number of tiles that it looked at. */
+  update(): number {
+    const { grid, changed, affected, quadList } = this;
+    grid.flush();
+    for (let i = 0; i < changed.count; i++) {
+      for (let row = changed.list[i] - grid.stride; row <= changed.list[i] + grid.stride; row += grid.stride) {
+        for (let tile = row - 1; tile <= row + 1; tile++) if (grid.pages[tile] !== grid.wallPage) affected.add(tile);
+      }
+    }
+    const { count } = affected;
+    for (let i = 0; i < count; i++) this.remesh(affected.list[i]);
+    changed.clear();
+    affected.clear();
+    if (this.fillerIsStale) {
+      quadList.length = 0;
+      writeFiller(grid, this.detailed, this.isSmooth ? 0.5 : 0, this.mode !== 'points', quadList);
+      this.filler.put(FILLER, quadList);
+      this.fillerIsStale = false;
+    }
+    return count;
+  }
+
+  dispose(): void {
+    this.grid.unwatch(this.changed);
+    for (const pool of this.pools) pool.dispose();
+  }
+
+  private remesh(tile: number): void {
+    const { grid, ground, gridList, quadList, detailed } = this;
+    ground.read(tile);
+    const isDetailed = ground.isFlat ? 0 : 1;
+    const isSame = isDetailed === detailed[tile] && (!isDetailed || ground.signature === this.signatures[tile]);
+    this.fillerIsStale ||= isDetailed !== detailed[tile];
+    detailed[tile] = isDetailed;
+    this.signatures[tile] = ground.signature;
+    if (this.isSmooth && !isSame) {
+      gridList.length = quadList.length = 0;
+      if (isDetailed) ground.write(this.mode === 'subdivided', gridList, quadList);
+      this.grids.put(tile, gridList);
+      // A tile's skirt has a key of its own, as it changes with the ground.
+      this.quads.put(-tile, quadList);
+    }
+
+    quadList.length = 0;
+    if (this.isSmooth) this.sheets.write(tile, quadList);
+    this.style.ground = !ground.isFlat;
+    if (!this.isSmooth || this.showRock) writeBlocks(grid, tile, this.style, quadList);
+    this.quads.put(tile, quadList);
+  }
+}

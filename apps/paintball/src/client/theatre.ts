@@ -82,6 +82,7 @@ export class Theatre {
     this.sounds.bsp = bsp;
     this.daylight.set(arena.night ? 0 : 1);
     if (this.stage?.baked === baked) return;
+    this.shadows.culling = undefined;
     this.stage?.dispose();
     this.stage = new Stage(this.workshop, baked, bsp);
     this.useQuality(this.quality.level);

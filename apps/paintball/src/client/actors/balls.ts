@@ -11,7 +11,7 @@ const CAPACITY = 256;
 /** Balls start on the body's axis. They are drawn leaving the gun, and join their true path within this time. */
 const JOIN_SECONDS = 0.2;
 /** A ball is drawn as long as the way that it flies in this time. */
-const STREAK_SECONDS = 0.01;
+const STREAK_SECONDS = 0.006;
 
 const at = createVec3();
 const heading = createVec3();
@@ -27,9 +27,9 @@ export class Balls {
     private readonly palette: Palette,
   ) {
     const material = new StandardMaterial('balls', scene);
-    material.disableLighting = true;
-    material.emissiveColor.setAll(1);
-    this.mesh = CreateSphere('balls', { diameter: 2, segments: 4 }, scene);
+    material.emissiveColor.setAll(0.6);
+    material.diffuseColor.setAll(0.45);
+    this.mesh = CreateSphere('balls', { diameter: 2, segments: 5 }, scene);
     this.mesh.material = material;
     this.mesh.alwaysSelectAsActiveMesh = this.mesh.doNotSyncBoundingInfo = true;
     this.mesh.thinInstanceSetBuffer('matrix', this.matrices, 16, false);

@@ -5,7 +5,7 @@ import { createThirdPersonCamera, type Input, type ThirdPersonCamera } from '@en
 import type { Session } from '../../net';
 import { wrapAngle } from '../../sim/angles';
 
-const OVER_SHOULDER = { distance: 3.3, height: 1.75, shoulder: 0.62, pitch: -0.16 };
+const OVER_SHOULDER = { distance: 3.8, height: 1.65, shoulder: 0.62, pitch: -0.14 };
 /** The doll stands right of the results. */
 const CURTAIN_CALL = { distance: 3, height: 1.1, shoulder: -0.9, pitch: -0.14 };
 /** The arena lies right of the title. */
@@ -27,7 +27,7 @@ export class Director {
     scene: Scene,
     private readonly input: Input,
   ) {
-    this.view = createThirdPersonCamera(scene, this.target, { sweep: this.sweep, maxPitch: 1.2 });
+    this.view = createThirdPersonCamera(scene, this.target, { sweep: this.sweep, radius: 0.28, maxPitch: 1.2 });
     this.view.camera.maxZ = 1500;
   }
 

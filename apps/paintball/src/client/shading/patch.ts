@@ -56,6 +56,6 @@ export function patchMaterial(material: Material, ...patches: Patch[]): void {
         }
       }
     }
-    new PatchPlugin(material, patch.name, 200 + order, undefined, true, true);
+    new PatchPlugin(material, patch.name, 200 + order, { [`PATCH_${patch.name}`]: true }, true, true);
   });
 }

@@ -27,7 +27,7 @@ function wetPaint(palette: Palette): Patch {
         float paintBlur = clamp(fwidth(paintDepth), 0.01, 0.3);
         float wet = smoothstep(-paintBlur, paintBlur, paintDepth);
         float paintTeam = smoothstep(-paintBlur, paintBlur, paintField.y - paintField.x);
-        float paintHeight = smoothstep(-0.05, 0.3, paintDepth);
+        float paintHeight = smoothstep(0.42, 0.8, max(paintField.x, paintField.y));
         vec3 paintColor = mix(teamColor0, teamColor1, paintTeam) * (0.74 + 0.14 * paintHeight + paintGrain * 0.3);
         // The material clamps light times diffuseColor to 1. Halving that and doubling the rest leaves room for flares.
         baseColor.rgb = 2.0 * mix(baseColor.rgb * diffuseColor, paintColor, wet);

@@ -91,7 +91,8 @@ export class Hud {
     const { set } = this;
     const { score, mode, phase } = view;
     const seconds = Math.ceil(view.timeLeft);
-    set.clock(`${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`);
+    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+    set.clock(phase === 'countdown' ? 'Ready' : time);
     set.ending(phase === 'playing' && seconds <= 15);
     set.goal(GOALS[mode]);
     for (let team = 0; team < 2; team++) set.scores[team](formatScore(view, team));

@@ -1,6 +1,6 @@
 import { createBox, createVec3, type BoxLike, type Vec3Like } from '@engine/math';
 import { findCell, getCellBounds, isCellVisible, type Pvs } from '@engine/visibility';
-import type { Arena, Player } from '../../sim';
+import { BODY, type Arena, type Player } from '../../sim';
 import { isInPlay } from '../../sim/match/state';
 import type { View } from '../../net';
 import { measureTriangle } from '../../sim/arena/arena';
@@ -73,7 +73,7 @@ export class Minimap {
     if (this.age < REDRAW_SECONDS) return;
     this.age = 0;
     this.addPaint(view);
-    this.moveVeil(findCell(this.pvs, eye));
+    this.moveVeil(findCell(this.pvs, eye), view.players[view.me].position.y + BODY.chest);
 
     const { screen } = this;
     screen.reset();
@@ -114,7 +114,8 @@ export class Minimap {
     }
   }
 
-  private moveVeil(cell: number): void {
+  /** Cells are boxes in space, and the map shows those at one height. */
+  private moveVeil(cell: number, height: number): void {
     if (cell === this.cell) return;
     this.cell = cell;
     const { veil, pvs, box } = this;
@@ -131,6 +132,7 @@ export class Minimap {
     for (let other = 0; other < pvs.cellCount; other++) {
       if (!isCellVisible(pvs, cell, other)) continue;
       getCellBounds(pvs, other, box);
+      if (box.min.y > height || box.max.y < height) continue;
       veil.rect(box.min.x, box.min.z, box.max.x - box.min.x, box.max.z - box.min.z);
     }
     veil.fill();

@@ -1,13 +1,15 @@
 import { loadOrBakePvs, type Pvs } from '@engine/visibility';
-import type { Arena } from '../../sim';
+import type { Arena, Surface } from '../../sim';
 import { growLeaves } from './leaves';
 import { joinSurfaces, type Geometry } from './level-mesh';
+import { modelScenery } from './scenery';
 
 /** An arena's geometry with its PVS. Making it touches no scene, so the game goes on meanwhile. */
 export interface BakedArena {
   arena: Arena;
   level: Geometry;
   leaves: Geometry | null;
+  scenery: Geometry | null;
   pvs: Pvs;
 }
 
@@ -17,9 +19,14 @@ export async function bakeArena(
   signal: AbortSignal,
   onProgress: (share: number) => void,
 ): Promise<BakedArena> {
-  const level = joinSurfaces(arena.surfaces.filter(({ material }) => material !== 'sand' || !arena.sandPit));
-  const hedge = arena.seed !== null && arena.surfaces.find(({ material }) => material === 'hedge');
-  const leaves = hedge ? growLeaves(hedge) : null;
-  const pvs = await loadOrBakePvs(leaves ? [level, { ...leaves, occludes: false }] : [level], { signal, onProgress });
-  return { arena, level, leaves, pvs };
+  const isMaze = arena.seed !== null;
+  const find = (name: string): Surface[] => arena.surfaces.filter(({ material }) => isMaze && material === name);
+  // The sand is drawn by the pit, and a lantern's glass must not shade the light within.
+  const [sand, glass, [hedge]] = ['sand', 'lamp', 'hedge'].map(find);
+  const level = joinSurfaces(arena.surfaces.filter((surface) => !sand.includes(surface) && !glass.includes(surface)));
+  const leaves = isMaze ? growLeaves(hedge) : null;
+  const scenery = isMaze ? joinSurfaces([...modelScenery(arena.bounds), ...glass]) : null;
+  const meshes = leaves ? [level, { ...leaves, occludes: false }] : [level];
+  const pvs = await loadOrBakePvs(meshes, { eyeBounds: isMaze ? arena.bounds : undefined, signal, onProgress });
+  return { arena, level, leaves, scenery, pvs };
 }

@@ -12,9 +12,9 @@ const DUSK = 0.4;
 
 /** Each light's colour at night, at dusk and by day. */
 const ramp = (...stops: [number, number, number][]): Color3[] => stops.map((stop) => Color3.FromArray(stop));
-const SUN = ramp([0.08, 0.11, 0.19], [0.5, 0.3, 0.16], [0.72, 0.62, 0.42]);
-const FROM_ABOVE = ramp([0.16, 0.19, 0.36], [0.42, 0.38, 0.5], [0.62, 0.68, 0.84]);
-const FROM_BELOW = ramp([0.1, 0.12, 0.22], [0.3, 0.26, 0.3], [0.6, 0.62, 0.56]);
+const SUN = ramp([0.08, 0.11, 0.19], [0.5, 0.3, 0.16], [0.62, 0.52, 0.33]);
+const FROM_ABOVE = ramp([0.16, 0.19, 0.36], [0.42, 0.38, 0.5], [0.66, 0.71, 0.86]);
+const FROM_BELOW = ramp([0.1, 0.12, 0.22], [0.3, 0.26, 0.3], [0.7, 0.7, 0.62]);
 
 /** The sky, the sun or moon, and the ambient light, all set by one level. */
 export class Daylight {

@@ -15,7 +15,7 @@ import { measureTriangle, type Surface } from '../../sim/arena/arena';
 import type { Geometry } from './level-mesh';
 
 /** Leaves a square metre. They crowd on sloping faces, which is where a hedge meets the sky. */
-const DENSITY = { upright: 3.5, sloping: 52 };
+const DENSITY = { upright: 2, sloping: 46 };
 
 type Attributes = Record<'position' | 'normal' | 'color' | 'root' | 'rootNormal', number[]>;
 
@@ -48,7 +48,7 @@ function addLeaf(data: Attributes, root: Vec3Like, outward: Vec3Like, random: Ra
   normalizeVec3(addScaledVec3(along, outward, 0.9, along), along);
   normalizeVec3(crossVec3(along, across, across), across);
   normalizeVec3(addScaledVec3(outward, facing, 0.55, facing), facing);
-  const length = lerp(0.13, 0.22, random());
+  const length = lerp(0.11, 0.19, random());
   const tone = random();
   for (const [forward, sideways] of [
     [0, 0],

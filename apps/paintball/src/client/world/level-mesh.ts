@@ -1,6 +1,7 @@
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { joinParts, type Surface } from '../../sim/arena/arena';
+import { mergeMeshes } from '@engine/math';
+import type { Surface, Triangles } from '../../sim';
 import { lookOf } from '../shading/surfaces';
 
 /** Surfaces joined into one set of arrays. Each vertex names its look, so they are all drawn with one material. */
@@ -12,7 +13,7 @@ export interface Geometry {
 }
 
 export function joinSurfaces(surfaces: readonly Surface[]): Geometry {
-  const { positions, indices } = joinParts(surfaces);
+  const { positions, indices } = mergeMeshes(surfaces) as Triangles;
   const normal = new Float32Array(positions.length);
   const look = new Float32Array(positions.length / 3);
   let offset = 0;

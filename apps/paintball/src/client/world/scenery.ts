@@ -1,5 +1,5 @@
 import { createRandom, lerp, randomBetween, type BoxLike, type Random } from '@engine/math';
-import { shadeFlat, type Surface } from '../../sim/arena/arena';
+import { assemble, type Surface } from '../../sim/arena/arena';
 import { Modeller, type Corner } from '../../sim/arena/modeller';
 
 const MEADOW_RADIUS = 400;
@@ -12,22 +12,22 @@ export function modelScenery({ min, max }: BoxLike): Surface[] {
     [-0.4, MEADOW_RADIUS],
     [-0.2, MEADOW_RADIUS],
   ]);
-  for (let i = 0; i < 110; i++) {
+  for (let i = 0; i < 84; i++) {
     const angle = (i + random()) * 2.4;
     const [x, z] = [Math.cos(angle), Math.sin(angle)];
     const toHedge = Math.min(max.x / Math.abs(x), max.z / Math.abs(z));
-    const distance = toHedge + 7 + random() ** 2 * 34;
+    const distance = toHedge + 7 + random() * 30;
     tree(model, x * distance, z * distance, random);
   }
   for (const x of [min.x, max.x]) {
     bunting(model, [0, 7.1, max.z + 0.45], [x * 0.62, max.y, max.z + 0.45], 'team0');
     bunting(model, [0, 7.1, min.z - 0.45], [x * 0.62, max.y, min.z - 0.45], 'team1');
   }
-  return model.parts().map(shadeFlat);
+  return assemble(model.parts()).surfaces;
 }
 
 function tree(model: Modeller, x: number, z: number, random: Random): void {
-  const height = randomBetween(random, 8, 14);
+  const height = randomBetween(random, 6.5, 12);
   model.turned('wood', x, z, 5, [
     [-0.3, 0.34],
     [height * 0.5, 0.2],

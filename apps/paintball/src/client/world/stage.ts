@@ -14,9 +14,8 @@ import { FOLIAGE, surfaces } from '../shading/surfaces';
 import { makePaintable } from '../shading/wet-paint';
 import type { BakedArena } from './bake';
 import { Lanterns } from './lanterns';
-import { createMesh, joinSurfaces, type Geometry } from './level-mesh';
+import { createMesh, type Geometry } from './level-mesh';
 import { SAND_PAINT, SandPit } from './sand-pit';
-import { modelScenery } from './scenery';
 
 /** What lasts from one arena to the next. */
 export interface Workshop {
@@ -42,10 +41,9 @@ export class Stage {
   ) {
     const { scene, shadows, palette, pictures } = workshop;
     const { arena } = baked;
-    const isMaze = arena.seed !== null;
     this.paint = this.own(new LevelPaint(scene, new PaintMap(bsp, arena.mesh)));
     this.lanterns = this.own(new Lanterns(scene, arena.lamps));
-    const shade = nooks(scene, bsp, isMaze ? arena.bounds : null);
+    const shade = nooks(scene, bsp, arena.seed === null ? null : arena.bounds);
     Object.values(shade.textures ?? {}).forEach((texture) => this.own(texture));
 
     const material = this.createMaterial(surfaces(pictures), this.paint.patch, shade);
@@ -54,8 +52,7 @@ export class Stage {
     this.leaves =
       baked.leaves && this.addMesh('leaves', baked.leaves, this.createMaterial(FOLIAGE, this.paint.patch, shade));
     this.culled = this.leaves ? [level, this.leaves] : [level];
-    if (isMaze)
-      this.addMesh('scenery', joinSurfaces(modelScenery(arena.bounds)), material).alwaysSelectAsActiveMesh = true;
+    if (baked.scenery) this.addMesh('scenery', baked.scenery, material);
 
     this.pit = arena.sandPit && new SandPit(scene, arena.sandPit);
     if (this.pit) makePaintable(this.own(this.pit.view).material, palette, SAND_PAINT, this.paint.patch, shade);
@@ -63,7 +60,8 @@ export class Stage {
 
   /** From now on the PVS and the frustum choose what is drawn, and which lights and casters count. */
   async startCulling(): Promise<Culling> {
-    return this.own(await enableCulling(this.workshop.scene, { meshes: this.culled, pvs: this.baked.pvs }));
+    const options = { meshes: this.culled, pvs: this.baked.pvs, levelBlocksLight: true, maxDrawCalls: 8 };
+    return this.own(await enableCulling(this.workshop.scene, options));
   }
 
   /** Takes off all paint, footprints and craters. */

@@ -1,0 +1,59 @@
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { clamp, lerpVec3, type Vec3Like } from '@engine/math';
+import { createThirdPersonCamera, type Game, type ThirdPersonCamera } from '@engine/render-babylon';
+
+const HOME = { yaw: 0.12, pitch: -0.44, distance: 3.7 };
+const CENTRE = new Vector3(0, 0.3, 0.05);
+const [NEAREST, FARTHEST] = [0.7, 6.5];
+
+/** A camera that circles the box, and zooms toward what is pointed at. */
+export class Orbit {
+  readonly view: ThirdPersonCamera;
+  private readonly target = CENTRE.clone();
+
+  constructor(private readonly game: Game) {
+    this.view = createThirdPersonCamera(game.scene, this.target, {
+      ...HOME,
+      height: 0,
+      minPitch: -1.5,
+      maxPitch: -0.06,
+    });
+  }
+
+  /** Looks from the front and from low down, for the cut-away. */
+  face(z: number): void {
+    Object.assign(this.view, { yaw: 0, pitch: -0.26, distance: 2.3 });
+    this.target.set(0, CENTRE.y, z);
+  }
+
+  goHome(): void {
+    Object.assign(this.view, HOME);
+    this.target.copyFrom(CENTRE);
+  }
+
+  step(dt: number, aim: Vec3Like): void {
+    const { input } = this.game;
+    this.view.yaw -= 2 * dt * input.axis('lookLeft', 'lookRight');
+    this.view.pitch -= dt * input.axis('lookUp', 'lookDown');
+    this.zoom(1.15 ** (input.wheel + 8 * dt * input.axis('zoomIn', 'zoomOut')), aim);
+  }
+
+  draw(aim: Vec3Like): void {
+    const { input, canvas } = this.game;
+    if (input.down('orbit') || input.touches > 1) {
+      this.view.yaw -= 0.005 * input.look.x;
+      this.view.pitch -= 0.005 * input.look.y;
+    }
+    this.zoom(1 / input.pinch, aim);
+    // An upright screen gets a wider lens, or it would show only a strip of the box.
+    this.view.camera.fov = canvas.height > canvas.width ? 1.35 : 0.95;
+  }
+
+  private zoom(factor: number, aim: Vec3Like): void {
+    const before = this.view.distance;
+    const after = (this.view.distance = clamp(before * factor, NEAREST, FARTHEST));
+    if (after < before) lerpVec3(this.target, aim, 1 - after / before, this.target);
+    else if (after > before)
+      lerpVec3(this.target, CENTRE, (after - before) / Math.max(after - before, HOME.distance - before), this.target);
+  }
+}

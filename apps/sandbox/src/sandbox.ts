@@ -1,0 +1,155 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { EngineError, type AttributedMesh } from '@engine/math';
+import type { Game } from '@engine/render-babylon';
+import { loadSand, type Sand } from '@engine/sand-heightspan';
+import type { SandView } from '@engine/sand-heightspan/babylon';
+import { Cursor } from './controls/cursor';
+import { Orbit } from './controls/orbit';
+import { fromTriangles } from './models/parts';
+import { Scenery } from './scenery/scenery';
+import type { Tool } from './tools/tool';
+import { TOOLS, type ToolName } from './tools/tools';
+import { BOX } from './world/box';
+import type { Physics } from './world/physics';
+import { fillBox, SCENES, type SandScene, type SceneName } from './world/scenes';
+import { Stage } from './world/stage';
+import { Walker } from './world/walker';
+
+/** The walker has been out this long when a scene opens, so that there are tracks to see. */
+const HEAD_START_SECONDS = 7;
+
+/** The playground: which scene is open, which tool is held, and what the buttons do. */
+export class Sandbox {
+  stage!: Stage;
+  sceneName!: SceneName;
+  toolName!: ToolName;
+  walker: Walker | undefined;
+  physics: Physics | undefined;
+  ownModel: AttributedMesh | undefined;
+  readonly orbit: Orbit;
+  readonly cursor: Cursor;
+  /** How the sand is shown. It outlasts a change of scene; call `applyLook` after changing it. */
+  readonly look = { mode: 'smooth' as SandView['mode'], cutAway: false, cutAt: 0.1 };
+  private readonly scenery: Scenery;
+  private tool: Tool | undefined;
+  /** Counts the scenes asked for, so that a slow one cannot open over a later choice. */
+  private requests = 0;
+
+  constructor(readonly game: Game) {
+    this.scenery = new Scenery(game.scene);
+    this.orbit = new Orbit(game);
+    this.cursor = new Cursor(game.input, this.orbit.view);
+  }
+
+  get hasWalker(): boolean {
+    return this.walker !== undefined;
+  }
+
+  set hasWalker(wanted: boolean) {
+    if (wanted === this.hasWalker) return;
+    this.walker?.dispose();
+    this.walker = wanted ? new Walker(this.stage, SCENES[this.sceneName].weather === 'winter') : undefined;
+  }
+
+  async open(name: SceneName): Promise<void> {
+    const request = ++this.requests;
+    const scene: SandScene = SCENES[name];
+    const rapier = scene.physics ? await import('./world/physics') : undefined;
+    await rapier?.startRapier();
+    if (request !== this.requests) return;
+
+    const rock = scene.rock?.();
+    this.setStage(name, fillBox(scene, rock));
+    if (rock) this.stage.addModel(rock);
+    this.physics = rapier && new rapier.Physics(this.stage);
+    this.hasWalker = scene.walker ?? false;
+    for (let step = 0; this.walker && step < 30 * HEAD_START_SECONDS; step++) {
+      this.walker.step(1 / 30);
+      this.stage.step(1 / 30);
+    }
+    this.cursor.play(scene.show, this.stage.sand);
+    this.take(scene.tool);
+  }
+
+  /** Opens what `sand.save()` wrote. A file that cannot be used leaves the scene as it is. */
+  load(bytes: Uint8Array): void {
+    const sand = loadSand(bytes);
+    const { min, max } = sand.bounds;
+    const errors = [
+      min.x + BOX.halfWidth,
+      max.x - BOX.halfWidth,
+      min.z + BOX.halfLength,
+      max.z - BOX.halfLength,
+      min.y,
+    ];
+    if (errors.some((error) => Math.abs(error) > 0.001)) {
+      throw new EngineError(
+        'OTHER_FIELD',
+        'This sand was saved from a field of another size. Open a file that the sandbox saved.',
+      );
+    }
+    this.requests++;
+    for (const body of [...sand.bodies]) body.remove();
+    this.setStage(this.sceneName, sand);
+    this.stage.view.rock = true;
+    this.cursor.play(undefined, sand);
+    this.take(this.toolName === 'drop' ? 'foot' : this.toolName);
+  }
+
+  take(name: ToolName): void {
+    this.tool?.dispose();
+    if (this.tool) this.cursor.play(undefined, this.stage.sand);
+    this.toolName = name;
+    this.tool = TOOLS[name].take(this, this.cursor);
+  }
+
+  createOwnModel(): Mesh {
+    return fromTriangles(this.ownModel ?? { positions: [] });
+  }
+
+  undo(): void {
+    if (this.stage.sand.canUndo) this.travel(() => this.stage.sand.undo());
+  }
+
+  redo(): void {
+    if (this.stage.sand.canRedo) this.travel(() => this.stage.sand.redo());
+  }
+
+  applyLook(): void {
+    const { mode, cutAway, cutAt } = this.look;
+    this.stage.view.mode = mode;
+    this.stage.view.cutAway = cutAway ? { axis: 'z', at: cutAt, keep: 'below' } : null;
+    this.scenery.cutAt(cutAway ? cutAt : undefined);
+    this.cursor.maxZ = cutAway ? cutAt : Infinity;
+  }
+
+  step(dt: number): void {
+    const { cursor, stage } = this;
+    const wasPressed = cursor.pressed;
+    cursor.step(dt, stage.sand);
+    if (cursor.pressed && !wasPressed) stage.sand.checkpoint();
+    this.orbit.step(dt, cursor.at);
+    this.tool?.step(dt, cursor);
+    this.walker?.step(dt);
+    this.physics?.step(dt);
+    stage.step(dt);
+  }
+
+  private travel(inTime: () => void): void {
+    inTime();
+    this.physics?.recover();
+    this.stage.reconcile();
+    this.walker?.recover();
+    this.take(this.toolName);
+  }
+
+  private setStage(name: SceneName, sand: Sand): void {
+    this.physics?.dispose();
+    this.stage?.dispose();
+    this.tool = this.walker = this.physics = undefined;
+    this.sceneName = name;
+    this.scenery.setWeather(SCENES[name].weather);
+    this.stage = new Stage(this.game, this.scenery, sand);
+    this.applyLook();
+  }
+}

@@ -1,0 +1,56 @@
+import { createVec3, lerp, type Vec3Like } from '@engine/math';
+import type { Sand } from '@engine/sand-heightspan';
+import { groundAround, groundAt, keepInside } from '../world/box';
+import { approach, headingTo, levelDistance, turnToward } from '../world/motion';
+import type { Grip } from './tool';
+
+const MAX_SPEED = 6;
+const TURN_SPEED = 3;
+/** Ground that starts this far above the aim is a roof, and the tool goes under it. */
+const HEADROOM = 0.1;
+
+/** Carries a tool smoothly after the aim. */
+export class Hand {
+  readonly position: Vec3Like;
+  heading: number;
+
+  /** `radius` is the tool's. `steering` is how far, in radians a metre, it turns into the way that it is moved. */
+  constructor(
+    private readonly sand: Sand,
+    grip: Grip,
+    private readonly radius: number,
+    private readonly steering = 0,
+    heading = 0,
+  ) {
+    this.heading = heading;
+    this.position = keepInside(sand, createVec3(grip.at.x, 0, grip.at.z), radius);
+    this.position.y = this.highestGround(grip) + 0.25;
+  }
+
+  /** The highest ground under the tool. */
+  highestGround({ at }: Grip): number {
+    const { sand, position } = this;
+    const level = at.y + HEADROOM;
+    return Math.max(groundAt(sand, position.x, position.z, level), ...groundAround(sand, position, this.radius, level));
+  }
+
+  /** Moves across, and returns how far the aim still is. */
+  follow(dt: number, grip: Grip, maxSpeed = MAX_SPEED): number {
+    const { position } = this;
+    const goal = keepInside(this.sand, createVec3(grip.at.x, 0, grip.at.z), this.radius);
+    const distance = levelDistance(position, goal);
+    const travel = Math.min(distance * (1 - Math.exp(-18 * dt)), maxSpeed * dt);
+    this.heading += grip.turn * TURN_SPEED * dt;
+    // Coming to a full stop lets the sand rest.
+    if (distance < 0.002) return 0;
+    this.heading = turnToward(this.heading, headingTo(position, goal), this.steering * travel);
+    position.x = lerp(position.x, goal.x, travel / distance);
+    position.z = lerp(position.z, goal.z, travel / distance);
+    return distance;
+  }
+
+  /** Moves up or down. */
+  reach(dt: number, y: number, speed = 1.5): void {
+    this.position.y = approach(this.position.y, y, Math.max(speed, 12 * Math.abs(y - this.position.y)) * dt);
+  }
+}

@@ -1,0 +1,55 @@
+import { SAND_MATERIALS } from '@engine/sand-heightspan';
+import GUI from 'lil-gui';
+import type { Sandbox } from '../sandbox';
+import { BOX } from '../world/box';
+import type { MaterialName } from '../world/scenes';
+
+const VIEWS = { Smooth: 'smooth', Subdivided: 'subdivided', Blocks: 'blocks', Points: 'points' };
+const MATERIALS: Record<string, MaterialName> = {
+  'Dry sand': 'drySand',
+  'Wet sand': 'wetSand',
+  Snow: 'snow',
+  Mud: 'mud',
+};
+const SLIDERS = [
+  { key: 'reposeDegrees', label: 'Repose, degrees', min: 10, max: 60, step: 1 },
+  { key: 'cohesion', label: 'Cohesion, m', min: 0, max: 0.4, step: 0.005 },
+  { key: 'compaction', label: 'Compaction', min: 0, max: 0.8, step: 0.01 },
+] as const;
+
+/** Fills the panel of views and materials. Call the result when something else may have changed them. */
+export function createSettings(container: HTMLElement, sandbox: Sandbox): () => void {
+  const gui = new GUI({ container, title: 'Settings' });
+  const { look } = sandbox;
+  const view = gui.addFolder('View').onChange(() => sandbox.applyLook());
+  view.add(look, 'mode', VIEWS).name('Surface');
+  view
+    .add(look, 'cutAt', 0.05 - BOX.halfLength, BOX.halfLength - 0.05, 0.01)
+    .name('Cut at, m')
+    .onChange(() => (look.cutAway = true));
+  view.add(sandbox, 'hasWalker').name('Walker');
+
+  const folder = gui.addFolder('Material');
+  const values = { preset: 'Custom', reposeDegrees: 0, cohesion: 0, compaction: 0 };
+  const refresh = (): void => {
+    const { material } = sandbox.stage.sand;
+    const matches = (name: MaterialName): boolean =>
+      SLIDERS.every(({ key }) => SAND_MATERIALS[name][key] === material[key]);
+    values.preset = Object.values(MATERIALS).find(matches) ?? 'Custom';
+    for (const { key } of SLIDERS) values[key] = material[key];
+    for (const controller of gui.controllersRecursive()) controller.updateDisplay();
+  };
+  folder
+    .add(values, 'preset', MATERIALS)
+    .name('Preset')
+    .onChange((name: MaterialName) => sandbox.stage.sand.setMaterial(name));
+  for (const { key, label, min, max, step } of SLIDERS) {
+    const change = (value: number): void =>
+      sandbox.stage.sand.setMaterial({ ...sandbox.stage.sand.material, [key]: value });
+    folder.add(values, key, min, max, step).name(label).onChange(change);
+  }
+  gui.onChange(refresh);
+  // lil-gui keeps key presses to itself, so a widget that kept the focus would mute the tools.
+  gui.onFinishChange(() => container.matches(':hover') && (document.activeElement as HTMLElement | null)?.blur());
+  return refresh;
+}

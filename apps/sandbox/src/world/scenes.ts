@@ -1,0 +1,148 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { trianglesFromMesh } from '@engine/render-babylon';
+import { createSand, type Sand, type SAND_MATERIALS } from '@engine/sand-heightspan';
+import { createBoulder, createBridge } from '../models/landmarks';
+import { join, place } from '../models/parts';
+import type { Weather } from '../scenery/scenery';
+import type { ToolName } from '../tools/tools';
+import { BOX } from './box';
+import { ease } from './motion';
+
+export type MaterialName = keyof typeof SAND_MATERIALS;
+
+/** A ready scene. */
+export interface SandScene {
+  label: string;
+  material: MaterialName;
+  weather: Weather;
+  tool: ToolName;
+  /** Metres above the usual depth. */
+  relief(x: number, z: number): number;
+  rock?(): Mesh;
+  walker?: boolean;
+  physics?: boolean;
+  /** What the tool does until somebody takes it: where it is at a time, and whether it presses. */
+  show(seconds: number): { x: number; z: number; pressed: boolean };
+}
+
+const swell = (x: number, z: number): number =>
+  0.014 * Math.sin(2.1 * x + 1.3 * z + 1) + 0.01 * Math.sin(3.3 * z - 1.2 * x);
+const heap = (x: number, z: number, radius: number, height: number): number =>
+  height * ease(Math.hypot(x, z), radius, 0);
+
+/** A keep with four towers, walls and a moat. */
+function castle(x: number, z: number): number {
+  const battlements = (along: number): number => (Math.sin(along) > 0 ? 0.035 : 0);
+  const tower = (dx: number, dz: number, radius: number, height: number): number => {
+    const out = Math.hypot(dx, dz);
+    const rim = out > radius - 0.04 ? battlements(6 * Math.atan2(dz, dx)) : 0;
+    return out < radius ? height + rim : height * Math.max(0, 1 - (out - radius) / 0.04);
+  };
+  const square = Math.max(Math.abs(x), Math.abs(z));
+  const gate = z > 0 && Math.abs(x) < 0.08;
+  const wall =
+    Math.abs(square - 0.42) < 0.045 && !gate ? 0.12 + battlements(50 * Math.min(Math.abs(x), Math.abs(z))) : 0;
+  const built = Math.max(wall, tower(Math.abs(x) - 0.42, Math.abs(z) - 0.42, 0.1, 0.2), tower(x, z, 0.16, 0.3));
+  const moat = gate ? 0 : 0.07 * ease(Math.abs(Math.hypot(x, z) - 0.92), 0.14, 0.03);
+  return built - moat;
+}
+
+export const SCENES = {
+  footprints: {
+    label: 'Footprints',
+    material: 'drySand',
+    weather: 'noon',
+    tool: 'foot',
+    walker: true,
+    relief: (x, z) => swell(x, z) + heap(x - 0.5, z + 0.2, 0.55, 0.07),
+    show: (t) => ({
+      x: -0.75 + 0.42 * Math.min(3, Math.floor(t / 1.5)),
+      z: 0.45,
+      pressed: t < 4.5 && t % 1.5 > 0.6 && t % 1.5 < 1.2,
+    }),
+  },
+  bridge: {
+    label: 'Bridge',
+    material: 'drySand',
+    weather: 'noon',
+    tool: 'pour',
+    relief: (x, z) => swell(x, z) + heap(Math.abs(x) - 1.05, z + 0.1, 0.85, 0.2) - 0.05 * ease(Math.abs(x), 0.5, 0),
+    rock: () =>
+      join(
+        place(createBridge(), [0, 0, -0.1]),
+        place(createBoulder([0.22, 0.15, 0.18], 4), [1.3, 0.27, 0.8]),
+        place(createBoulder([0.13, 0.1, 0.12], 5), [-1.4, 0.27, 0.9]),
+      ),
+    show: (t) => ({ x: 0.35 * Math.sin(0.7 * t), z: 0.02, pressed: t < 14 }),
+  },
+  bucket: {
+    label: 'Bucket',
+    material: 'drySand',
+    weather: 'noon',
+    tool: 'bucket',
+    relief: (x, z) => swell(x, z) + heap(x + 0.8, z + 0.15, 0.95, 0.3),
+    show: (t) => ({
+      x: t % 8 < 3.5 ? -0.6 : 0.7,
+      z: 0.3,
+      pressed: t < 24 && (Math.abs((t % 8) - 1) < 0.1 || (t % 8 > 4.5 && t % 8 < 7.5)),
+    }),
+  },
+  castle: {
+    label: 'Castle',
+    material: 'wetSand',
+    weather: 'evening',
+    tool: 'rake',
+    relief: (x, z) => castle(x, z + 0.25),
+    show: (t) => ({
+      x: -1.6 + 0.6 * Math.min(t, 5.3),
+      z: 1.05 + 0.08 * Math.sin(3 * Math.min(t, 5.3)),
+      pressed: t > 0.4 && t < 5.3,
+    }),
+  },
+  snow: {
+    label: 'Snow',
+    material: 'snow',
+    weather: 'winter',
+    tool: 'foot',
+    walker: true,
+    relief: (x, z) => 1.5 * swell(z, x) + heap(x + 0.4, z + 0.2, 0.7, 0.08),
+    show: (t) => ({ x: 0.3, z: 0.4, pressed: t > 1 && t < 1.6 }),
+  },
+  mud: {
+    label: 'Mud',
+    material: 'mud',
+    weather: 'evening',
+    tool: 'wheel',
+    relief: swell,
+    show: (t) => ({
+      x: 1.45 * Math.sin(0.55 * Math.min(t, 11.5)),
+      z: 0.85 * Math.sin(1.1 * Math.min(t, 11.5)),
+      pressed: false,
+    }),
+  },
+  sinking: {
+    label: 'Sinking',
+    material: 'drySand',
+    weather: 'noon',
+    tool: 'drop',
+    physics: true,
+    relief: (x, z) => 0.5 * swell(x, z),
+    show: () => ({ x: 0, z: -0.7, pressed: false }),
+  },
+} satisfies Record<string, SandScene>;
+
+export type SceneName = keyof typeof SCENES;
+
+export function fillBox({ material, relief }: SandScene, rock: Mesh | undefined): Sand {
+  const { halfWidth, halfLength, cellSize, sandDepth } = BOX;
+  const [columns, rows] = [halfWidth, halfLength].map((half) => Math.round((2 * half) / cellSize));
+  const heights = new Float32Array(columns * rows).map((_, i) => {
+    const x = ((i % columns) + 0.5) * cellSize - halfWidth;
+    const z = (Math.floor(i / columns) + 0.5) * cellSize - halfLength;
+    return sandDepth + relief(x, z);
+  });
+  const origin = { x: -halfWidth, y: 0, z: -halfLength };
+  const sand = createSand({ columns, rows, cellSize, depth: sandDepth, origin, material, heights });
+  if (rock) sand.addRock(trianglesFromMesh(rock), { replace: true });
+  return sand;
+}

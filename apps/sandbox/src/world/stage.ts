@@ -1,0 +1,73 @@
+import { Quaternion } from '@babylonjs/core/Maths/math.vector.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { MeshLike, QuatLike, Vec3Like } from '@engine/math';
+import { trianglesFromMesh, type Game } from '@engine/render-babylon';
+import type { Sand, SandBody } from '@engine/sand-heightspan';
+import { showSand, type SandView } from '@engine/sand-heightspan/babylon';
+import type { Scenery } from '../scenery/scenery';
+
+/** A model that pushes the sand. Move its body, and the mesh follows to wherever the sand let that get. */
+export interface Prop {
+  readonly mesh: Mesh;
+  body: SandBody;
+}
+
+/** One field of sand, and the things in it. */
+export class Stage {
+  readonly view: SandView;
+  private readonly props = new Set<Prop>();
+  private readonly meshes = new Set<Mesh>();
+
+  constructor(
+    private readonly game: Game,
+    private readonly scenery: Scenery,
+    readonly sand: Sand,
+  ) {
+    this.view = showSand(game.scene, sand);
+  }
+
+  /** Shows a model that the sand does not feel. */
+  addModel(mesh: Mesh, at?: Vec3Like): Mesh {
+    if (at) mesh.position.set(at.x, at.y, at.z);
+    mesh.rotationQuaternion ??= Quaternion.FromEulerVector(mesh.rotation);
+    this.meshes.add(this.scenery.dress(mesh));
+    mesh.onDisposeObservable.addOnce(() => this.meshes.delete(mesh));
+    this.game.interpolate(mesh);
+    return mesh;
+  }
+
+  /** Disposing of the mesh takes the prop away. */
+  addProp(mesh: Mesh, position: Vec3Like, rotation?: QuatLike, solid: MeshLike = trianglesFromMesh(mesh)): Prop {
+    const prop = { body: this.sand.addBody(solid, { position, rotation }), mesh: this.addModel(mesh, position) };
+    this.props.add(prop);
+    mesh.onDisposeObservable.addOnce(() => {
+      if (this.props.delete(prop)) prop.body.remove();
+    });
+    return prop;
+  }
+
+  step(dt: number): void {
+    this.sand.step(dt);
+    for (const { mesh, body } of this.props) {
+      mesh.position.set(body.position.x, body.position.y, body.position.z);
+      mesh.rotationQuaternion?.set(body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
+    }
+  }
+
+  /** Undo and redo bring back the bodies of that time. This makes them the props of now again. */
+  reconcile(): void {
+    const wanted = [...this.props].map(({ body }) => body);
+    for (const body of [...this.sand.bodies]) if (!wanted.includes(body)) body.remove();
+    for (const prop of this.props) {
+      if (this.sand.bodies.includes(prop.body)) continue;
+      const { position, rotationQuaternion } = prop.mesh;
+      prop.body = this.sand.addBody(prop.body.mesh, { position, rotation: rotationQuaternion ?? undefined });
+    }
+  }
+
+  dispose(): void {
+    this.props.clear();
+    for (const mesh of [...this.meshes]) mesh.dispose();
+    this.view.dispose();
+  }
+}

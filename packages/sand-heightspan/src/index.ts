@@ -6,3 +6,5 @@ export type { SandOptions } from './field/settings';
 export type * from './field/types';
 export { meshSand, type SandMesh, type SandMeshOptions } from './mesh/mesh-sand';
 export { createSandHit, type SandHit, type SandRayOptions } from './query/raycast';
+export { createSandWorker } from './worker/create-sand-worker';
+export type { SandWorker, SandWorkerBody } from './worker/types';

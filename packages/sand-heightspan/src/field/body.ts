@@ -49,6 +49,11 @@ export class BodyReader implements ReadonlySandBody {
   reaction(motion: SandMotion, dt: number): SandReaction {
     return (this.bearing ??= new Bearing(this.world, this.solid)).reaction(motion, dt);
   }
+
+  protected requirePresent(): void {
+    if (this.world.solids.includes(this.solid)) return;
+    throw new EngineError('BODY_REMOVED', 'This body was removed from its field. Add its mesh again with addBody.');
+  }
 }
 
 export class Body extends BodyReader implements SandBody {
@@ -74,10 +79,5 @@ export class Body extends BodyReader implements SandBody {
 
   remove(): void {
     if (this.world.solids.includes(this.solid)) this.world.remove(this.solid);
-  }
-
-  private requirePresent(): void {
-    if (this.world.solids.includes(this.solid)) return;
-    throw new EngineError('BODY_REMOVED', 'This body was removed from its field. Add its mesh again with addBody.');
   }
 }

@@ -22,7 +22,7 @@ class SandField extends SandReader<Body> implements Sand {
   private readonly history: History;
 
   constructor(world: World) {
-    super(world, Body);
+    super(world, (solid) => new Body(world, solid));
     this.history = new History(world);
   }
 

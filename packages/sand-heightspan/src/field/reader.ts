@@ -28,7 +28,7 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
 
   constructor(
     protected readonly world: World,
-    private readonly HandleClass: new (world: World, solid: Solid) => Handle,
+    private readonly createHandle: (solid: Solid) => Handle,
   ) {
     const { columns, rows, cellSize, origin, depth } = world.settings;
     this.columns = columns;
@@ -142,7 +142,7 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
 
   protected handleOf(solid: Solid): Handle {
     let handle = this.handles.get(solid);
-    if (!handle) this.handles.set(solid, (handle = new this.HandleClass(this.world, solid)));
+    if (!handle) this.handles.set(solid, (handle = this.createHandle(solid)));
     return handle;
   }
 }

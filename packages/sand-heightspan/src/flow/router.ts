@@ -12,33 +12,34 @@ export interface Push {
   z: number;
 }
 
+const UNSEEN = -2;
+const QUEUED = -1;
+
 /** Sand that needs a place. It lay in this column between `low` and `high`. */
-export interface Load {
-  x: number;
-  z: number;
-  pocket: number;
-  amount: number;
-  low: number;
-  high: number;
+export class Load {
+  x = 0;
+  z = 0;
+  pocket = 0;
+  amount = 0;
+  low = 0;
+  high = 0;
 }
 
 /** A pocket that the search has reached. */
-interface Node extends Load {
+class Node extends Load {
   /** Cells from the nearest load. */
-  depth: number;
+  depth = 0;
   /** 0 in the full region, 1 on its contour, and counting up over the rim. */
-  ring: number;
+  ring = 0;
   /** Cells to the contour. */
-  distance: number;
+  distance = 0;
   /** Its place in the order of distance; UNSEEN or QUEUED until it has one. */
-  rank: number;
-  firstEdge: number;
-  endEdge: number;
-  firstIncoming: number;
+  rank = UNSEEN;
+  firstEdge = 0;
+  endEdge = 0;
+  firstIncoming = -1;
 }
 
-const UNSEEN = -2;
-const QUEUED = -1;
 const STILL: Push = { owner: NOBODY, x: 0, z: 0 };
 /** The first search goes no further than this from the loads, which spares it the whole underside of a buried slab. */
 const NEAR = 6;
@@ -69,13 +70,13 @@ export class Router {
 
   /** Queues sand in a pocket of an owned column. */
   add(x: number, z: number, pocket: number, amount: number, low: number, high: number): void {
-    const load = (this.loads[this.count++] ??= { x, z, pocket, amount: 0.5, low, high });
-    load.x = x;
-    load.z = z;
-    load.pocket = pocket;
+    const load = (this.loads[this.count++] ??= new Load());
+    load.x = x | 0;
+    load.z = z | 0;
+    load.pocket = pocket | 0;
     load.amount = amount;
-    load.low = low;
-    load.high = high;
+    load.low = low | 0;
+    load.high = high | 0;
   }
 
   /** Lays sand in the pocket at height `y`, and queues what does not fit. */
@@ -135,7 +136,7 @@ export class Router {
 
   private addNode(x: number, z: number, pocket: number, depth: number, ring: number): number {
     const { words } = this.grid.heap;
-    const node = (this.nodes[this.nodeCount] ??= createNode());
+    const node = (this.nodes[this.nodeCount] ??= new Node());
     node.x = x;
     node.z = z;
     node.pocket = pocket;
@@ -288,9 +289,4 @@ export class Router {
       node.amount -= part;
     }
   }
-}
-
-function createNode(): Node {
-  const load = { x: 0, z: 0, pocket: 0, amount: 0.5, low: 0, high: 0 };
-  return { ...load, depth: 0, ring: 0, distance: 0.5, rank: UNSEEN, firstEdge: 0, endEdge: 0, firstIncoming: -1 };
 }

@@ -1,4 +1,3 @@
-import type { Rect } from '../bodies/raster';
 import { copySolidState } from '../bodies/solid';
 import type { World } from '../field/world';
 import { NOBODY } from '../grid/layout';
@@ -10,8 +9,6 @@ interface Checkpoint {
   /** The touched tiles. An array is never written to again, so checkpoints share those that did not change. */
   tiles: Map<number, Int32Array>;
   motion: Motion;
-  /** The columns of each body, by id. */
-  windows: Map<number, Rect>;
 }
 
 const MOST_CHECKPOINTS = 64;
@@ -64,11 +61,10 @@ export class History {
       else tiles.delete(tile);
     }
     stale.clear();
-    const windows = new Map(world.rasters.map(({ owner, x0, z0, x1, z1 }) => [owner, { x0, z0, x1, z1 }]));
-    return { tiles: new Map(tiles), motion: captureMotion(world), windows };
+    return { tiles: new Map(tiles), motion: captureMotion(world) };
   }
 
-  private restore({ tiles, motion, windows }: Checkpoint): void {
+  private restore({ tiles, motion }: Checkpoint): void {
     const { world } = this;
     const { grid, mover, material } = world;
     world.adoptMaterial(motion.material);
@@ -87,8 +83,9 @@ export class History {
       copySolidState(state, solid.state);
       mover.rasterize(solid);
     }
-    for (const [id, window] of windows) if (!world.solidOf(id)) mover.refresh(window, NOBODY);
-    for (const raster of world.rasters) if (!windows.has(raster.owner)) mover.refresh(raster, raster.owner);
+    for (const { id, window } of motion.solids) if (!world.solidOf(id)) mover.refresh(window, NOBODY);
+    for (const { id, raster } of world.solids)
+      if (!motion.solids.some((then) => then.id === id)) mover.refresh(raster, id);
     if (material !== motion.material) world.setMaterial(material);
   }
 }

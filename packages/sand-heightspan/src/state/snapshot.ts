@@ -1,4 +1,5 @@
 import { hashData } from '@engine/math/file';
+import type { Rect } from '../bodies/raster';
 import type { SolidState } from '../bodies/solid';
 import type { SandMaterial } from '../field/material';
 import type { World } from '../field/world';
@@ -7,14 +8,18 @@ import { encodeTile } from './tile-codec';
 /** All that changes in a field, apart from its tiles. */
 export interface Motion {
   material: SandMaterial;
-  solids: { id: number; state: SolidState }[];
+  solids: { id: number; state: SolidState; window: Rect }[];
   falling: Float64Array;
   awake: Int32Array;
   sweepCredit: number;
 }
 
 export function captureMotion({ material, solids, falling, grid, sweepCredit }: World): Motion {
-  const states = solids.map(({ id, state }) => ({ id, state: structuredClone(state) }));
+  const states = solids.map(({ id, state, raster: { x0, z0, x1, z1 } }) => ({
+    id,
+    state: structuredClone(state),
+    window: { x0, z0, x1, z1 },
+  }));
   return { material, solids: states, falling: falling.copy(), awake: grid.awake.sorted(), sweepCredit };
 }
 

@@ -1,0 +1,57 @@
+import type { WorkerHandle } from '@engine/math/worker';
+import { copySolidState, type Solid } from '../bodies/solid';
+import type { World } from '../field/world';
+import { restoreFlow } from '../state/snapshot';
+import { decodeTile } from '../state/tile-codec';
+import type { Command, Update } from './protocol';
+
+/** Vectors of some libraries keep x, y and z behind accessors, which do not cross to a worker. */
+export function toPlain(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || 'length' in value || 'byteLength' in value) return value;
+  if ('positions' in value) return { positions: value.positions, indices: Reflect.get(value, 'indices') };
+  const keys = 'x' in value ? ['x', 'y', 'z', 'w'] : Object.keys(value);
+  return Object.fromEntries(keys.map((key) => [key, toPlain(Reflect.get(value, key))]));
+}
+
+/** Sends commands to the worker, and keeps a mirror of its field. */
+export class Link {
+  moves: Command['moves'] = new Map();
+
+  constructor(
+    readonly worker: WorkerHandle,
+    readonly mirror: World,
+  ) {}
+
+  /** `adopt` sees the result first, so that a new body is in the mirror before its spans are. */
+  async call<Result>(
+    method: string,
+    args: unknown[],
+    body?: number,
+    adopt?: (result: Result) => void,
+  ): Promise<Result> {
+    const command: Command = { body, method, args: args.map(toPlain), moves: this.moves };
+    this.moves = new Map();
+    const update = await this.worker.call<Update>('run', command);
+    adopt?.(update.result as Result);
+    this.apply(update);
+    return update.result as Result;
+  }
+
+  private apply({ tiles, motion, stats }: Update): void {
+    const { mirror } = this;
+    mirror.adoptMaterial(Object.freeze(motion.material));
+    for (const [tile, code] of tiles) decodeTile(mirror.grid, tile, code);
+    restoreFlow(mirror, motion);
+    mirror.grid.releasePristinePages();
+    Object.assign(mirror.stats, stats);
+
+    const before = new Map(mirror.solids.splice(0).map((solid) => [solid.id, solid]));
+    mirror.rasters.length = 0;
+    for (const { id, state, window } of motion.solids) {
+      const solid = before.get(id) as Solid;
+      copySolidState(state, solid.state);
+      Object.assign(solid.raster, window);
+      mirror.enlist(solid);
+    }
+  }
+}

@@ -1,0 +1,3 @@
+import source from 'inline-worker:./entry.ts';
+
+export const WORKER_SOURCE: string = source;

@@ -1,6 +1,11 @@
 packages:
   - packages/*
   - apps/*
+  - docs
+  - release
+# Every package's tests use the test kit, which itself uses math: as a dependency it would make a cycle.
+publicHoistPattern:
+  - '@engine/test-kit'
 engineStrict: true
 onlyBuiltDependencies:
   - esbuild

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
-import { format, resolveConfig } from 'prettier';
+import { writeBenchmarksPage, writeFormatted } from './benchmarks-page';
 import { REPOSITORY } from './paths';
 
 export function median(values: readonly number[]): number {
@@ -68,7 +68,7 @@ function tidy(cell: string | number): string | number {
 
 /**
  * Prints tables, and stores them in docs/benchmarks/`name`.json in place of those with the same titles.
- * The others stay, so that a benchmark can be run in part.
+ * The others stay, so that a benchmark can be run in part. The benchmarks page is then written afresh.
  */
 export async function report(name: string, ...tables: Table[]): Promise<void> {
   const folder = join(REPOSITORY, 'docs/benchmarks');
@@ -82,7 +82,8 @@ export async function report(name: string, ...tables: Table[]): Promise<void> {
     stored[at < 0 ? stored.length : at] = { machine, ...table, rows, peers: table.peers?.map(withVersion) };
   }
   mkdirSync(folder, { recursive: true });
-  writeFileSync(path, await format(JSON.stringify(stored), { ...(await resolveConfig(path)), parser: 'json' }));
+  await writeFormatted(path, JSON.stringify(stored));
+  await writeBenchmarksPage();
 }
 
 function print(title: string, rows: (string | number)[][]): void {

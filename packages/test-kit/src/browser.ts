@@ -96,7 +96,7 @@ export async function bundlePage(entry: string | URL, folder: string): Promise<v
   writeFileSync(
     join(folder, 'index.html'),
     `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
-<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas>
+<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas><p style="position:fixed;bottom:0;pointer-events:none"></p>
 <script>window.ready = import('./page.js').then((api) => void (window.api = api));</script>`,
   );
 }

@@ -36,7 +36,7 @@ function importRules([name, uses]) {
 }
 
 export default tseslint.config(
-  { ignores: ['**/dist/', '**/.turbo/', '**/generated/', '**/.vitepress/cache/', '.gpu/'] },
+  { ignores: ['**/dist/', '**/.turbo/', '**/generated/', '**/.vitepress/cache/', 'docs/api/'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

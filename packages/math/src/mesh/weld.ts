@@ -69,7 +69,7 @@ function matchEqual(p: IndexedMesh['positions']): Uint32Array {
 
 /** For each vertex, the first kept one within `tolerance`, or itself. */
 function matchNear(p: IndexedMesh['positions'], tolerance: number): Uint32Array {
-  const matches = new Uint32Array(p.length / 3);
+  const matches = matchEqual(p); // Most are exact copies, which are far cheaper to find.
   const heads = createHeads(matches.length);
   const next = new Int32Array(matches.length);
   const mask = heads.length - 1;
@@ -78,16 +78,20 @@ function matchNear(p: IndexedMesh['positions'], tolerance: number): Uint32Array 
   let largest = 0;
   for (let i = 0; i < p.length; i++) largest = Math.max(largest, Math.abs(p[i]));
   const cellsPerUnit = 1 / Math.max(8 * tolerance, largest / 2 ** 29, 1e-300);
-  const cell = (coordinate: number): number => Math.floor(coordinate * cellsPerUnit + 0.37);
+  const cell = (coordinate: number): number => Math.floor(coordinate * cellsPerUnit + 0.37) | 0;
 
   for (let vertex = 0; vertex < matches.length; vertex++) {
+    if (matches[vertex] !== vertex) {
+      matches[vertex] = matches[matches[vertex]];
+      continue;
+    }
     const x = p[vertex * 3];
     const y = p[vertex * 3 + 1];
     const z = p[vertex * 3 + 2];
     let match = vertex;
-    for (let i = cell(x - tolerance); i <= cell(x + tolerance); i++) {
-      for (let j = cell(y - tolerance); j <= cell(y + tolerance); j++) {
-        for (let k = cell(z - tolerance); k <= cell(z + tolerance); k++) {
+    for (let i = cell(x - tolerance), lastI = cell(x + tolerance); i <= lastI; i++) {
+      for (let j = cell(y - tolerance), lastJ = cell(y + tolerance); j <= lastJ; j++) {
+        for (let k = cell(z - tolerance), lastK = cell(z + tolerance); k <= lastK; k++) {
           for (let other = heads[hashTriple(i, j, k) & mask]; other >= 0; other = next[other]) {
             const squared = (p[other * 3] - x) ** 2 + (p[other * 3 + 1] - y) ** 2 + (p[other * 3 + 2] - z) ** 2;
             if (other < match && squared <= tolerance * tolerance) match = other;

@@ -1,0 +1,11 @@
+// Copies the example files into the Markdown that shows them: the files named, or all.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { REPOSITORY } from '@engine/test-kit/paths';
+import { listFiles, readText, withExamples } from './examples';
+
+const named = process.argv.slice(2);
+for (const path of named.length > 0 ? named : listFiles(/\.md$/)) {
+  const filled = withExamples(path);
+  if (filled !== readText(path)) writeFileSync(join(REPOSITORY, path), filled);
+}

@@ -349,10 +349,16 @@ importers:
       '@engine/math':
         specifier: workspace:^
         version: link:../math
+      '@gltf-transform/core':
+        specifier: 'catalog:'
+        version: 4.5.1
     devDependencies:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      assemblyscript:
+        specifier: ^0.28.0
+        version: 0.28.20
 
   release:
     devDependencies:

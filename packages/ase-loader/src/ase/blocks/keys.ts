@@ -1,6 +1,6 @@
 import { TRACKS } from '../text/grammar';
 import type { AseReader } from '../text/reader';
-import { Rows } from './rows';
+import { Rows } from '../../read/rows';
 
 type TrackKind = (typeof TRACKS)[keyof typeof TRACKS];
 

@@ -2,7 +2,7 @@ import { colorAt, createMap, createMaterial, fraction } from '../../scene/materi
 import type { MapData, MaterialData } from '../../scene/material';
 import { MAP_SLOTS } from '../text/grammar';
 import type { AseReader } from '../text/reader';
-import { checkCount, type DeclaredCount } from './rows';
+import { checkCount, type DeclaredCount } from '../../read/rows';
 
 const MAP_NUMBERS = {
   MAP_AMOUNT: 'amount',

@@ -1,6 +1,6 @@
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
-import { Rows, toIndex } from './rows';
+import { Rows, toIndex } from '../../read/rows';
 import { readSkinPart, type SkinBlock } from './skin';
 
 /** The columns of a face, after its three vertices. A face of UVs or colours has only the first. */

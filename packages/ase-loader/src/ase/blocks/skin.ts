@@ -1,6 +1,6 @@
 import type { AseReader } from '../text/reader';
 import { CLOSE, QUOTE, STAR } from '../text/values';
-import { toIndex } from './rows';
+import { toIndex } from '../../read/rows';
 
 /** Skin weights as they are written. 3ds Max exports none; three families of patched exporters do. */
 export interface SkinBlock {

@@ -1,4 +1,4 @@
-import type { Report } from '../../read/report';
+import type { Report } from './report';
 
 type Numbers = Float64Array | Float32Array | Int32Array;
 

@@ -1,0 +1,80 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { median, report } from '@engine/test-kit/bench';
+import { canRunWith, findProgram } from '@engine/test-kit/paths';
+import { WORKLOADS, writeLines } from './workloads';
+
+interface Run {
+  milliseconds: number;
+  triangles: number;
+  bytes: number;
+}
+
+const MEGABYTE = 1e6;
+const folder = mkdtempSync(join(tmpdir(), 'ase-bench-'));
+const path = join(folder, 'model.ase');
+
+function runOurs(): Run {
+  const script = fileURLToPath(new URL('parse-once.mjs', import.meta.url));
+  return JSON.parse(execFileSync(process.execPath, [script, path], { encoding: 'utf8' }));
+}
+
+function runAssimp(): Omit<Run, 'bytes'> {
+  const text = execFileSync('assimp', ['info', path, '--raw', '--silent'], { encoding: 'utf8', maxBuffer: 1 << 28 });
+  const read = (pattern: RegExp): number => Number(pattern.exec(text)?.[1]);
+  return { milliseconds: 1000 * read(/import took approx\. ([\d.]+)/), triangles: read(/^Faces:\s+(\d+)/m) };
+}
+
+async function compareWithAssimp(): Promise<void> {
+  const rows = Object.entries(WORKLOADS).map(([name, workload]) => {
+    writeLines(path, workload(30 * MEGABYTE));
+    const rounds = Array.from({ length: 5 }, () => [runOurs(), runAssimp()] as const);
+    if (rounds[0][0].triangles !== rounds[0][1].triangles) throw new Error(`The readers disagree on "${name}".`);
+    const [ours, theirs] = [0, 1].map((reader) => median(rounds.map((runs) => runs[reader].milliseconds)));
+    const { size } = statSync(path);
+    return [name, size / MEGABYTE, ours, theirs, theirs / ours, Math.max(...rounds.map(([run]) => run.bytes)) / size];
+  });
+  await report('ase-loader', {
+    title: 'Reading a 30 MB ASE file',
+    method:
+      'Generated files in the layout of 3ds Max. Each reader reads the file from disk in a fresh process, five times in ' +
+      'turn; the median counts, and starting the process does not. Our time includes compiling the parser and indexing ' +
+      "the vertices. assimp's is the import time that `assimp info --raw` prints, with no post-processing. Memory is " +
+      "the most that our process's resident size grew, the file's own bytes included.",
+    columns: ['File', 'Size (MB)', 'ase-loader (ms)', 'assimp (ms)', 'Times as fast', 'Memory ÷ size'],
+    rows,
+    chart: { columns: ['ase-loader (ms)', 'assimp (ms)'], better: 'lower' },
+    peers: [`assimp ${/Version (\S+)/.exec(execFileSync('assimp', ['version'], { encoding: 'utf8' }))?.[1]} (native)`],
+  });
+}
+
+async function measureGrowth(): Promise<void> {
+  const rows = [30, 100, 300].map((megabytes) => {
+    writeLines(path, WORKLOADS['One mesh with normals'](megabytes * MEGABYTE));
+    const { size } = statSync(path);
+    const runs = [runOurs(), runOurs(), runOurs()];
+    const time = median(runs.map(({ milliseconds }) => milliseconds));
+    const memory = Math.max(...runs.map(({ bytes }) => bytes)) / size;
+    return [`${Math.round(size / MEGABYTE)} MB`, runs[0].triangles, time, size / 1000 / time, memory];
+  });
+  await report('ase-loader', {
+    title: 'Reading larger ASE files',
+    method: 'One mesh with UVs and normals, measured as above: the median of three fresh processes.',
+    columns: ['Size', 'Triangles', 'Time (ms)', 'MB a second', 'Memory ÷ size'],
+    rows,
+  });
+}
+
+// `pnpm bench assimp` or `pnpm bench growth` runs one part.
+const part = process.argv[2];
+try {
+  if (part !== 'growth' && canRunWith('assimp', findProgram('assimp'), 'On Debian: apt-get install assimp-utils.')) {
+    await compareWithAssimp();
+  }
+  if (part !== 'assimp') await measureGrowth();
+} finally {
+  rmSync(folder, { recursive: true });
+}

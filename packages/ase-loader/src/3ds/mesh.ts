@@ -1,0 +1,105 @@
+import { createMat4, weldMesh } from '@engine/math';
+import { buildMesh } from '../read/build-mesh';
+import { quote } from '../read/report';
+import { inverse, isSingular, product } from '../scene/affine';
+import type { MaterialData } from '../scene/material';
+import type { NodeData } from '../scene/types';
+import { isMirror, reverseTriangles, transformPoints } from '../scene/vertices';
+import { fileToWorld, matrixToYUp } from '../scene/z-up';
+import type { Chunk } from './chunks';
+
+const VERTICES = 0x4110;
+const FACES = 0x4120;
+const FACE_MATERIAL = 0x4130;
+const UVS = 0x4140;
+const SMOOTHING = 0x4150;
+const MATRIX = 0x4160;
+
+interface FaceList {
+  triangles: Int32Array;
+  groups: Int32Array;
+  /** For each face, an index into `materials`, or -1. */
+  materialIds: Int32Array;
+  materials: (MaterialData | undefined)[];
+}
+
+/** Reads a triangle mesh, whose vertices are stored in world space. */
+export function readMeshNode(
+  parent: Chunk,
+  name: string,
+  materials: Map<string, MaterialData>,
+  scale: number,
+): NodeData {
+  const { report } = parent.file;
+  let points: Float32Array = new Float32Array(0);
+  let uvs: Float32Array | undefined;
+  let faces: FaceList | undefined;
+  let matrix = createMat4();
+  for (const chunk of parent.children()) {
+    if (chunk.id === VERTICES) points = chunk.floats(chunk.count(12) * 3);
+    else if (chunk.id === UVS) uvs = chunk.floats(chunk.count(8) * 2);
+    else if (chunk.id === FACES) faces = readFaces(chunk, materials);
+    else if (chunk.id === MATRIX) matrix = matrix.map((value, i) => (i % 4 === 3 ? value : chunk.float()));
+  }
+  const node: NodeData = { name, kind: 'mesh', parent: -1, worldMatrix: [] };
+  if (isSingular(matrix)) {
+    report.warn(
+      'SINGULAR_MATRIX',
+      parent.offset,
+      `The matrix of ${quote(name)} has no inverse. The identity was used.`,
+    );
+    matrix = createMat4();
+  }
+  node.worldMatrix = matrixToYUp(matrix, node, scale);
+  if (!faces) return node;
+
+  const { triangles: all, materials: used } = faces;
+  const isSound = (face: number): boolean =>
+    Math.max(all[face * 3], all[face * 3 + 1], all[face * 3 + 2]) * 3 < points.length;
+  const triangles = all.filter((_, corner) => isSound(Math.floor(corner / 3)));
+  const dropped = (all.length - triangles.length) / 3;
+  if (dropped > 0)
+    report.warn('BAD_INDEX', parent.offset, `${dropped} faces name vertices that are not there, and were dropped.`);
+  if (triangles.length === 0) return node;
+  if (isMirror(matrix)) reverseTriangles(triangles);
+  const uvCount = (uvs?.length ?? 0) / 2;
+  node.mesh = buildMesh({
+    positions: transformPoints(product(inverse(node.worldMatrix), fileToWorld(scale)), points),
+    triangles,
+    groups: faces.groups.filter((_, face) => isSound(face)),
+    // The format has one UV a vertex, so exporters split vertices along seams that are meant to be smooth.
+    joined: weldMesh({ positions: points, indices: [] }).remap,
+    uvs: uvs?.length
+      ? [{ channel: 1, values: uvs, corners: triangles.map((vertex) => (vertex < uvCount ? vertex : -1)) }]
+      : [],
+    materialIds: faces.materialIds.filter((_, face) => isSound(face)),
+    materialOf: (id) => used[id],
+  }).mesh;
+  return node;
+}
+
+function readFaces(parent: Chunk, materials: Map<string, MaterialData>): FaceList {
+  const count = parent.count(8);
+  const faces: FaceList = {
+    triangles: new Int32Array(count * 3),
+    groups: new Int32Array(count),
+    materialIds: new Int32Array(count).fill(-1),
+    materials: [],
+  };
+  for (let face = 0; face < count; face++) {
+    for (let k = 0; k < 3; k++) faces.triangles[face * 3 + k] = parent.uint16();
+    parent.uint16(); // Which edges show in a wireframe.
+  }
+  for (const chunk of parent.children()) {
+    for (let face = 0; chunk.id === SMOOTHING && face < count && chunk.remaining >= 4; face++)
+      faces.groups[face] = chunk.int32();
+    if (chunk.id !== FACE_MATERIAL) continue;
+    const name = chunk.name();
+    const material = materials.get(name);
+    if (!material)
+      parent.file.report.warn('BAD_INDEX', chunk.offset, `There is no material ${quote(name)}. These faces have none.`);
+    const id = faces.materials.push(material) - 1;
+    for (let left = chunk.count(2); left > 0; left--) faces.materialIds[chunk.uint16()] = id;
+  }
+  return faces;
+}

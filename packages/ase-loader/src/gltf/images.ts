@@ -1,0 +1,104 @@
+import { ImageUtils } from '@gltf-transform/core';
+
+/** 8192 by 8192. A header that claims more is not decoded. */
+const MOST_PIXELS = 1 << 26;
+
+/** An image in a form that glTF allows. */
+export interface EncodedImage {
+  bytes: Uint8Array;
+  mimeType: string;
+}
+
+/** Red, green, blue and alpha bytes, from the top row down. */
+export interface Pixels {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+function mimeTypeOf(bytes: Uint8Array): string | undefined {
+  const head = String.fromCharCode(...bytes.subarray(0, 4));
+  return head === '\x89PNG' ? 'image/png' : head.startsWith('\xff\xd8\xff') ? 'image/jpeg' : undefined;
+}
+
+function checkSize(width: number, height: number): void {
+  if (!(width * height > 0 && width * height <= MOST_PIXELS)) throw new Error(`its size is ${width} by ${height}`);
+}
+
+/** PNG and JPEG pass as they are. BMP and TGA, in which most old models come, become PNG. Throws on anything else. */
+export async function toWebImage(bytes: Uint8Array): Promise<EncodedImage> {
+  const mimeType = mimeTypeOf(bytes);
+  if (!mimeType) return encodePng(await decodeImage(bytes));
+  if (!ImageUtils.getSize(bytes, mimeType)?.every((side) => side > 0)) throw new Error('its header is damaged');
+  return { bytes, mimeType };
+}
+
+export async function encodePng(pixels: Pixels): Promise<EncodedImage> {
+  return { bytes: (await import('fast-png')).encode(pixels), mimeType: 'image/png' };
+}
+
+/** Decoders are loaded when a file needs them. */
+export async function decodeImage(bytes: Uint8Array): Promise<Pixels> {
+  const mimeType = mimeTypeOf(bytes);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (mimeType) checkSize(...(ImageUtils.getSize(bytes, mimeType) ?? [0, 0]));
+  if (mimeType === 'image/png') return decodePng(bytes);
+  if (mimeType === 'image/jpeg') return (await import('jpeg-js')).default.decode(bytes, { useTArray: true });
+  if (bytes[0] === 0x42 && bytes[1] === 0x4d) {
+    checkSize(view.getInt32(18, true), Math.abs(view.getInt32(22, true)));
+    return decodeBmp(bytes);
+  }
+  // TGA has no signature. Its second and third bytes say whether it has a palette, and its type.
+  if (bytes[1] > 1 || ![1, 2, 3, 9, 10, 11].includes(bytes[2])) throw new Error('it is not PNG, JPEG, BMP or TGA');
+  checkSize(view.getUint16(12, true), view.getUint16(14, true));
+  const { decodeTga } = await import('@lunapaint/tga-codec');
+  return (await decodeTga(bytes.slice(), { detectAmbiguousAlphaChannel: true })).image;
+}
+
+async function decodeBmp(bytes: Uint8Array): Promise<Pixels> {
+  const { decode } = await import('bmp-ts');
+  const { width, height, data } = decode(Buffer.from(bytes), { toRGBA: true });
+  // Most bitmaps have no alpha, and leave those bytes at 0.
+  const hasAlpha = data.some((value, i) => i % 4 === 3 && value > 0);
+  return { width, height, data: Uint8Array.from(data, (value, i) => (i % 4 === 3 && !hasAlpha ? 255 : value)) };
+}
+
+async function decodePng(bytes: Uint8Array): Promise<Pixels> {
+  const { decode, convertIndexedToRgb } = await import('fast-png');
+  const png = decode(bytes);
+  const { width, height, palette, depth } = png;
+  const source = palette && png.channels === 1 ? convertIndexedToRgb(png) : png.data;
+  const isPacked = depth < 8 && !palette;
+  const channels = isPacked ? 1 : source.length / (width * height);
+  const sample = (pixel: number, channel: number): number => {
+    if (!isPacked) return source[pixel * channels + channel] >> (depth === 16 ? 8 : 0);
+    const bit = Math.floor(pixel / width) * Math.ceil((width * depth) / 8) * 8 + (pixel % width) * depth;
+    const most = (1 << depth) - 1;
+    return (((source[bit >> 3] >> (8 - depth - (bit & 7))) & most) * 255) / most;
+  };
+  const data = new Uint8Array(width * height * 4).map((_, i) => {
+    if (i % 4 < 3) return sample(i >> 2, channels < 3 ? 0 : i % 4);
+    return channels % 2 === 0 ? sample(i >> 2, channels - 1) : 255;
+  });
+  return { width, height, data };
+}
+
+/** glTF keeps opacity in the alpha of the colour image. Without `color` that image is white. */
+export function withOpacity(color: Pixels | undefined, opacity: Pixels, useAlpha: boolean): Pixels {
+  const width = Math.max(color?.width ?? 0, opacity.width);
+  const height = Math.max(color?.height ?? 0, opacity.height);
+  checkSize(width, height);
+  const data = new Uint8Array(width * height * 4).fill(255);
+  const nearest = (image: Pixels, x: number, y: number): number =>
+    (Math.floor((y * image.height) / height) * image.width + Math.floor((x * image.width) / width)) * 4;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      for (let k = 0; color && k < 3; k++) data[at + k] = color.data[nearest(color, x, y) + k];
+      const from = nearest(opacity, x, y);
+      data[at + 3] = useAlpha
+        ? opacity.data[from + 3]
+        : (opacity.data[from] + opacity.data[from + 1] + opacity.data[from + 2]) / 3;
+    }
+  }
+  return { width, height, data };
+}

@@ -1,0 +1,51 @@
+import { EngineError } from '@engine/math';
+import { describeOtherFile } from '../read/identify';
+import { checkScale, createNameDecoder, toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { Report } from '../read/report';
+import { toEightBit } from '../read/unicode';
+import type { SceneData } from '../scene/types';
+import { unpack } from './mszip';
+import { buildScene } from './scene';
+import { readBinary, readText } from './tokens';
+import { TreeBuilder } from './tree';
+
+const HEADER_BYTES = 16;
+
+/**
+ * Reads the frames, meshes and materials of a DirectX `.x` file: text, binary or compressed. The file is left-handed,
+ * so its (x, y, z) becomes (x, y, -z). Animation and skins are not read.
+ * @example const { nodes, materials } = parseX(bytes);
+ */
+export function parseX(content: FileContent, { scale, encoding }: ReadOptions = {}): SceneData {
+  const factor = checkScale(scale);
+  const file = toEightBit(toBytes(content));
+  const header = /^(\s*)xof \d{4}(txt |bin |tzip|bzip)00(32|64)/.exec(String.fromCharCode(...file.subarray(0, 64)));
+  if (!header) {
+    const fallback = 'This is not a DirectX file: it does not open like "xof 0303txt 0032". Export it as .x again.';
+    throw new EngineError('WRONG_FORMAT', describeOtherFile(file, 'x') ?? fallback);
+  }
+  const [, blank, form, floatBits] = header;
+  const isPacked = form.endsWith('zip');
+  const isText = form.startsWith('t');
+  const bytes = isPacked ? unpack(file, blank.length + HEADER_BYTES) : file;
+  const start = isPacked ? 0 : blank.length + HEADER_BYTES;
+
+  const report = new Report(isText ? bytes : undefined);
+  const decodeName = createNameDecoder(encoding, report);
+  const tree = new TreeBuilder(report);
+  if (isText) readText(bytes, start, tree, decodeName, report);
+  else readBinary(bytes, start, tree, decodeName, Number(floatBits) / 8);
+  tree.keepNumbers();
+  const { nodes, materials } = buildScene(tree.root, factor, report);
+  const end = Math.max(0, bytes.length - 1);
+  if (tree.isOpen && !nodes.some(({ mesh }) => mesh)) {
+    throw report.error(
+      'TRUNCATED',
+      end,
+      'The file ends inside an object, before its first triangle. Export or download it again.',
+    );
+  }
+  if (tree.isOpen)
+    report.warn('TRUNCATED', end, 'The file ends inside an object, so it may be cut short. What came before was kept.');
+  return { nodes, materials, clips: [], warnings: report.finish() };
+}

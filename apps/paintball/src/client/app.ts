@@ -88,7 +88,7 @@ export class App {
     this.theatre.sounds.load().catch(reportProblem);
     const address = this.query.get('level');
     if (address) this.playLevel(async (signal) => ({ file: await fetchLevel(address, signal), reading: {} }));
-    this.canHost = await isServerUp(location.origin);
+    this.canHost = await isServerUp(new URL('.', location.href).href);
     this.menus.setInvited(this.invitation !== null, this.canHost);
   }
 

@@ -31,12 +31,12 @@ export class Director {
     this.view.camera.maxZ = 1500;
   }
 
-  /** Puts the camera behind the player, facing their way. */
-  cut({ view: { players, me }, bsp }: Session): void {
+  /** Puts the camera behind the player, facing out of their base. */
+  cut({ view: { players, me }, bsp, arena }: Session): void {
     this.bsp = bsp;
     this.danceYaw = undefined;
     copyVec3(players[me].position, this.target);
-    Object.assign(this.view, OVER_SHOULDER, { yaw: players[me].yaw, input: this.input });
+    Object.assign(this.view, OVER_SHOULDER, { yaw: arena.spawns[players[me].team][me >> 1].yaw, input: this.input });
     this.view.update(Infinity);
   }
 

@@ -1,7 +1,6 @@
 import { createBox, createVec3, type BoxLike, type Vec3Like } from '@engine/math';
 import { findCell, getCellBounds, isCellVisible, type Pvs } from '@engine/visibility';
-import { BODY, type Arena, type Player } from '../../sim';
-import { isInPlay } from '../../sim/match/state';
+import { BODY, isInPlay, type Arena, type Player } from '../../sim';
 import type { View } from '../../net';
 import { measureTriangle } from '../../sim/arena/arena';
 import type { Palette } from '../palette';

@@ -60,7 +60,7 @@ export class Stage {
 
   /** From now on the PVS and the frustum choose what is drawn, and which lights and casters count. */
   async startCulling(): Promise<Culling> {
-    const options = { meshes: this.culled, pvs: this.baked.pvs, levelBlocksLight: true, maxDrawCalls: 8 };
+    const options = { meshes: this.culled, pvs: this.baked.pvs, levelBlocksLight: true };
     return this.own(await enableCulling(this.workshop.scene, options));
   }
 

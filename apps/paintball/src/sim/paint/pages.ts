@@ -85,7 +85,7 @@ export class Pages {
 }
 
 function slotFor(u: number, v: number, layer: number, choice: number): number {
-  let hash = Math.imul(u, 0x9e3779b1) ^ Math.imul(v, 0x85ebca77) ^ Math.imul(layer, 0xc2b2ae3d);
+  let hash = Math.imul(u, 0x9e3779b1) + Math.imul(v, 0x85ebca77) + Math.imul(layer, 0xc2b2ae3d);
   hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
   return (choice === 0 ? hash : Math.imul(hash ^ (hash >>> 13), 0x297a2d39)) >>> 15;
 }

@@ -32,12 +32,12 @@ export class House {
     const refusals: [boolean, string][] = [
       [this.stopping, 'The server is stopping. Try again in a moment.'],
       [
-        others.length >= limits.rooms,
-        `The server has all ${limits.rooms} of its rooms in use. Try again later, or play offline.`,
-      ],
-      [
         others.filter((other) => other.address === address).length >= limits.roomsPerAddress,
         `Your address has ${limits.roomsPerAddress} rooms open, which is the limit. Close one first.`,
+      ],
+      [
+        others.length >= limits.rooms,
+        `The server has all ${limits.rooms} of its rooms in use. Try again later, or play offline.`,
       ],
       [
         hasLevel && others.filter((other) => other.hasLevel).length >= limits.levelRooms,

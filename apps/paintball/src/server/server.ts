@@ -36,8 +36,9 @@ export interface RunningServer {
   stop(drainSeconds?: number): Promise<void>;
 }
 
-/** Colyseus logs each client that it turns away. They have been told why, and could fill the log at will. */
-const REFUSAL = /^(EngineError|Error: seat reservation expired|Max payload size|Invalid WebSocket frame)/;
+/** Colyseus logs each client that it turns away. They have been told why, and could fill the log at will. We report a failed listen ourselves. */
+const REFUSAL =
+  /^(EngineError|Error: listen |Error: seat reservation expired|Max payload size|Invalid WebSocket frame)/;
 const LOGGER = {
   ...console,
   info: (): void => {},

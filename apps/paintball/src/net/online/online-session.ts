@@ -1,4 +1,5 @@
 import type { Bsp } from '@engine/bsp';
+import { distanceVec3 } from '@engine/math';
 import type { Arena } from '../../sim/arena/arena';
 import { PREDICTED_EVENTS, type Surroundings } from '../../sim/match/control';
 import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from '../../sim/match/flight';
@@ -18,6 +19,8 @@ import { Timeline } from './timeline';
 
 /** An event older than this when it is reached, as after a stall, is not worth a sound. */
 const STALE_TICKS = 60;
+/** About as far as a ball flies between two snapshots, and less than the gap between two balls of a stream. */
+const SAME_BALL = 1.5;
 
 /**
  * A place in a match that runs on a server. The local player is predicted and the others are shown a little late.
@@ -130,11 +133,20 @@ export class OnlineSession implements Session {
 
   private readonly replay = (event: GameEvent, ticksAgo: number): void => {
     if (event.type === 'end') this.balls.length = 0;
+    if (event.type === 'hit') this.burst(event);
     if (event.player === this.view.me && PREDICTED_EVENTS.has(event.type)) return;
     if (ticksAgo > STALE_TICKS && event.player >= 0) return;
     this.events.push(event);
     if (event.type === 'shot') this.balls.push(launchBall(event, ++this.lastBallId));
   };
+
+  /** The ball of a hit may have missed here, where its victim is shown at another moment. */
+  private burst({ player, position }: GameEvent): void {
+    const index = this.balls.findIndex(
+      (ball) => ball.owner === player && distanceVec3(ball.position, position) < SAME_BALL,
+    );
+    if (index >= 0) this.balls.splice(index, 1);
+  }
 
   private readonly tick = (wanted: Input): void => {
     const { events, balls } = this;

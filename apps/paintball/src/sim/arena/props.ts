@@ -62,10 +62,10 @@ function crate(model: Modeller, x: number, z: number, size: number): void {
 }
 
 function topiary(model: Modeller, x: number, z: number): void {
-  model.box('stone', x, z, 1.2, 1.2, SUNK, 0.6, 0.05);
+  model.box('stone', x, z, 1.2, 1.2, SUNK, 0.75, 0.05);
   model.turned('hedge', x, z, 8, [
-    [0.55, 0.4],
-    [1, 0.6],
+    [0.7, 0.4],
+    [1.1, 0.6],
     [1.6, 0.5],
     [2.7, 0.04],
   ]);

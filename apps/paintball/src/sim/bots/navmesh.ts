@@ -7,7 +7,7 @@ const CELL_SIZE = 0.2;
 const CELL_HEIGHT = 0.1;
 // Each is a little stricter than what a player can do, so that voxel rounding makes no path that cannot be walked.
 const RADIUS_CELLS = 2;
-const CLIMB_CELLS = 4;
+const CLIMB_CELLS = 5;
 const HEIGHT_CELLS = 19;
 const SLOPE_DEGREES = BODY.maxSlopeDegrees - 4;
 
@@ -19,6 +19,7 @@ export function buildNavMesh({ positions, indices }: Triangles, { min, max }: Bo
   // The odd margin below keeps floors at round heights off the boundaries of voxels.
   const bounds: nav.Box3 = [min.x, min.y - 0.55, min.z, max.x, max.y + BODY.height, max.z];
   const [width, depth] = nav.calculateGridSize([0, 0], bounds, CELL_SIZE);
+  if (Math.min(width, depth) <= 2 * RADIUS_CELLS) return null;
   const field = nav.createHeightfield(width, depth, bounds, CELL_SIZE, CELL_HEIGHT);
   nav.rasterizeTriangles(context, field, positions, indices, areas, 1);
   nav.filterLowHangingWalkableObstacles(field, CLIMB_CELLS);

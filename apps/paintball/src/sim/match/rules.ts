@@ -9,7 +9,7 @@ export const SLOTS = 8;
 export const BODY = {
   radius: 0.35,
   height: 1.7,
-  stepHeight: 0.45,
+  stepHeight: 0.6,
   maxSlopeDegrees: 50,
   muzzle: 1.35,
   eye: 1.55,

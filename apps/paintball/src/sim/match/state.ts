@@ -1,4 +1,4 @@
-import type { Vec3Like } from '@engine/math';
+import { createVec3, type Vec3Like } from '@engine/math';
 import { SLOTS, WEAPONS, teamOf, type Mode, type Phase, type Team } from './rules';
 
 /** One place in a match, and whoever holds it. */
@@ -150,7 +150,7 @@ export interface MatchState {
 
 /** A new vector, equal to the given one or zero. */
 export function vector(from?: Vec3Like): Vec3Like {
-  return from ? { x: from.x, y: from.y, z: from.z } : { x: 0, y: 0, z: 0 };
+  return from ? createVec3(from.x, from.y, from.z) : createVec3();
 }
 
 /** An empty place. */
@@ -209,7 +209,7 @@ export function createFlare(): Flare {
     owner: 0,
     position: vector(),
     velocity: vector(),
-    normal: { x: 0, y: 1, z: 0 },
+    normal: createVec3(0, 1, 0),
     stuck: false,
     carrier: -1,
     age: 0,

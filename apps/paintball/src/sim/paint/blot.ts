@@ -50,19 +50,36 @@ export class Blot {
     for (let i = 0; isWall && i < DRIPS; i++) add(between(-2.4, -0.7), 0.7 * radius, 0.05, between(0.4, 1) * radius);
   }
 
-  /** How deep in the paint a point lies; negative outside it. */
-  depthAt({ x, y, z }: Vec3Like): number {
+  /**
+   * Writes how deep in the paint each of `count` points lies, from `start` by steps of `step`. Points more than
+   * `margin` outside get some depth below -margin, so that each drop need visit only those near it.
+   */
+  sampleRow(start: Vec3Like, step: Vec3Like, count: number, margin: number, depths: Float64Array): void {
     const { drops } = this;
-    let depth = -1;
+    const { x: sx, y: sy, z: sz } = step;
+    const stepSquared = sx * sx + sy * sy + sz * sz;
+    depths.fill(-margin - 2 * BLEND, 0, count);
     for (let i = 0; i < this.length; i += DROP) {
-      const dx = x - drops[i];
-      const above = y - drops[i + 1];
-      const dy = above > 0 ? above : Math.min(0, above + drops[i + 4]);
-      const dz = z - drops[i + 2];
-      const inDrop = drops[i + 3] - Math.sqrt(dx * dx + dy * dy + dz * dz);
-      const nearness = Math.max(0, BLEND - Math.abs(depth - inDrop));
-      depth = Math.max(depth, inDrop) + (nearness * nearness) / (4 * BLEND);
+      const x = start.x - drops[i];
+      const y = start.y - drops[i + 1];
+      const z = start.z - drops[i + 2];
+      const size = drops[i + 3];
+      const run = drops[i + 4];
+      const range = size + run / 2 + margin + BLEND;
+      const middleY = y + run / 2;
+      const nearest = -(x * sx + middleY * sy + z * sz) / stepSquared;
+      const spanSquared = nearest * nearest - (x * x + middleY * middleY + z * z - range * range) / stepSquared;
+      if (spanSquared < 0) continue;
+      const last = Math.min(count - 1, nearest + Math.sqrt(spanSquared));
+      for (let k = Math.max(0, Math.ceil(nearest - Math.sqrt(spanSquared))) | 0; k <= last; k++) {
+        const dx = x + k * sx;
+        const above = y + k * sy;
+        const dy = above > 0 ? above : Math.min(0, above + run);
+        const dz = z + k * sz;
+        const inDrop = size - Math.sqrt(dx * dx + dy * dy + dz * dz);
+        const nearness = Math.max(0, BLEND - Math.abs(depths[k] - inDrop));
+        depths[k] = Math.max(depths[k], inDrop) + (nearness * nearness) / (4 * BLEND);
+      }
     }
-    return depth;
   }
 }

@@ -11,38 +11,86 @@ const BLUR = 0.6 * TEXEL;
 const BURIAL = 1.45 * TEXEL;
 /** A wall is thick if it hides all that those samples show. */
 const THICK = BURIAL + BLUR + 0.03;
+/** Among more triangles than this, asking the tree is quicker than testing their planes. */
+const MOST_PLANES = 48;
+
+/** A triangle near a splat. */
+export interface Face {
+  readonly corners: readonly Vec3Like[];
+  readonly normal: Vec3Like;
+}
 
 const wall = createHit();
 const exit = createHit();
 const point = vector();
 const way = vector();
 
-/**
- * The most paint, from 0 to 1, that a sample of a surface may take from a source without any showing beyond a wall.
- * Paint shows above 0.5.
- */
-export function exposure(bsp: Bsp, source: Vec3Like, sample: Vec3Like, normal: Vec3Like): number {
-  addScaledVec3(sample, normal, 0.01, point);
-  const distance = lengthVec3(subtractVec3(point, source, way));
-  if (distance > 0 && raycast(bsp, source, way, distance, wall)) {
-    const behind = -dotVec3(subtractVec3(point, wall.point, way), wall.normal);
-    if (distance - wall.distance > 6 * TEXEL || behind > BURIAL) return 0;
-    // Just under a neighbouring face of the same floor, or in a wall.
-    return Number(dotVec3(wall.normal, normal) > 0.8 ? behind < BLUR : hidesBlur(bsp, wall, normal));
-  }
-  addScaledVec3(sample, normal, BLUR + 0.005, point);
-  if (!closestPoint(bsp, point, BLUR, wall) || dotVec3(wall.normal, normal) > 0.8 || hidesBlur(bsp, wall, normal))
-    return 1;
-  // Beside a thin wall the paint is made so faint that its rim falls short of the wall.
-  return 0.5 + (0.5 * wall.distance) / TEXEL;
-}
+/** Decides how much paint the samples of one plane may take from one source, without any showing beyond a wall. */
+export class Exposure {
+  private source = vector();
+  private normal = vector();
+  /** Of the faces that rise above the plane, each turned toward the source. Most samples are plainly clear of them all. */
+  private readonly planes = new Float64Array(4 * MOST_PLANES);
+  private planesEnd = 0;
+  private isCrowded = false;
 
-/** Whether the surface ends at this wall, or runs on only inside it. */
-function hidesBlur(bsp: Bsp, { point: contact, normal: outward, backFace }: Hit, normal: Vec3Like): boolean {
-  addScaledVec3(contact, outward, -THICK, point);
-  if (!raycastAny(bsp, point, scaleVec3(normal, -1, way), 2 * THICK)) return true;
-  addScaledVec3(contact, outward, -0.001, point);
-  return (
-    !backFace && raycast(bsp, point, scaleVec3(outward, -1, way), 4, exit) && exit.backFace && exit.distance > THICK
-  );
+  constructor(private readonly bsp: Bsp) {}
+
+  /** Takes the plane through `onPlane`, and the first `count` faces as all that is near. */
+  begin(source: Vec3Like, onPlane: Vec3Like, normal: Vec3Like, faces: readonly Face[], count: number): void {
+    this.source = source;
+    this.normal = normal;
+    this.planesEnd = 0;
+    this.isCrowded = count > MOST_PLANES;
+    const level = dotVec3(onPlane, normal) + 0.004;
+    for (let i = 0; i < count && !this.isCrowded; i++) {
+      const { corners, normal: across } = faces[i];
+      if (Math.max(dotVec3(corners[0], normal), dotVec3(corners[1], normal), dotVec3(corners[2], normal)) < level)
+        continue;
+      const offset = -dotVec3(corners[0], across);
+      const toward = dotVec3(source, across) + offset < 0 ? -1 : 1;
+      this.planes[this.planesEnd++] = across.x * toward;
+      this.planes[this.planesEnd++] = across.y * toward;
+      this.planes[this.planesEnd++] = across.z * toward;
+      this.planes[this.planesEnd++] = offset * toward;
+    }
+  }
+
+  /** The most paint for a sample, from 0 to 1. Paint shows above 0.5. */
+  at(sample: Vec3Like): number {
+    const { planes } = this;
+    const { x, y, z } = sample;
+    let isClear = !this.isCrowded;
+    for (let i = 0; isClear && i < this.planesEnd; i += 4) {
+      isClear = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z + planes[i + 3] > 2 * BLUR + 0.005;
+    }
+    return isClear ? 1 : this.trace(sample);
+  }
+
+  private trace(sample: Vec3Like): number {
+    const { bsp, source, normal } = this;
+    addScaledVec3(sample, normal, 0.01, point);
+    const distance = lengthVec3(subtractVec3(point, source, way));
+    if (distance > 0 && raycast(bsp, source, way, distance, wall)) {
+      const behind = -dotVec3(subtractVec3(point, wall.point, way), wall.normal);
+      if (distance - wall.distance > 6 * TEXEL || behind > BURIAL) return 0;
+      // Just under a neighbouring face of the same floor, or in a wall.
+      return Number(dotVec3(wall.normal, normal) > 0.8 ? behind < BLUR : this.hidesBlur(wall));
+    }
+    addScaledVec3(sample, normal, BLUR + 0.005, point);
+    if (!closestPoint(bsp, point, BLUR, wall) || dotVec3(wall.normal, normal) > 0.8 || this.hidesBlur(wall)) return 1;
+    // Beside a thin wall the paint is made so faint that its rim falls short of the wall.
+    return 0.5 + (0.5 * wall.distance) / TEXEL;
+  }
+
+  /** Whether the surface ends at this wall, or runs on only inside it. */
+  private hidesBlur({ point: contact, normal: outward, backFace }: Hit): boolean {
+    const { bsp } = this;
+    addScaledVec3(contact, outward, -THICK, point);
+    if (!raycastAny(bsp, point, scaleVec3(this.normal, -1, way), 2 * THICK)) return true;
+    addScaledVec3(contact, outward, -0.001, point);
+    return (
+      !backFace && raycast(bsp, point, scaleVec3(outward, -1, way), 4, exit) && exit.backFace && exit.distance > THICK
+    );
+  }
 }

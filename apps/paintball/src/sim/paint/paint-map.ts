@@ -13,7 +13,7 @@ import { measureTriangle, type Triangles } from '../arena/arena';
 import type { Team } from '../match/rules';
 import { vector, type Splat } from '../match/state';
 import { Blot } from './blot';
-import { TEXEL, exposure } from './exposure';
+import { Exposure, TEXEL, type Face } from './exposure';
 import { PAGE_BYTES, PAGE_SIDE, Pages } from './pages';
 import { splatSource } from './source';
 
@@ -44,7 +44,16 @@ export class PaintMap extends Pages {
   private readonly source = vector();
   private readonly origin = vector();
   private readonly normal = vector();
-  private readonly corners = [vector(), vector(), vector()];
+  private readonly faces: Face[] = [];
+  private faceCount = 0;
+  private readonly exposure: Exposure;
+  /** A triangle and the splat's box as seen along an axis, which becomes z. */
+  private readonly seen = { a: vector(), b: vector(), c: vector(), normal: vector(), min: vector(), max: vector() };
+  private readonly seenCorners = [this.seen.a, this.seen.b, this.seen.c];
+  private readonly rowStart = vector();
+  private readonly rowStep = vector();
+  /** Far longer than a row across the largest splat. */
+  private readonly depths = new Float64Array(256);
   private readonly sample = vector();
   /** The page last written, as u, v, layer and its offset in the atlas. */
   private readonly recent = new Float64Array(4);
@@ -54,6 +63,7 @@ export class PaintMap extends Pages {
     private readonly mesh: Triangles,
   ) {
     super();
+    this.exposure = new Exposure(bsp);
   }
 
   /** Paints the splats that are new since the last call, at most `most` of them. A new round starts clean. */
@@ -84,77 +94,92 @@ export class PaintMap extends Pages {
   }
 
   private paint(splat: Splat, seed: number): void {
-    const { bsp, mesh, blot, box, normal, corners, source } = this;
+    const { bsp, mesh, blot, box, faces, normal } = this;
     const { x, y, z } = splat.position;
     blot.form(splat, seed);
-    splatSource(bsp, splat, source);
+    splatSource(bsp, splat, this.source);
     const reach = blot.reach + RIM / 2;
     setVec3(x - reach, y - reach, z - reach, box.min);
     setVec3(x + reach, y + reach, z + reach, box.max);
     this.recent[0] = NaN;
-    const count = trianglesInBox(bsp, box, this.triangles);
-    for (let i = 0; i < count; i++) {
+    this.faceCount = 0;
+    const found = trianglesInBox(bsp, box, this.triangles);
+    for (let i = 0; i < found; i++) {
       const triangle = this.triangles[i];
-      if (measureTriangle(mesh, triangle, normal) === 0) continue;
+      const face = (faces[this.faceCount] ??= { corners: [vector(), vector(), vector()], normal: vector() });
       for (let corner = 0; corner < 3; corner++)
-        readVec3(mesh.positions, mesh.indices[triangle * 3 + corner] * 3, corners[corner]);
-      this.paintSide(splat.team);
-      scaleVec3(normal, -1, normal);
-      this.paintSide(splat.team);
+        readVec3(mesh.positions, mesh.indices[triangle * 3 + corner] * 3, face.corners[corner]);
+      if (measureTriangle(mesh, triangle, face.normal) > 0) this.faceCount++;
+    }
+    for (let i = 0; i < this.faceCount; i++) {
+      for (let side = -1; side <= 1; side += 2) {
+        scaleVec3(faces[i].normal, side, normal);
+        this.paintSide(faces[i], splat.team);
+      }
     }
   }
 
-  private paintSide(team: Team): void {
+  private paintSide({ corners }: Face, team: Team): void {
     const { normal, source, origin } = this;
     // Paint gets to a face that is turned away by first crossing its plane. That works round a corner, and never through a wall.
-    const height = dotVec3(subtractVec3(source, this.corners[0], origin), normal);
+    const height = dotVec3(subtractVec3(source, corners[0], origin), normal);
     addScaledVec3(source, normal, Math.max(0, DETOUR - height), origin);
     if (height < DETOUR && isSegmentBlocked(this.bsp, source, origin)) return;
+    this.exposure.begin(origin, corners[0], normal, this.faces, this.faceCount);
     const most = Math.max(
       Math.abs(normal.x) * AXIS_BIAS[0],
       Math.abs(normal.y) * AXIS_BIAS[1],
       Math.abs(normal.z) * AXIS_BIAS[2],
     );
     for (let axis = 0; axis < 3; axis++) {
-      if (Math.abs(normal[AXES[axis]]) * AXIS_BIAS[axis] >= most * TIE) this.paintAlong(axis, team);
+      if (Math.abs(normal[AXES[axis]]) * AXIS_BIAS[axis] >= most * TIE) this.paintAlong(axis, corners, team);
     }
   }
 
-  /** Visits every sample that filtering can blend into the triangle, as seen along an axis. */
-  private paintAlong(axis: number, team: Team): void {
-    const { normal, sample, box } = this;
-    const [a, b, c] = this.corners;
-    const [u, v, w] = [AXES[(axis + 1) % 3], AXES[(axis + 2) % 3], AXES[axis]];
-    const [au, av, aw, bu, bv, cu, cv] = [a[u], a[v], a[w], b[u], b[v], c[u], c[v]];
-    const winding = Math.sign((bu - au) * (cv - av) - (bv - av) * (cu - au));
-    const slopeU = -normal[u] / normal[w];
-    const slopeV = -normal[v] / normal[w];
+  /** Visits, row by row, every sample that filtering can blend into a triangle as seen along an axis. */
+  private paintAlong(axis: number, corners: Face['corners'], team: Team): void {
+    const { sample, rowStart, rowStep, depths } = this;
+    const { a, b, c, normal, min, max } = this.seen;
+    for (let corner = 0; corner < 3; corner++) turnAxes(corners[corner], axis + 1, this.seenCorners[corner]);
+    turnAxes(this.normal, axis + 1, normal);
+    turnAxes(this.box.min, axis + 1, min);
+    turnAxes(this.box.max, axis + 1, max);
+    const winding = Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+    const slopeU = -normal.x / normal.z;
+    const slopeV = -normal.y / normal.z;
     const depthBlur = (Math.abs(slopeU) + Math.abs(slopeV)) * TEXEL + 0.002;
-    const side = axis * 2 + Number(normal[w] < 0);
-    const firstI = Math.floor(Math.max(box.min[u], Math.min(au, bu, cu)) * SPAN);
-    const lastI = Math.ceil(Math.min(box.max[u], Math.max(au, bu, cu)) * SPAN);
-    const lastJ = Math.ceil(Math.min(box.max[v], Math.max(av, bv, cv)) * SPAN);
+    const side = axis * 2 + Number(normal.z < 0);
+    const leftmost = Math.floor(Math.max(min.x, Math.min(a.x, b.x, c.x)) * SPAN);
+    const rightmost = Math.ceil(Math.min(max.x, Math.max(a.x, b.x, c.x)) * SPAN);
+    const lastJ = Math.ceil(Math.min(max.y, Math.max(a.y, b.y, c.y)) * SPAN);
+    turnAxes(setVec3(TEXEL, 0, slopeU * TEXEL, rowStep), 2 - axis, rowStep);
 
-    for (let j = Math.floor(Math.max(box.min[v], Math.min(av, bv, cv)) * SPAN); j <= lastJ; j++) {
-      for (let i = firstI; i <= lastI; i++) {
-        const x = i * TEXEL;
-        const y = j * TEXEL;
-        if (
-          isBeyond(bu - au, bv - av, x - au, y - av, winding) ||
-          isBeyond(cu - bu, cv - bv, x - bu, y - bv, winding) ||
-          isBeyond(au - cu, av - cv, x - cu, y - cv, winding)
-        )
-          continue;
-        const depth = aw + slopeU * (x - au) + slopeV * (y - av);
-        sample.x = axis === 0 ? depth : axis === 1 ? y : x;
-        sample.y = axis === 1 ? depth : axis === 2 ? y : x;
-        sample.z = axis === 2 ? depth : axis === 0 ? y : x;
-        const field = 0.5 + this.blot.depthAt(sample) / RIM;
-        const level =
-          field > 0 ? Math.round(255 * Math.min(field, exposure(this.bsp, this.origin, sample, normal))) : 0;
-        if (level === 0) continue;
-        for (let layer = layerAt(depth - depthBlur); layer <= layerAt(depth + depthBlur); layer++) {
-          this.write(i, j, layer * 6 + side, team, level);
+    for (let j = Math.floor(Math.max(min.y, Math.min(a.y, b.y, c.y)) * SPAN); j <= lastJ; j++) {
+      let first = leftmost;
+      let last = rightmost;
+      // Each edge, moved out by a sample, cuts off one end of the row.
+      for (let edge = 0; edge < 3; edge++) {
+        const from = this.seenCorners[edge];
+        const to = this.seenCorners[(edge + 1) % 3];
+        const alongU = (to.x - from.x) * winding;
+        const alongV = (to.y - from.y) * winding;
+        const room = alongU * (j * TEXEL - from.y) + (Math.abs(alongU) + Math.abs(alongV)) * TEXEL;
+        if (alongV > 0) last = Math.min(last, Math.floor((from.x + room / alongV) * SPAN));
+        else if (alongV < 0) first = Math.max(first, Math.ceil((from.x + room / alongV) * SPAN));
+      }
+      const count = Math.min(last - first + 1, depths.length);
+      if (count <= 0) continue;
+      const firstDepth = a.z + slopeU * (first * TEXEL - a.x) + slopeV * (j * TEXEL - a.y);
+      turnAxes(setVec3(first * TEXEL, j * TEXEL, firstDepth, rowStart), 2 - axis, rowStart);
+      this.blot.sampleRow(rowStart, rowStep, count, RIM / 2, depths);
+
+      for (let k = 0; k < count; k++) {
+        const field = 0.5 + depths[k] / RIM;
+        if (field <= 0) continue;
+        const level = Math.round(255 * Math.min(field, this.exposure.at(addScaledVec3(rowStart, rowStep, k, sample))));
+        const depth = firstDepth + slopeU * k * TEXEL;
+        for (let layer = layerAt(depth - depthBlur); level > 0 && layer <= layerAt(depth + depthBlur); layer++) {
+          this.write(first + k, j, layer * 6 + side, team, level);
         }
       }
     }
@@ -179,7 +204,9 @@ export class PaintMap extends Pages {
   }
 }
 
-/** Whether a point, taken from an edge's start, is more than a sample outside that edge. */
-function isBeyond(edgeU: number, edgeV: number, u: number, v: number, winding: number): boolean {
-  return (edgeU * v - edgeV * u) * winding < -(Math.abs(edgeU) + Math.abs(edgeV)) * TEXEL;
+/** Shifts a vector's coordinates round by some places: by one, (x, y, z) becomes (y, z, x). */
+function turnAxes({ x, y, z }: Vec3Like, places: number, out: Vec3Like): void {
+  out.x = places === 1 ? y : places === 2 ? z : x;
+  out.y = places === 1 ? z : places === 2 ? x : y;
+  out.z = places === 1 ? x : places === 2 ? y : z;
 }

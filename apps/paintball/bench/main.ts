@@ -1,0 +1,58 @@
+import { compare, report, type Table } from '@engine/test-kit/bench';
+import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
+import { PaintMap, createMaze, type Arena, type Splat } from '../src/sim';
+import { hashMatch } from '../src/sim/match/hash';
+import { corpusArena, createBotMatch, createVenue, type Venue } from '../test/sim/bot-match';
+import { measureServer } from './server-load';
+
+const MATCH_SECONDS = 183;
+const SPLATS_TIMED = 1000;
+
+/** Times whole matches, and checks that each repeat ends in the same state. */
+async function timeMatches(venue: Venue) {
+  const hashes = new Set<string>();
+  let splats: Splat[] = [];
+  const play = (mode: 'classic' | 'turf') => () => {
+    const lineup = createBotMatch(venue, { mode, skill: 'hard' });
+    while (lineup.match.state.phase !== 'over') lineup.step();
+    hashes.add(hashMatch(lineup.match.state));
+    if (mode === 'turf') splats = lineup.match.state.splats;
+  };
+  const { classic, turf } = await compare({ classic: play('classic'), turf: play('turf') }, { rounds: 2, warmups: 0 });
+  if (hashes.size !== 2) throw new Error('The same seed gave two different matches.');
+  return { speeds: [classic, turf].map((milliseconds) => (1000 * MATCH_SECONDS) / milliseconds), splats };
+}
+
+async function measureMatches(): Promise<Table> {
+  const arenas: [string, () => Arena | Promise<Arena>][] = [
+    ['day maze', () => createMaze()],
+    ['night maze', () => createMaze({ night: true })],
+    ...(hasCorpus() ? LEVEL_NAMES : []).map((name): [string, () => Promise<Arena>] => [name, () => corpusArena(name)]),
+  ];
+  const rows = [];
+  for (const [name, load] of arenas) {
+    const start = performance.now();
+    const arena = await load();
+    const venue = createVenue(arena);
+    const seconds = (performance.now() - start) / 1000;
+    const { speeds, splats } = await timeMatches(venue);
+    const map = new PaintMap(venue.stage.bsp, arena.mesh);
+    let round = 0;
+    const { paint } = await compare({ paint: () => map.sync(splats, round++, SPLATS_TIMED) }, { rounds: 1 });
+    rows.push([name, arena.mesh.indices.length / 3, seconds, ...speeds, paint / SPLATS_TIMED]);
+  }
+  return {
+    title: 'A headless match of eight bots',
+    method: `Three-minute matches between hard bots, on one thread; the mean of two runs, which must end with the same hash. The goal is 100 times real time. Preparing is reading the file, guessing its units, and building the BSP, the navmesh and the spawns. The last column is what a page spends to turn a splat into texels, over the first ${SPLATS_TIMED} of the Turf match.`,
+    columns: ['arena', 'triangles', 'prepare, s', 'Classic, × real time', 'Turf, × real time', 'paint a splat, ms'],
+    rows,
+  };
+}
+
+// `pnpm bench matches` or `pnpm bench server` runs one part.
+const parts = { matches: measureMatches, server: measureServer };
+for (const [name, measure] of Object.entries(parts)) {
+  if (process.argv.length < 3 || process.argv.includes(name)) await report('paintball', await measure());
+}
+// Colyseus's client keeps its sockets, and so the process, alive.
+process.exit();

@@ -1,0 +1,129 @@
+import { distanceVec3 } from '@engine/math';
+import { expect, test } from 'vitest';
+import { MOTION, TICK, aimAt, createInput, createMaze, type Arena, type Mode } from '../../src/sim';
+import { InputQueue } from '../../src/server/input-queue';
+import { createBotMatch, createVenue } from '../sim/bot-match';
+import { createYard } from '../sim/yard';
+import { wander } from './player';
+import { simulateRoom } from './simulated-room';
+
+const maze = createMaze();
+const yard = createYard();
+const venues = new Map([maze, yard].map((arena) => [arena, createVenue(arena)]));
+const room = (arena: Arena, mode: Mode, teamSize: number, seconds = 20) =>
+  simulateRoom(arena, createBotMatch(venues.get(arena)!, { mode, teamSize, seconds }));
+
+function duel() {
+  const { match, run, join } = room(yard, 'classic', 1);
+  const [a, b] = [join('A'), join('B')];
+  run(240);
+  return { match, run, a, b };
+}
+
+test('your own movement and shots show in the frame of the input, long before the server hears of them', () => {
+  const { match, run, a } = duel();
+  const me = a.session.view.players[0];
+  Object.assign(a.input, { moveX: 1, fire: true });
+  run(1);
+  expect(me.position.x).toBeGreaterThan(0);
+  expect(a.session.events.map(({ type }) => type)).toEqual(['shot']);
+  expect(match.state.players[0].position.x).toBe(0);
+  let shots = 0;
+  run(60, () => (shots += a.session.events.filter(({ type }) => type === 'shot').length));
+  expect(shots).toBe(0);
+  expect(a.session.ping).toBeGreaterThan(0.12);
+  expect(a.session.ping).toBeLessThan(0.22);
+});
+
+test('under jitter you and the others both move smoothly, and all agree once you stop', () => {
+  const { match, run, a, b } = duel();
+  a.input.moveX = 1;
+  run(40);
+  const strides = [a, b].map(({ session }) => ({
+    seen: session.view.players[0].position,
+    last: session.view.players[0].position.x,
+    all: [] as number[],
+  }));
+  run(180, () => {
+    for (const stride of strides) {
+      stride.all.push((stride.seen.x - stride.last) / (MOTION.speed * TICK));
+      stride.last = stride.seen.x;
+    }
+  });
+  for (const stride of strides[0].all) expect(Math.abs(stride - 1)).toBeLessThan(0.25);
+  expect(strides[1].all.filter((stride) => Math.abs(stride - 1) < 0.25).length).toBeGreaterThan(170);
+  expect(Math.min(...strides[1].all)).toBeGreaterThanOrEqual(0);
+
+  a.input.moveX = 0;
+  run(90);
+  for (const { seen } of strides) expect(distanceVec3(seen, match.state.players[0].position)).toBeLessThan(0.002);
+});
+
+test('a prediction that the server overrules is corrected', () => {
+  const { match, run, a } = duel();
+  match.place(match.state.players[0], { position: { x: 1, y: 0.01, z: 5 }, yaw: 0 });
+  run(70);
+  expect(a.session.view.players[0].position.x).toBeCloseTo(1, 3);
+});
+
+test('a shot led at a runner as the shooter sees them hits on the server', () => {
+  const { match, run, a, b } = duel();
+  b.input.moveX = 1;
+  run(50);
+  const { players } = a.session.view;
+  const { position, velocity } = players[1];
+  const flight = distanceVec3(position, players[0].position) / 38;
+  aimAt(players[0], { x: position.x + velocity.x * flight, y: 1, z: position.z }, a.input);
+  a.input.fire = true;
+  const told: string[] = [];
+  run(60, () => told.push(...b.session.events.map(({ type }) => type)));
+  expect(match.state.score).toEqual([0, 34]);
+  expect(told).toEqual(['shot', 'hit']);
+});
+
+test("an early player, a late one and a hidden page all end with the server's score and paint, within the bandwidth", () => {
+  const { match, run, join } = room(maze, 'turf', 4);
+  const early = join('Early');
+  const hidden = join('Hidden');
+  hidden.stalled = true;
+  run(700, (frame) => wander(early.input, frame, 0));
+  const late = join('Late');
+  run(800, (frame) => wander(early.input, frame, 0));
+  hidden.stalled = false;
+  run(5);
+
+  expect(match.state.splats.length).toBeGreaterThan(300);
+  for (const { session } of [early, late, hidden]) {
+    expect(session.view).toMatchObject({ phase: 'over', score: match.state.score, winner: match.state.winner });
+    expect(session.view.stains.length).toBe(match.state.stains.length);
+    expect(session.view.splats.length).toBe(match.state.splats.length);
+    session.view.splats.forEach((splat, i) =>
+      expect(distanceVec3(splat.position, match.state.splats[i].position)).toBeLessThan(0.001),
+    );
+  }
+  expect(early.bytes / 25).toBeLessThan(20_000);
+
+  late.session.rematch();
+  run(40);
+  expect(early.session.view).toMatchObject({ phase: 'countdown', round: 2, splats: [], score: [0, 0] });
+});
+
+test('a rematch cannot cut a match short', () => {
+  const { match, run, a } = duel();
+  a.session.rematch();
+  run(30);
+  expect(match.state).toMatchObject({ phase: 'playing', round: 1 });
+});
+
+test('a flood of inputs gets one a tick, and its backlog is trimmed with no tap lost', () => {
+  const queue = new InputQueue();
+  for (let i = 0; i < 500; i++) queue.push({ ...createInput(), jump: i === 0 }, 0);
+  expect(queue.length).toBe(60);
+  expect(queue.take(1)?.jump).toBe(true);
+  for (let tick = 2; tick <= 120; tick++) {
+    queue.push(createInput(), tick);
+    queue.take(tick);
+  }
+  expect(queue.length).toBe(1);
+  expect(queue.done).toBe(500 + 119 - 1);
+});

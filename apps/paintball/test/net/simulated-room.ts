@@ -1,0 +1,67 @@
+import { createRandom } from '@engine/math';
+import type { Session } from '../../src/net';
+import type { Link } from '../../src/net/online/link';
+import { OnlineSession } from '../../src/net/online/online-session';
+import { Reader } from '../../src/net/wire/bytes';
+import { Guest, Referee } from '../../src/server/referee';
+import { TICK, createInput, type Arena, type Input } from '../../src/sim';
+import type { Lineup } from '../../src/sim/bots';
+
+/** The real referee and real sessions, joined by lines whose delay is counted in ticks, so that no clock is involved. */
+export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jitter = 0.03 } = {}) {
+  const referee = new Referee(lineup);
+  const { match } = lineup;
+  const random = createRandom(5);
+  const lines: { due: number; deliver(): void }[][] = [];
+  const clients: { session: Session; input: Input; guest: Guest; bytes: number; stalled: boolean }[] = [];
+  let now = 0;
+
+  function createLine(receive: (message: Uint8Array) => void) {
+    const line = lines[lines.push([]) - 1];
+    return (message: Uint8Array) => {
+      const copy = message.slice();
+      line.push({ due: now + latency / 2 + (2 * random() - 1) * jitter, deliver: () => receive(copy) });
+    };
+  }
+
+  /** Runs ticks of the server and frames of every client. */
+  function run(ticks: number, afterEach?: (frame: number) => void) {
+    for (let frame = 0; frame < ticks; frame++) {
+      now += TICK;
+      for (const line of lines) while (line.length > 0 && line[0].due <= now) line.shift()?.deliver();
+      referee.step();
+      for (const { session, input, stalled } of clients) if (!stalled) session.update(TICK, input);
+      afterEach?.(frame);
+    }
+  }
+
+  function join(name: string) {
+    const down = createLine((message) => {
+      client.bytes += message.length;
+      link.onMessage(message);
+    });
+    const guest = new Guest(name, down);
+    const send = createLine((message) => {
+      const reader = new Reader(message);
+      referee.receive(guest, reader.int(), reader);
+    });
+    const link: Link = {
+      room: 'test',
+      status: 'connected',
+      closeReason: '',
+      send,
+      close: () => referee.remove(guest),
+      onMessage() {},
+      onClose() {},
+    };
+    const welcome = { ...arena, mode: match.mode as 'turf', seed: match.seed, mazeSeed: arena.seed };
+    let seated = false;
+    const session = new OnlineSession(link, arena, welcome, () => (seated = true));
+    const client = { session, input: createInput(), guest, bytes: 0, stalled: false };
+    while (!seated) run(1);
+    clients.push(client);
+    return client;
+  }
+
+  return { referee, match, run, join };
+}

@@ -21,13 +21,14 @@ float sandWave = 0.72 * (0.85 * sandAt.x + 0.53 * sandAt.z) + 7.0 * sandDrift.x 
 float sandCalm = (1.0 - vSandLook.z) * smoothstep(0.9, 1.0, normalW.y) * clamp(1.2 - 0.35 * sandPixel, 0.0, 1.0);
 float sandRipple = sandStyle.x * sandCalm * sandShare * (1.0 - sandGrid.w) * clamp(0.7 + 1.4 * sandDrift.y, 0.0, 1.0);
 vec2 sandTilt = vec2(0.85, 0.53) * (0.2 * sandRipple * (cos(sandWave) + 0.35 * cos(2.0 * sandWave)));
-sandTilt = sandTilt + sandRough * (0.55 * sandFine.xy + 0.3 * sandCoarse.xy + (0.06 + 0.2 * vSandLook.z) * sandClumps.xy);
-normalW = normalize(normalW + vec3(sandTilt.x, 0.0, sandTilt.y));
+sandTilt = sandTilt + sandRough * (0.45 * sandFine.xy + 0.2 * sandCoarse.xy + (0.06 + 0.2 * vSandLook.z) * sandClumps.xy);
+// Bright ground lights the walls and cuts that face away from every lamp.
+normalW = normalize(normalW + vec3(sandTilt.x, 0.9 * clamp(1.0 - 2.0 * abs(normalW.y), 0.0, 1.0), sandTilt.y));
 
 vec3 sandTint = diffuseColor * (1.0 + 0.07 * sandDrift.z + 0.03 * sandRipple * sin(sandWave));
 sandTint = sandTint * (1.0 - 0.05 * vSandLook.z);
 sandTint = mix(mix(vec3(0.44, 0.43, 0.42), vec3(0.2, 0.48, 0.78), clamp(vSandLook.y - 1.0, 0.0, 1.0)), sandTint, sandShare);
-sandTint = sandTint * (1.0 + sandRough * (0.34 * sandFine.z + 0.16 * sandCoarse.z + 0.04 * sandClumps.z));
+sandTint = sandTint * (1.0 + sandRough * (0.28 * sandFine.z + 0.1 * sandCoarse.z + 0.04 * sandClumps.z));
 vec2 sandInCell = abs(fract(sandAt.xz) - 0.5);
 float sandEdge = mix(min(sandInCell.x, sandInCell.y), max(sandInCell.x, sandInCell.y), sandLevel);
 sandTint = sandTint * (1.0 - 0.25 * sandGrid.w * smoothstep(0.44 - sandPixel, 0.5, sandEdge) * clamp(1.0 - 1.5 * sandPixel, 0.0, 1.0));

@@ -1,8 +1,9 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TILE } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
-import { TileSet } from '../grid/tile-set';
+
 import { writeBlocks, type BlockStyle } from '../mesh/blocks';
+import { MeshChanges } from '../mesh/changes';
 import { writeFiller } from '../mesh/filler';
 import { GroundMesher } from '../mesh/ground';
 import { SheetMesher } from '../mesh/sheets';
@@ -25,11 +26,10 @@ export class Surface {
   private readonly grids: SlotPool;
   private readonly quads: SlotPool;
   private readonly filler: SlotPool;
-  private readonly changed: TileSet;
-  private readonly affected: TileSet;
+  private readonly changes: MeshChanges;
   /** Marks the tiles that have geometry of their own for the ground. */
   private readonly detailed: Uint8Array;
-  private readonly signatures: Int32Array;
+
   private fillerIsStale = true;
   private readonly ground: GroundMesher;
   private readonly sheets: SheetMesher;
@@ -49,63 +49,56 @@ export class Surface {
     this.quads = createQuadPool(createMesh);
     this.filler = createQuadPool(createMesh, 32);
     this.pools = [this.filler, this.grids, this.quads];
-    this.changed = grid.watch();
-    this.affected = new TileSet(grid.pages.length);
+    this.changes = new MeshChanges(grid);
     this.detailed = new Uint8Array(grid.pages.length);
-    this.signatures = new Int32Array(grid.pages.length);
+
     this.ground = new GroundMesher(grid);
     this.sheets = new SheetMesher(grid);
     this.isSmooth = mode === 'smooth' || mode === 'subdivided';
     this.style = { rockOnly: this.isSmooth, topsOnly: mode === 'points', ground: true };
   }
 
-  /** Remeshes what has changed, and gives the number of tiles that it looked at. */
+  /** Remeshes what has changed, and gives the number of tiles at or beside a change. */
   update(): number {
-    const { grid, changed, affected, quadList } = this;
-    grid.flush();
-    for (let i = 0; i < changed.count; i++) {
-      for (let row = changed.list[i] - grid.stride; row <= changed.list[i] + grid.stride; row += grid.stride) {
-        for (let tile = row - 1; tile <= row + 1; tile++) if (grid.pages[tile] !== grid.wallPage) affected.add(tile);
-      }
-    }
-    const { count } = affected;
-    for (let i = 0; i < count; i++) this.remesh(affected.list[i]);
-    changed.clear();
-    affected.clear();
+    const { grid, changes, quadList } = this;
+    const { ground, nearby } = changes;
+    changes.collect();
+    for (let i = 0; i < ground.count; i++) this.remeshGround(ground.list[i]);
+    for (let i = 0; i < nearby.count; i++) this.remeshSpans(nearby.list[i]);
     if (this.fillerIsStale) {
       quadList.length = 0;
       writeFiller(grid, this.detailed, this.isSmooth ? 0.5 : 0, this.mode !== 'points', quadList);
       this.filler.put(FILLER, quadList);
       this.fillerIsStale = false;
     }
-    return count;
+    return nearby.count;
   }
 
   dispose(): void {
-    this.grid.unwatch(this.changed);
+    this.changes.dispose();
     for (const pool of this.pools) pool.dispose();
   }
 
-  private remesh(tile: number): void {
-    const { grid, ground, gridList, quadList, detailed } = this;
+  private remeshGround(tile: number): void {
+    const { ground, gridList, quadList, detailed } = this;
     ground.read(tile);
     const isDetailed = ground.isFlat ? 0 : 1;
-    const isSame = isDetailed === detailed[tile] && (!isDetailed || ground.signature === this.signatures[tile]);
     this.fillerIsStale ||= isDetailed !== detailed[tile];
     detailed[tile] = isDetailed;
-    this.signatures[tile] = ground.signature;
-    if (this.isSmooth && !isSame) {
-      gridList.length = quadList.length = 0;
-      if (isDetailed) ground.write(this.mode === 'subdivided', gridList, quadList);
-      this.grids.put(tile, gridList);
-      // A tile's skirt has a key of its own, as it changes with the ground.
-      this.quads.put(-tile, quadList);
-    }
+    if (!this.isSmooth) return;
+    gridList.length = quadList.length = 0;
+    if (isDetailed) ground.write(this.mode === 'subdivided', gridList, quadList);
+    this.grids.put(tile, gridList);
+    // A tile's skirt has a key of its own, as it changes with the ground.
+    this.quads.put(-tile, quadList);
+  }
 
+  private remeshSpans(tile: number): void {
+    const { quadList } = this;
     quadList.length = 0;
-    if (this.isSmooth) this.sheets.write(tile, quadList);
-    this.style.ground = !ground.isFlat;
-    if (!this.isSmooth || this.showRock) writeBlocks(grid, tile, this.style, quadList);
+    if (this.isSmooth && this.changes.hasSheets(tile)) this.sheets.write(tile, quadList);
+    this.style.ground = this.detailed[tile] === 1;
+    if (!this.isSmooth || this.showRock) writeBlocks(this.grid, tile, this.style, quadList);
     this.quads.put(tile, quadList);
   }
 }

@@ -5,10 +5,11 @@ import type { Push } from '../flow/router';
 import { NOBODY, ROCK, UNIT } from '../grid/layout';
 import { Cargo, createRide } from './cargo';
 import { isClear, loadOn } from './clearance';
+import { length } from './length';
 import { Raster, type Rect } from './raster';
 import { Rasterizer, SUBCELLS, type Placement } from './rasterizer';
 import { Refitter } from './refitter';
-import { length, type Shape } from './shape';
+import type { Shape } from './shape';
 import { copyPlacement, createPlacement, createPose, isSameQuat, type Pose, type Solid } from './solid';
 
 /** The furthest, in cells, that a body goes sideways through sand at once. A diagonal wall then misses no column. */

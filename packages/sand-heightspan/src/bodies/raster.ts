@@ -56,10 +56,10 @@ export class Raster implements Rect {
       else nexts[before] = added;
       return;
     }
-    lows[span] = Math.min(lows[span], low);
-    highs[span] = Math.max(highs[span], high);
+    if (low < lows[span]) lows[span] = low;
+    if (high > highs[span]) highs[span] = high;
     for (let next = nexts[span]; next >= 0 && lows[next] <= highs[span]; next = nexts[span]) {
-      highs[span] = Math.max(highs[span], highs[next]);
+      if (highs[next] > highs[span]) highs[span] = highs[next];
       nexts[span] = nexts[next];
     }
   }

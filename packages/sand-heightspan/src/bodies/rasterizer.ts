@@ -1,4 +1,4 @@
-import { composeMat4, createMat4, createVec3, type QuatLike } from '@engine/math';
+import { clamp, composeMat4, createMat4, createVec3, type QuatLike } from '@engine/math';
 import { UNIT } from '../grid/layout';
 import type { Raster } from './raster';
 import type { Shape } from './shape';
@@ -31,6 +31,8 @@ export class Rasterizer {
   private readonly matrix = createMat4();
   /** Vertices: x and z in cells, with the centre of the window's first column at 0, and y in units. */
   private points = new Float64Array(0);
+  /** For x and z of each vertex, in the same places: the first line of centres at or after it, within the window. */
+  private lines = new Int32Array(0);
   private width = 0;
   private length = 0;
   private hitHeads = new Int32Array(0);
@@ -52,7 +54,7 @@ export class Rasterizer {
     out.clear();
     const cells = this.width * this.length;
     if (cells === 0) return;
-    const { indices } = shape;
+    const { indices, thinIndices } = shape;
     if (!shape.hollow) {
       if (cells > this.hitHeads.length) this.hitHeads = new Int32Array(Math.ceil(cells * 1.25));
       this.hitHeads.fill(-1, 0, cells);
@@ -61,16 +63,16 @@ export class Rasterizer {
       for (let cell = 0; cell < cells; cell++) if (this.hitHeads[cell] >= 0) this.fillColumn(cell, out);
     }
     this.pieceLength = 0;
-    for (let i = 0; i < indices.length; i += 3) {
-      const a = indices[i] * 3;
-      const b = indices[i + 1] * 3;
-      const c = indices[i + 2] * 3;
+    for (let i = 0; i < thinIndices.length; i += 3) {
+      const a = thinIndices[i] * 3;
+      const b = thinIndices[i + 1] * 3;
+      const c = thinIndices[i + 2] * 3;
       if (this.slice(a, b, c, 0, out) + this.slice(a, b, c, 2, out) === 0) this.keepNeedle(a, b, c, out);
     }
     const { pieces } = this;
     for (let i = 0; i < this.pieceLength; i += 3) {
-      const low = Math.floor(pieces[i + 1]);
-      out.add(pieces[i], low, Math.max(Math.ceil(pieces[i + 2]), low + THINNEST));
+      const low = pieces[i + 1];
+      out.add(pieces[i] | 0, low, pieces[i + 2] > low + THINNEST ? pieces[i + 2] : low + THINNEST);
     }
   }
 
@@ -79,8 +81,11 @@ export class Rasterizer {
     { cellX, cellZ, phaseX, phaseZ, height, rotation }: Placement,
     out: Raster,
   ): void {
-    if (this.points.length < positions.length) this.points = new Float64Array(positions.length);
-    const { points } = this;
+    if (this.points.length < positions.length) {
+      this.points = new Float64Array(positions.length);
+      this.lines = new Int32Array(positions.length);
+    }
+    const { points, lines } = this;
     const m = composeMat4(ZERO, rotation, ONE, this.matrix);
     let minX = Infinity;
     let minZ = Infinity;
@@ -93,10 +98,10 @@ export class Rasterizer {
       points[i] = Math.floor((m[0] * x + m[4] * y + m[8] * z + phaseX) * SUBCELLS + 0.5) / SUBCELLS;
       points[i + 1] = Math.floor((m[1] * x + m[5] * y + m[9] * z) * UNIT + 0.5);
       points[i + 2] = Math.floor((m[2] * x + m[6] * y + m[10] * z + phaseZ) * SUBCELLS + 0.5) / SUBCELLS;
-      minX = Math.min(minX, points[i]);
-      maxX = Math.max(maxX, points[i]);
-      minZ = Math.min(minZ, points[i + 2]);
-      maxZ = Math.max(maxZ, points[i + 2]);
+      if (points[i] < minX) minX = points[i];
+      if (points[i] > maxX) maxX = points[i];
+      if (points[i + 2] < minZ) minZ = points[i + 2];
+      if (points[i + 2] > maxZ) maxZ = points[i + 2];
     }
     const x0 = cellX + Math.floor(minX);
     const z0 = cellZ + Math.floor(minZ);
@@ -113,35 +118,39 @@ export class Rasterizer {
     for (let i = 0; i < positions.length; i += 3) {
       points[i] += cellX - out.x0 - 0.5;
       points[i + 2] += cellZ - out.z0 - 0.5;
+      lines[i] = clamp(Math.ceil(points[i]), 0, this.width);
+      lines[i + 2] = clamp(Math.ceil(points[i + 2]), 0, this.length);
     }
   }
 
   private castRays(a: number, first: number, second: number): void {
-    const { points: p, hitHeads, hitHeights, hitNexts, width } = this;
+    const { points: p, lines, hitHeads, hitHeights, hitNexts, width } = this;
+    const x0 = Math.min(lines[a], lines[first], lines[second]);
+    const x1 = Math.max(lines[a], lines[first], lines[second]);
+    const z0 = Math.min(lines[a + 2], lines[first + 2], lines[second + 2]);
+    const z1 = Math.max(lines[a + 2], lines[first + 2], lines[second + 2]);
+    if (x0 === x1 || z0 === z1) return;
     const signedArea = (p[first] - p[a]) * (p[second + 2] - p[a + 2]) - (p[first + 2] - p[a + 2]) * (p[second] - p[a]);
     if (signedArea === 0) return;
     const b = signedArea > 0 ? first : second;
     const c = signedArea > 0 ? second : first;
     const area = Math.abs(signedArea);
-    const x0 = Math.max(0, Math.ceil(Math.min(p[a], p[b], p[c])));
-    const x1 = Math.min(width - 1, Math.floor(Math.max(p[a], p[b], p[c])));
-    const z0 = Math.max(0, Math.ceil(Math.min(p[a + 2], p[b + 2], p[c + 2])));
-    const z1 = Math.min(this.length - 1, Math.floor(Math.max(p[a + 2], p[b + 2], p[c + 2])));
-    if (x0 > x1 || z0 > z1) return;
     const abX = p[b] - p[a];
     const abZ = p[b + 2] - p[a + 2];
     const caX = p[a] - p[c];
     const caZ = p[a + 2] - p[c + 2];
-    // A centre exactly on an edge belongs to one of the two triangles there, by the way the edge runs.
+    // A centre exactly on an edge belongs to one of the two triangles there, that whose low side it is.
     const abLeast = ownsEdge(abX, abZ) ? 0 : 1e-6;
     const caLeast = ownsEdge(caX, caZ) ? 0 : 1e-6;
     const bcLeast = ownsEdge(-abX - caX, -abZ - caZ) ? 0 : 1e-6;
-    for (let z = z0 | 0; z <= z1; z++) {
-      for (let x = x0 | 0; x <= x1; x++) {
-        const towardC = abX * (z - p[a + 2]) - abZ * (x - p[a]);
-        const towardB = caX * (z - p[a + 2]) - caZ * (x - p[a]);
+    const riseB = p[b + 1] - p[a + 1];
+    const riseC = p[c + 1] - p[a + 1];
+    for (let z = z0; z < z1; z++) {
+      let towardC = abX * (z - p[a + 2]) - abZ * (x0 - p[a]);
+      let towardB = caX * (z - p[a + 2]) - caZ * (x0 - p[a]);
+      for (let x = x0; x < x1; x++, towardC -= abZ, towardB -= caZ) {
         if (towardC < abLeast || towardB < caLeast || area - towardB - towardC < bcLeast) continue;
-        const y = p[a + 1] + (towardB * (p[b + 1] - p[a + 1]) + towardC * (p[c + 1] - p[a + 1])) / area;
+        const y = p[a + 1] + (towardB * riseB + towardC * riseC) / area;
         const cell = z * width + x;
         const hit = this.hitCount++;
         let before = -1;
@@ -176,6 +185,9 @@ export class Rasterizer {
   private slice(i: number, j: number, k: number, along: number, out: Raster): number {
     const p = this.points;
     const across = 2 - along;
+    const firstLine = Math.min(this.lines[i + across], this.lines[j + across], this.lines[k + across]);
+    const endLine = Math.max(this.lines[i + across], this.lines[j + across], this.lines[k + across]);
+    if (firstLine === endLine) return 0;
     let a = p[i + across] <= p[j + across] ? i : j;
     let c = a === i ? j : i;
     let b = k;
@@ -186,14 +198,11 @@ export class Rasterizer {
       b = c;
       c = k;
     }
-    const firstLine = Math.ceil(p[a + across]);
-    const endLine = Math.ceil(p[c + across]);
-    if (firstLine === endLine) return 0;
-    const lines = along === 0 ? this.length : this.width;
+
     const cells = along === 0 ? this.width : this.length;
     const lineStep = along === 0 ? this.width : 1;
     const cellStep = along === 0 ? 1 : this.width;
-    for (let line = Math.min(Math.max(0, firstLine), lines) | 0; line < endLine && line < lines; line++) {
+    for (let line = firstLine; line < endLine; line++) {
       const from = line < p[b + across] ? a : b;
       const to = from === a ? b : c;
       const onLong = (line - p[a + across]) / (p[c + across] - p[a + across]);
@@ -202,16 +211,16 @@ export class Rasterizer {
       const longY = p[a + 1] + (p[c + 1] - p[a + 1]) * onLong;
       const shortU = p[from + along] + (p[to + along] - p[from + along]) * onShort;
       const shortY = p[from + 1] + (p[to + 1] - p[from + 1]) * onShort;
-      const u0 = Math.min(longU, shortU);
-      const u1 = Math.max(longU, shortU);
+      const u0 = longU <= shortU ? longU : shortU;
+      const u1 = longU <= shortU ? shortU : longU;
       const y0 = longU <= shortU ? longY : shortY;
       const y1 = longU <= shortU ? shortY : longY;
       const slope = (y1 - y0) / (u1 - u0);
-      for (let u = Math.min(Math.max(0, Math.floor(u0 + 0.5)), cells) | 0; u <= u1 + 0.5 && u < cells; u++) {
+      for (let u = clamp(u0 + 0.5, 0, cells) | 0; u <= u1 + 0.5 && u < cells; u++) {
         const enter = u - 0.5 > u0 ? y0 + slope * (u - 0.5 - u0) : y0;
         const leave = u + 0.5 < u1 ? y0 + slope * (u + 0.5 - u0) : y1;
-        const low = Math.min(enter, leave);
-        const high = Math.max(enter, leave);
+        const low = Math.floor(enter < leave ? enter : leave);
+        const high = Math.ceil(enter < leave ? leave : enter);
         const cell = line * lineStep + u * cellStep;
         if (out.covers(cell, low, high)) continue;
         if (u > 0 && out.covers(cell - cellStep, low, high)) continue;

@@ -1,5 +1,7 @@
 import { boxFromPositions, checkMesh, createBox, EngineError, findEdges, weldMesh } from '@engine/math';
 import type { BoxLike, IndexedMesh, MeshLike } from '@engine/math';
+import { length } from './length';
+import { findThinTriangles } from './thickness';
 
 /** A mesh made ready for rasterising, with lengths in cells. */
 export interface Shape {
@@ -7,6 +9,8 @@ export interface Shape {
   source: IndexedMesh;
   positions: Float64Array;
   indices: Uint32Array;
+  /** The triangles that rays might miss, or leave gaps in. */
+  thinIndices: Uint32Array;
   bounds: BoxLike;
   /** The furthest vertex from the mesh's origin. */
   radius: number;
@@ -37,12 +41,10 @@ export function createShape(mesh: MeshLike, cellSize: number): Shape {
   const { indices } = welded;
   const opening = openLength(positions, indices);
   const hollow = opening * opening > surfaceArea(positions, indices);
-  return { source, positions, indices, bounds: boxFromPositions(positions, createBox()), radius, hollow };
-}
-
-/** Math.hypot need not give the same bits everywhere. */
-export function length(x: number, y: number, z: number): number {
-  return Math.sqrt(x * x + y * y + z * z);
+  const bounds = boxFromPositions(positions, createBox());
+  const shape = { source, positions, indices, thinIndices: indices, bounds, radius, hollow };
+  shape.thinIndices = findThinTriangles(shape);
+  return shape;
 }
 
 function openLength(positions: Float64Array, indices: Uint32Array): number {

@@ -1,3 +1,4 @@
+import { clamp } from '@engine/math';
 import { BOTTOM, FLOOR, MAX_HEIGHT, NEXT, OWNER, ROCK, SKY } from '../grid/layout';
 import type { Raster } from './raster';
 
@@ -21,9 +22,9 @@ export class SolidStack {
   addRaster(raster: Raster, x: number, z: number): void {
     const { lows, highs, nexts, lift, owner } = raster;
     for (let span = raster.firstAt(x, z); span >= 0; span = nexts[span]) {
-      const low = Math.max(lows[span] + lift, 0);
-      const high = Math.min(highs[span] + lift, MAX_HEIGHT);
-      if (low < high) this.add(low | 0, high | 0, owner);
+      const low = clamp(lows[span] + lift, 0, MAX_HEIGHT) | 0;
+      const high = clamp(highs[span] + lift, 0, MAX_HEIGHT) | 0;
+      if (low < high) this.add(low, high, owner);
     }
   }
 

@@ -59,15 +59,22 @@ export class Eroder {
 
   private writeJobs({ list, count }: TileSet): void {
     const { grid, blocks } = this;
-    const { pages, upperCounts, stride, heap } = grid;
+    const { pages, stride, heap } = grid;
     while (blocks.length < count) blocks.push(heap.allocate(BLOCK_WORDS));
-    for (let i = 0; i < count; i++) grid.own(list[i]);
+    for (let i = 0; i < count; i++) {
+      const tile = list[i];
+      grid.own(tile);
+      if (!this.isLayered(tile)) continue;
+      // The graph pass plans with addresses, so a neighbour must not be on a shared page.
+      grid.own(tile + 1);
+      grid.own(tile - 1);
+      grid.own(tile + stride);
+      grid.own(tile - stride);
+    }
     const { words } = heap;
     for (let i = 0, job = JOBS; i < count; i++, job += JOB_WORDS) {
       const tile = list[i];
-      const beside =
-        upperCounts[tile + 1] | upperCounts[tile - 1] | upperCounts[tile + stride] | upperCounts[tile - stride];
-      const layered = (upperCounts[tile] | beside) !== 0;
+      const layered = this.isLayered(tile);
       words[job + JOB_PAGE] = pages[tile];
       words[job + JOB_EAST] = pages[tile + 1];
       words[job + JOB_WEST] = pages[tile - 1];
@@ -75,8 +82,13 @@ export class Eroder {
       words[job + JOB_NORTH] = pages[tile - stride];
       words[job + JOB_BLOCK] = blocks[i];
       words[job + JOB_LAYERED] = layered ? 1 : 0;
-      if (layered) this.graph.enlist(tile, blocks[i]);
+      if (layered) this.graph.enlist(tile, job);
     }
+  }
+
+  private isLayered(tile: number): boolean {
+    const { upperCounts: counts, stride } = this.grid;
+    return (counts[tile] | counts[tile + 1] | counts[tile - 1] | counts[tile + stride] | counts[tile - stride]) !== 0;
   }
 
   /** Sand that leaves a column changes its neighbours, and so what their neighbours do next: it is felt two cells off. */

@@ -1,7 +1,8 @@
 import type { Falling } from '../flow/falling';
 import { STEP_X, STEP_Z } from '../grid/directions';
 import { BLOCK_SKIPPED, BOTTOM, FALL_HEIGHT, FIRM, FLOOR, MAX_DROP, NEXT, SKY, TILE, TOP } from '../grid/layout';
-import { breakWall, ceilingOf, pocketAt } from '../grid/pockets';
+import { JOB_BLOCK, JOB_EAST, JOB_MOVED, JOB_NORTH, JOB_PAGE, JOB_SOUTH, JOB_WEST } from '../grid/layout';
+import { breakWall, ceilingOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { Rule } from './rule';
 
@@ -20,14 +21,13 @@ function dropInto(words: Int32Array, ground: number, floor: number, top: number)
   return drop;
 }
 
-/** The floor of the pocket that `dropInto` measured. It names the pocket, whose address may yet change. */
-function floorReached(words: Int32Array, ground: number, floor: number, top: number, drop: number): number {
+/** The pocket that `dropInto` measured. */
+function pocketReached(words: Int32Array, ground: number, floor: number, top: number, drop: number): number {
   let pocket = ground;
-  for (; words[pocket + NEXT]; pocket = words[pocket + NEXT]) {
-    const ceiling = ceilingOf(words, pocket);
-    if (ceiling > floor && Math.min(top, ceiling) - words[pocket + TOP] === drop) break;
+  for (let next = words[pocket + NEXT]; next; pocket = next, next = words[pocket + NEXT]) {
+    if (words[next + BOTTOM] > floor && Math.min(top, words[next + BOTTOM]) - words[pocket + TOP] === drop) break;
   }
-  return words[pocket + FLOOR];
+  return pocket;
 }
 
 /**
@@ -36,13 +36,14 @@ function floorReached(words: Int32Array, ground: number, floor: number, top: num
  */
 export class GraphPass {
   private readonly tiles: number[] = [];
-  private readonly blocks: number[] = [];
+  private readonly jobs: number[] = [];
   private tileCount = 0;
-  /** x, z, source pocket, direction, floor of the target and amount of each planned transfer. */
-  private readonly transfers: number[] = [];
+  /** Source pocket, target pocket, amount, and the tile, cell and direction packed into one word. */
+  private transfers = new Int32Array(4096);
   private length = 0;
+  /** For the pocket in hand, by direction. */
+  private readonly grounds = new Int32Array(4);
   private readonly drops = new Int32Array(4);
-  private readonly shares = new Int32Array(4);
 
   constructor(
     private readonly grid: SpanGrid,
@@ -50,116 +51,125 @@ export class GraphPass {
   ) {}
 
   /** Adds a tile, in order: a pocket that fills up turns later sand away, and waking order must not decide whose. */
-  enlist(tile: number, block: number): void {
-    const { tiles, blocks } = this;
+  enlist(tile: number, job: number): void {
+    const { tiles, jobs } = this;
     let at = this.tileCount++;
     for (; at > 0 && tiles[at - 1] > tile; at--) {
       tiles[at] = tiles[at - 1];
-      blocks[at] = blocks[at - 1];
+      jobs[at] = jobs[at - 1];
     }
     tiles[at] = tile;
-    blocks[at] = block;
+    jobs[at] = job;
   }
 
+  /** Plans the transfers, and adds the columns that they leave to each job's flags. */
   plan(rule: Rule): void {
-    for (let i = 0; i < this.tileCount; i++) this.planTile(this.tiles[i], this.blocks[i], rule);
+    for (let i = 0; i < this.tileCount; i++) this.planTile(this.tiles[i], this.jobs[i], rule);
     this.tileCount = 0;
   }
 
   commit(): void {
-    const { grid, transfers } = this;
-    for (let i = 0; i < this.length; i += 6) {
-      const x = transfers[i];
-      const z = transfers[i + 1];
-      const source = transfers[i + 2];
-      const direction = transfers[i + 3];
-      const toX = x + STEP_X[direction];
-      const toZ = z + STEP_Z[direction];
-      const ground = grid.touch(toX, toZ);
-      const { words } = grid.heap;
-      const target = pocketAt(words, ground, transfers[i + 4]);
-      const amount = Math.min(transfers[i + 5], ceilingOf(words, target) - words[target + TOP]);
-      const ledge = words[source + FLOOR];
+    const { grid, transfers, length } = this;
+    const { words } = grid.heap;
+    for (let i = 0; i < length; i += 4) {
+      const source = transfers[i];
+      const target = transfers[i + 1];
+      const level = words[target + TOP];
+      const amount = Math.min(transfers[i + 2], ceilingOf(words, target) - level);
       words[source + TOP] -= amount;
-      grid.touch(x, z);
-      if (ledge - words[target + TOP] > FALL_HEIGHT && amount >= SMALLEST_PARTICLE) {
-        this.falling.spill(toX, ledge, toZ, direction, amount);
-      } else {
-        words[target + TOP] += amount;
+      if (words[source + FLOOR] - level <= FALL_HEIGHT || amount < SMALLEST_PARTICLE) {
+        words[target + TOP] = level + amount;
+        continue;
       }
+      const edge = transfers[i + 3];
+      const x = grid.tileX(edge >> 10) + ((edge >> 2) & 15) + STEP_X[edge & 3];
+      const z = grid.tileZ(edge >> 10) + ((edge >> 6) & 15) + STEP_Z[edge & 3];
+      this.falling.spill(x, words[source + FLOOR], z, edge & 3, amount);
     }
     this.length = 0;
   }
 
-  private planTile(tile: number, block: number, rule: Rule): void {
-    const { grid, drops } = this;
+  private planTile(tile: number, job: number, { start, stop, wall }: Rule): void {
+    const { grid, drops, grounds } = this;
     const { words } = grid.heap;
-    const { pages, stride } = grid;
-    const { start, wall } = rule;
+    const page = words[job + JOB_PAGE];
+    const skipped = words[job + JOB_BLOCK] + BLOCK_SKIPPED;
     const startSquared = start * start;
+    let moved = 0;
     for (let z = 0; z < TILE; z++) {
-      for (let bits = words[block + BLOCK_SKIPPED + z]; bits; bits &= bits - 1) {
+      for (let bits = words[skipped + z]; bits; bits &= bits - 1) {
         const x = 31 - Math.clz32(bits & -bits);
         const cell = z * TILE + x;
-        const ground = pages[tile] + cell;
-        const east = x < 15 ? ground + 1 : pages[tile + 1] + cell - 15;
-        const west = x > 0 ? ground - 1 : pages[tile - 1] + cell + 15;
-        const south = z < 15 ? ground + TILE : pages[tile + stride] + x;
-        const north = z > 0 ? ground - TILE : pages[tile - stride] + 15 * TILE + x;
+        const ground = page + cell;
+        const east = x < 15 ? ground + 1 : words[job + JOB_EAST] + cell - 15;
+        const west = x > 0 ? ground - 1 : words[job + JOB_WEST] + cell + 15;
+        const south = z < 15 ? ground + TILE : words[job + JOB_SOUTH] + x;
+        const north = z > 0 ? ground - TILE : words[job + JOB_NORTH] + 15 * TILE + x;
+        // No sand can drop further than to the lowest ground beside it, which rules out most pockets at once.
+        const lowest = Math.min(words[east], words[west], words[south], words[north]);
         for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
           const top = words[pocket + TOP];
+          if (top - lowest <= start >> 1) continue;
           const floor = words[pocket + FLOOR];
           if (top === floor) continue;
           const dE = dropInto(words, east, floor, top);
           const dW = dropInto(words, west, floor, top);
           const dS = dropInto(words, south, floor, top);
           const dN = dropInto(words, north, floor, top);
-          if (dE + dW + dS + dN <= start || dE * dE + dW * dW + dS * dS + dN * dN <= startSquared) continue;
-          if (wall > 0 && breakWall(words, pocket, top - Math.max(dE, dW, dS, dN), wall)) grid.markChanged(tile);
-          if (top === words[pocket + FIRM]) continue;
-          drops[0] = dE;
-          drops[1] = dW;
-          drops[2] = dS;
-          drops[3] = dN;
-          this.planPocket(grid.tileX(tile) + x, grid.tileZ(tile) + z, pocket, rule.stop);
+          if (dE * dE + dW * dW + dS * dS + dN * dN <= startSquared) continue;
+          const broke = wall > 0 && breakWall(words, pocket, top - Math.max(dE, dW, dS, dN), wall);
+          const before = this.length;
+          if (top > words[pocket + FIRM]) {
+            drops[0] = dE;
+            drops[1] = dW;
+            drops[2] = dS;
+            drops[3] = dN;
+            grounds[0] = east;
+            grounds[1] = west;
+            grounds[2] = south;
+            grounds[3] = north;
+            this.planPocket(words, pocket, (tile << 10) | (cell << 2), stop);
+          }
+          if (broke || this.length > before) moved |= (1 << x) | (0x10000 << z);
         }
       }
     }
+    words[job + JOB_MOVED] |= moved;
   }
 
-  private planPocket(x: number, z: number, pocket: number, stop: number): void {
-    const { grid, drops, shares, transfers } = this;
-    const { words } = grid.heap;
+  private planPocket(words: Int32Array, pocket: number, place: number, stop: number): void {
+    if (this.length + 16 > this.transfers.length) {
+      const longer = new Int32Array(2 * this.transfers.length);
+      longer.set(this.transfers);
+      this.transfers = longer;
+    }
+    const { drops, grounds, transfers } = this;
     const top = words[pocket + TOP];
     const loose = top - words[pocket + FIRM];
     let sum = 0;
     let squares = 0;
-    let steepest = 0;
     for (let direction = 0; direction < 4; direction++) {
       const drop = Math.min(drops[direction], MAX_DROP);
       sum += drop;
       squares += drop * drop;
-      if (drops[direction] > drops[steepest]) steepest = direction;
     }
     const wanted = 0.24 * (1 - stop / Math.sqrt(squares));
-    const weight = Math.min(wanted, loose / sum);
+    const isAll = wanted * sum >= loose;
+    const weight = isAll ? loose / sum : wanted;
     let left = loose;
+    let at = this.length;
     for (let direction = 0; direction < 4; direction++) {
-      shares[direction] = weight * Math.min(drops[direction], MAX_DROP);
-      left -= shares[direction];
+      const drop = Math.min(drops[direction], MAX_DROP);
+      sum -= drop;
+      // Where all of it goes, the last share takes what rounding left, so that an emptied bucket is empty.
+      const share = isAll && sum === 0 ? left : (weight * drop) | 0;
+      if (share === 0) continue;
+      left -= share;
+      transfers[at++] = pocket;
+      transfers[at++] = pocketReached(words, grounds[direction], words[pocket + FLOOR], top, drops[direction]);
+      transfers[at++] = share;
+      transfers[at++] = place | direction;
     }
-    // Where all of it goes, what rounding left goes too, so that an emptied bucket is empty.
-    if (weight < wanted) shares[steepest] += left;
-
-    for (let direction = 0; direction < 4; direction++) {
-      if (shares[direction] === 0) continue;
-      const ground = grid.groundAt(x + STEP_X[direction], z + STEP_Z[direction]);
-      transfers[this.length++] = x;
-      transfers[this.length++] = z;
-      transfers[this.length++] = pocket;
-      transfers[this.length++] = direction;
-      transfers[this.length++] = floorReached(words, ground, words[pocket + FLOOR], top, drops[direction]);
-      transfers[this.length++] = shares[direction];
-    }
+    this.length = at;
   }
 }

@@ -1,16 +1,16 @@
+import { clamp } from '@engine/math';
 import { FLOOR, TILE, TOP, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
 import { ROCK_KIND, SAND_KIND, VERTEX, type VertexList } from './vertex-list';
 
 /** Shading looks this far, and the cliff test one cell further. */
 const SHADE_REACH = 4;
-const HALO = SHADE_REACH + 1;
+export const HALO = SHADE_REACH + 1;
 const WINDOW = TILE + 1 + 2 * HALO;
 /** Thinner sand than this, in cells, lets the rock show. */
 export const THIN = 1 / 16;
 const CLIFF = 1.5;
-const NEAR_PAIRS = Int32Array.of(2, 2 * WINDOW);
-const FAR_PAIRS = Int32Array.of(SHADE_REACH, SHADE_REACH * WINDOW, 3 * WINDOW + 3, 3 * WINDOW - 3);
+
 /** A subdivided tile's heights, with one more all round for its normals. */
 const FINE = 2 * TILE + 3;
 
@@ -19,9 +19,7 @@ const FINE = 2 * TILE + 3;
  * columns near it, so neighbouring tiles agree on their shared edge to the bit.
  */
 export class GroundMesher {
-  /** Tells whether the columns that shape the tile have changed. */
-  signature = 0;
-  /** Whether all of those are untouched. */
+  /** Whether all the columns that shape the tile are untouched. */
   isFlat = true;
   private hasRock = false;
   private readonly tops = new Float32Array(WINDOW * WINDOW);
@@ -43,23 +41,25 @@ export class GroundMesher {
     const { depth, columns, rows } = grid;
     const x0 = (this.x0 = grid.tileX(tile));
     const z0 = (this.z0 = grid.tileZ(tile));
-    let signature = 0;
     let differences = 0;
     let rock = 0;
     for (let row = 0, at = 0; row < WINDOW; row++) {
       const z = Math.min(Math.max(z0 + row - HALO, 0), rows - 1);
-      for (let column = 0; column < WINDOW; column++, at++) {
-        const ground = grid.groundAt(Math.min(Math.max(x0 + column - HALO, 0), columns - 1), z);
-        const top = words[ground + TOP];
-        const floor = words[ground + FLOOR];
-        tops[at] = top / UNIT;
-        floors[at] = floor / UNIT;
-        differences |= top ^ depth;
-        rock |= floor;
-        signature = Math.imul(signature ^ (signature >>> 15) ^ top, 0x2c1b3c6d) + floor;
+      // In runs that stay on one page.
+      for (let x = x0 - HALO, end = x + WINDOW; x < end;) {
+        const step = x >= 0 && x < columns ? 1 : 0;
+        const stop = step ? Math.min(end, (x | 15) + 1, columns) : x + 1;
+        let ground = grid.groundAt(Math.min(Math.max(x, 0), columns - 1), z);
+        for (; x < stop; x++, at++, ground += step) {
+          const top = words[ground + TOP];
+          const floor = words[ground + FLOOR];
+          tops[at] = top * (1 / UNIT);
+          floors[at] = floor * (1 / UNIT);
+          differences |= top ^ depth;
+          rock |= floor;
+        }
       }
     }
-    this.signature = signature | 0;
     this.hasRock = rock !== 0;
     this.isFlat = (differences | rock) === 0;
   }
@@ -77,7 +77,8 @@ export class GroundMesher {
     const spacing = TILE / side;
     const start = out.extend((side + 1) * (side + 1) * VERTEX);
     const { data } = out;
-    const { looks, grid } = this;
+    const { looks, grid, x0 } = this;
+    const { columns } = grid;
     for (let row = 0, at = start; row <= side; row++) {
       const z = stretch(this.z0 + row * spacing, grid.rows);
       const north = (row >> shift) * (TILE + 1);
@@ -87,7 +88,7 @@ export class GroundMesher {
         const normalX = source[here - 1] - source[here + 1];
         const normalZ = source[here - stride] - source[here + stride];
         const scale = 1 / Math.sqrt(normalX * normalX + normalZ * normalZ + 4 * spacing * spacing);
-        data[at] = stretch(this.x0 + column * spacing, grid.columns);
+        data[at] = stretch(x0 + column * spacing, columns);
         data[at + 1] = source[here];
         data[at + 2] = z;
         data[at + 3] = normalX * scale;
@@ -95,7 +96,9 @@ export class GroundMesher {
         data[at + 5] = normalZ * scale;
         const from = 3 * (north + (column >> shift));
         const to = 3 * (south + ((column + shift) >> shift));
-        for (let i = 0; i < 3; i++) data[at + 6 + i] = (looks[from + i] + looks[to + i]) / 2;
+        data[at + 6] = (looks[from] + looks[to]) / 2;
+        data[at + 7] = (looks[from + 1] + looks[to + 1]) / 2;
+        data[at + 8] = (looks[from + 2] + looks[to + 2]) / 2;
       }
     }
     const row = (side + 1) * VERTEX;
@@ -123,15 +126,17 @@ export class GroundMesher {
     const level = Math.fround(this.grid.depth / UNIT);
     for (let row = 0, out = 0; row <= TILE; row++) {
       for (let at = (row + HALO) * WINDOW + HALO, end = at + TILE; at <= end; at++) {
-        const twice = 2 * heights[at];
-        let near = 0;
-        let far = 0;
-        for (let i = 0; i < 2; i++) near += heights[at + NEAR_PAIRS[i]] + heights[at - NEAR_PAIRS[i]] - twice;
-        for (let i = 0; i < 4; i++) far += heights[at + FAR_PAIRS[i]] + heights[at - FAR_PAIRS[i]] - twice;
+        const height = heights[at];
+        const near = cross(heights, at, 2, 2 * WINDOW) - 4 * height;
+        const straight = cross(heights, at, SHADE_REACH, SHADE_REACH * WINDOW);
+        const far = straight + cross(heights, at, 3 * WINDOW + 3, 3 * WINDOW - 3) - 8 * height;
         const hollow = 0.05 * near + 0.04 * far;
-        looks[out++] = hollow > 0 ? 1 - (0.6 * hollow) / (0.6 + hollow) : 1 - Math.max(0.15 * hollow, -0.06);
-        looks[out++] = ROCK_KIND * Math.max(0, 1 - (tops[at] - floors[at]) / THIN);
-        looks[out++] = Math.min(1, 0.5 * Math.abs(near) + Math.max(0, Math.min(4 * (level - tops[at]), Math.abs(far))));
+        const thickness = tops[at] - floors[at];
+        // Sand looks disturbed where it curves sharply, and in the flat bottom of a print.
+        const disturbed = 0.5 * Math.abs(near) + clamp(4 * (level - tops[at]), 0, Math.abs(far));
+        looks[out++] = hollow > 0 ? 1 - (0.6 * hollow) / (0.6 + hollow) : hollow > -0.4 ? 1 - 0.15 * hollow : 1.06;
+        looks[out++] = thickness < THIN ? ROCK_KIND * (1 - thickness / THIN) : SAND_KIND;
+        looks[out++] = disturbed < 1 ? disturbed : 1;
       }
     }
   }
@@ -144,6 +149,11 @@ export class GroundMesher {
     }
     for (let column = 0; column < FINE; column++) refine(fineRows, column, FINE, fine, column, FINE);
   }
+}
+
+/** The sum of the four heights that lie two offsets away, either way. */
+function cross(heights: Float32Array, at: number, first: number, second: number): number {
+  return heights[at + first] + heights[at - first] + heights[at + second] + heights[at - second];
 }
 
 function refine(

@@ -14,7 +14,7 @@ const TUCK = 0.15;
 const CORNERS = Int32Array.of(0, SIDE, SIDE + 1, 1);
 const ONWARD = Int32Array.of(2, 0, 3, 1);
 
-function isCovered(words: Int32Array, pocket: number): boolean {
+export function isCovered(words: Int32Array, pocket: number): boolean {
   return words[pocket + TOP] - words[pocket + FLOOR] > THIN * UNIT;
 }
 
@@ -50,9 +50,7 @@ export class SheetMesher {
 
   write(tile: number, out: VertexList): void {
     const { grid, firstNodes } = this;
-    const { upperCounts, stride } = grid;
-    if (!(upperCounts[tile] | upperCounts[tile + 1] | upperCounts[tile + stride] | upperCounts[tile + stride + 1]))
-      return;
+
     const { words } = grid.heap;
     const x0 = grid.tileX(tile);
     const z0 = grid.tileZ(tile);
@@ -68,6 +66,8 @@ export class SheetMesher {
     firstNodes[SIDE * SIDE] = nodes;
     for (let square = 0; nodes > 0 && square < TILE * TILE; square++) {
       const column = square + (square >> 4);
+      if (firstNodes[column] === firstNodes[column + 2] && firstNodes[column + SIDE] === firstNodes[column + SIDE + 2])
+        continue;
       for (let corner = 0; corner < 4; corner++) {
         const at = column + CORNERS[corner];
         for (let node = firstNodes[at]; node < firstNodes[at + 1]; node++) this.trace(column, corner, node, out);
@@ -125,7 +125,7 @@ export class SheetMesher {
 
   /** Follows a sheet round a square from one node, and writes its polygon if that node is where it starts. */
   private trace(column: number, firstCorner: number, firstNode: number, out: VertexList): void {
-    const { links, outline, pockets } = this;
+    const { links, outline, pockets, vertices } = this;
     const backward = ONWARD[(firstCorner + 3) & 3] ^ 1;
     const isOpen = links[4 * firstNode + backward] === 0;
     if (!isOpen && firstCorner > 0) return;
@@ -146,9 +146,10 @@ export class SheetMesher {
     }
     for (let i = 1; i + 1 < length; i += 2) {
       const start = out.extend(QUAD);
+      const { data } = out;
       for (let corner = 0; corner < 4; corner++) {
         const from = outline[corner === 0 ? 0 : Math.min(i + corner - 1, length - 1)] * VERTEX;
-        for (let k = 0; k < VERTEX; k++) out.data[start + corner * VERTEX + k] = this.vertices[from + k];
+        for (let k = 0; k < VERTEX; k++) data[start + corner * VERTEX + k] = vertices[from + k];
       }
     }
   }

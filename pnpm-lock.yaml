@@ -260,6 +260,9 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      assemblyscript:
+        specifier: ^0.28.0
+        version: 0.28.20
       gltf-validator:
         specifier: 2.0.0-dev.3.10
         version: 2.0.0-dev.3.10

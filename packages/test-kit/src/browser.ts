@@ -8,6 +8,9 @@ import { canRunWith, findProgram, isExecutable } from './paths';
 
 export type { Browser, Page };
 
+export const PAGE_BODY = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
+<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas><p style="position:fixed;bottom:0;pointer-events:none"></p>`;
+
 const USUAL_PLACES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -95,8 +98,7 @@ export async function bundlePage(entry: string | URL, folder: string): Promise<v
   });
   writeFileSync(
     join(folder, 'index.html'),
-    `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
-<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas><p style="position:fixed;bottom:0;pointer-events:none"></p>
+    `${PAGE_BODY}
 <script>window.ready = import('./page.js').then((api) => void (window.api = api));</script>`,
   );
 }

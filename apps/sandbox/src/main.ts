@@ -12,7 +12,7 @@ async function start(): Promise<void> {
     maxFrameTime: 0.1,
     update: (dt) => sandbox.step(dt),
     draw(dt) {
-      sandbox.orbit.draw(sandbox.cursor.at);
+      sandbox.draw();
       refreshPage(dt);
     },
   });

@@ -1,7 +1,7 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { EngineError, type AttributedMesh } from '@engine/math';
 import type { Game } from '@engine/render-babylon';
-import { loadSand, type Sand } from '@engine/sand-heightspan';
+import { loadSand, SAND_MATERIALS, type Sand } from '@engine/sand-heightspan';
 import type { SandView } from '@engine/sand-heightspan/babylon';
 import { Cursor } from './controls/cursor';
 import { Orbit } from './controls/orbit';
@@ -11,12 +11,12 @@ import type { Tool } from './tools/tool';
 import { TOOLS, type ToolName } from './tools/tools';
 import { BOX } from './world/box';
 import type { Physics } from './world/physics';
-import { fillBox, SCENES, type SandScene, type SceneName } from './world/scenes';
+import { fillBox, sceneLike, SCENES, type SandScene, type SceneName } from './world/scenes';
 import { Stage } from './world/stage';
 import { Walker } from './world/walker';
 
 /** The walker has been out this long when a scene opens, so that there are tracks to see. */
-const HEAD_START_SECONDS = 7;
+const HEAD_START_SECONDS = 6;
 
 /** The playground: which scene is open, which tool is held, and what the buttons do. */
 export class Sandbox {
@@ -58,9 +58,9 @@ export class Sandbox {
     await rapier?.startRapier();
     if (request !== this.requests) return;
 
-    const rock = scene.rock?.();
+    const rock = scene.rock?.model();
     this.setStage(name, fillBox(scene, rock));
-    if (rock) this.stage.addModel(rock);
+    if (rock) this.stage.rock = this.stage.addModel(rock);
     this.physics = rapier && new rapier.Physics(this.stage);
     this.hasWalker = scene.walker ?? false;
     for (let step = 0; this.walker && step < 30 * HEAD_START_SECONDS; step++) {
@@ -90,8 +90,10 @@ export class Sandbox {
     }
     this.requests++;
     for (const body of [...sand.bodies]) body.remove();
-    this.setStage(this.sceneName, sand);
-    this.stage.view.rock = true;
+    this.setStage(sceneLike(sand), sand);
+    const scene: SandScene = SCENES[this.sceneName];
+    if (scene.rock) this.stage.rock = this.stage.addModel(scene.rock.model());
+    else this.stage.view.rock = true;
     this.cursor.play(undefined, sand);
     this.take(this.toolName === 'drop' ? 'foot' : this.toolName);
   }
@@ -108,11 +110,11 @@ export class Sandbox {
   }
 
   undo(): void {
-    if (this.stage.sand.canUndo) this.travel(() => this.stage.sand.undo());
+    if (this.stage.sand.undo()) this.recover(-1);
   }
 
   redo(): void {
-    if (this.stage.sand.canRedo) this.travel(() => this.stage.sand.redo());
+    if (this.stage.sand.redo()) this.recover(1);
   }
 
   applyLook(): void {
@@ -123,11 +125,16 @@ export class Sandbox {
     this.cursor.maxZ = cutAway ? cutAt : Infinity;
   }
 
+  draw(): void {
+    this.orbit.draw(this.cursor.at);
+    this.stage.hideBlockedModels();
+  }
+
   step(dt: number): void {
     const { cursor, stage } = this;
-    const wasPressed = cursor.pressed;
+    const { pressed: wasPressed, showing: wasShowing } = cursor;
     cursor.step(dt, stage.sand);
-    if (cursor.pressed && !wasPressed) stage.sand.checkpoint();
+    if (cursor.pressed && !cursor.showing && (!wasPressed || wasShowing)) stage.beginStroke();
     this.orbit.step(dt, cursor.at);
     this.tool?.step(dt, cursor);
     this.walker?.step(dt);
@@ -135,10 +142,10 @@ export class Sandbox {
     stage.step(dt);
   }
 
-  private travel(inTime: () => void): void {
-    inTime();
+  /** Undo and redo move the bodies too, so all that moves them has to catch up. */
+  private recover(strokes: number): void {
+    this.stage.strokes += strokes;
     this.physics?.recover();
-    this.stage.reconcile();
     this.walker?.recover();
     this.take(this.toolName);
   }
@@ -150,6 +157,7 @@ export class Sandbox {
     this.sceneName = name;
     this.scenery.setWeather(SCENES[name].weather);
     this.stage = new Stage(this.game, this.scenery, sand);
+    this.stage.view.ripples = sand.material.density === SAND_MATERIALS.drySand.density ? 0.55 : null;
     this.applyLook();
   }
 }

@@ -39,6 +39,10 @@ export class Cursor implements Grip {
     private readonly view: ThirdPersonCamera,
   ) {}
 
+  get showing(): boolean {
+    return this.show !== undefined;
+  }
+
   play(show: SandScene['show'] | undefined, sand: Sand): void {
     [this.show, this.seconds, this.pressed] = [show, 0, false];
     if (show) this.playShow(0, sand, show);
@@ -56,7 +60,8 @@ export class Cursor implements Grip {
     if (pressed || ahead || aside || (pointed && this.seconds > 1)) this.show = undefined;
     if (this.show) return this.playShow(dt, sand, this.show);
 
-    if (pointed || input.pressed('MouseLeft') || input.pressed('Touch')) this.aimAtPointer(sand);
+    if (pointed || input.pressed('MouseLeft') || input.pressed('Touch'))
+      this.aimAtPointer(sand, pressed && this.pressed);
     addScaledVec3(at, view.forward, KEY_SPEED * ahead * dt, at);
     addScaledVec3(at, view.right, KEY_SPEED * aside * dt, at);
     at.z = Math.min(at.z, this.maxZ);
@@ -80,7 +85,7 @@ export class Cursor implements Grip {
     return tapped || this.touchSeconds > TOUCH_DELAY;
   }
 
-  private aimAtPointer(sand: Sand): void {
+  private aimAtPointer(sand: Sand, dragging: boolean): void {
     const { pointer, element } = this.input;
     const { camera, direction, right } = this.view;
     const perPixel = (2 * Math.tan(camera.fov / 2)) / element.clientHeight;
@@ -88,8 +93,8 @@ export class Cursor implements Grip {
       .add(right.scale((pointer.x - element.clientWidth / 2) * perPixel))
       .add(Vector3.Cross(right, direction).scale((element.clientHeight / 2 - pointer.y) * perPixel))
       .normalize();
-    // While pressed, the aim stays in one plane: the hole that the tool makes must not move it.
-    if (!this.pressed && sand.raycast(camera.position, ray, 30, this.hit, { bodies: false })) {
+    // In a drag, the aim stays in one plane: the hole that the tool makes must not move it.
+    if (!dragging && sand.raycast(camera.position, ray, 30, this.hit, { bodies: false })) {
       copyVec3(this.hit.point, this.at);
     } else if (ray.y < -0.02 && camera.position.y > this.at.y) {
       addScaledVec3(camera.position, ray, (this.at.y - camera.position.y) / ray.y, this.at);

@@ -22,7 +22,7 @@ export class Orbit {
 
   /** Looks from the front and from low down, for the cut-away. */
   face(z: number): void {
-    Object.assign(this.view, { yaw: 0, pitch: -0.26, distance: 2.3 });
+    Object.assign(this.view, { yaw: 0, pitch: -0.3, distance: 1.8 });
     this.target.set(0, CENTRE.y, z);
   }
 

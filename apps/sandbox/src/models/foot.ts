@@ -1,5 +1,6 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { createMat4, scalingMat4, transformMesh, type IndexedMesh } from '@engine/math';
+import { BOX } from '../world/box';
 import { ball, COLORS, fromTriangles, join, paint, place, rod } from './parts';
 import { blend, ellipsoid, sculpt, type Shape } from './sculpt';
 
@@ -27,13 +28,22 @@ const toes = TOES.flatMap(([x, z, r]) => [
 ]);
 const shape = blend(0.005, sole, ...toes);
 
-let rightFoot: IndexedMesh | undefined;
+const skins = new Map<number, IndexedMesh>();
+
+function skin(scale: number, side: number, cell: number): IndexedMesh {
+  const right = skins.get(cell) ?? sculpt(shape, [-0.07, -0.015, -0.16], [0.08, 0.185, 0.15], cell);
+  skins.set(cell, right);
+  return transformMesh(scalingMat4({ x: side * scale, y: scale, z: scale }, createMat4()), right);
+}
+
+/** What the sand feels of a foot: no finer than its columns, since each triangle costs time at each move. */
+export function footSolid(scale: number, side = 1): IndexedMesh {
+  return skin(scale, side, BOX.cellSize / scale);
+}
 
 /** A bare foot, 0.28 m long at a scale of 1, with its sole at y = 0. `side` is 1 for right and -1 for left. */
 export function createFoot(scale: number, side = 1): Mesh {
-  rightFoot ??= sculpt(shape, [-0.07, -0.015, -0.16], [0.08, 0.185, 0.15], 0.007);
-  const sized = transformMesh(scalingMat4({ x: side * scale, y: scale, z: scale }, createMat4()), rightFoot);
-  return paint(fromTriangles(sized), COLORS.skin);
+  return paint(fromTriangles(skin(scale, side, 0.007)), COLORS.skin);
 }
 
 /** Makes a rubber stamp of a foot. It is apart from the foot, so that the sand does not have to feel it. */

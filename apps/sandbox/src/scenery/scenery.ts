@@ -25,9 +25,9 @@ const WEATHERS = {
   evening: {
     daylight: 0.5,
     clouds: 0.5,
-    sun: [-0.8, 0.4, 0.4],
-    sunlight: '#ffcf94',
-    skylight: '#8a86a0',
+    sun: [-0.8, 0.5, 0.35],
+    sunlight: '#ffdba6',
+    skylight: '#a39bb0',
     land: '#ecd2a0',
   },
   winter: {
@@ -72,7 +72,7 @@ export class Scenery {
     this.shadows = new ShadowGenerator(2048, this.sun);
     this.shadows.usePercentageCloserFiltering = true;
     this.shadows.filteringQuality = ShadowGenerator.QUALITY_HIGH;
-    [this.shadows.bias, this.shadows.normalBias] = [0.0005, 0.008];
+    [this.shadows.bias, this.shadows.normalBias] = [0.0012, 0.012];
 
     [this.inside, this.outside] = ['inside', 'outside'].map((name) => {
       const material = new StandardMaterial(name, scene);

@@ -35,22 +35,24 @@ export function createFrame(): Mesh {
   const posts = repeat(4, (i) =>
     block('#9c7049', [0.15, postHeight, 0.15], [i % 2 ? x : -x, postHeight / 2, i < 2 ? z : -z]),
   );
-  return join(...planks, ...posts);
+  // Dark, to set off the view of points.
+  const floor = block('#33261c', [2 * x, 0.01, 2 * z], [0, -0.002, 0]);
+  return join(...planks, ...posts, floor);
 }
 
 export function createBeachProps(): Mesh {
   return join(
-    place(createPalm(2.1, 0.7), [-4.3, 0, -1.9], [0, 0.3, 0]),
-    place(createPalm(1.6, 0.6), [-4.7, 0, -1.5], [0, 2.6, 0]),
+    place(createPalm(2.1, 0.7), [-4.9, 0, -1.9], [0, 0.3, 0]),
+    place(createPalm(1.6, 0.6), [-5.3, 0, -1.5], [0, 2.6, 0]),
     place(createPalm(2.6, 0.8), [6.2, 0, -1.2], [0, 2.7, 0]),
-    place(createPalm(2.8, 0.6), [-6.5, 0.1, 5], [0, 1, 0]),
+    place(createPalm(2.8, 0.6), [-3.5, 0.1, 8.5], [0, 1, 0]),
     place(createPalm(2.4, 0.9), [5.5, 0.1, 6.5], [0, 4, 0]),
     place(createParasol(), [3.3, 0, -1.5], [0.1, 0, 0.12]),
     place(createTowel(), [3.15, 0, -0.3], [0, -0.3, 0]),
     place(createBeachBall(0.17), [2.6, 0.16, 0.9], [0.6, 0, 0.5]),
     place(createStarfish(), [-2.6, 0.005, 0.7]),
     place(createStarfish(), [0.9, 0.005, -2.6], [0, 1, 0]),
-    place(createBoulder([0.6, 0.38, 0.45], 1), [-3.4, 0.05, -3.9]),
+    place(createBoulder([0.6, 0.38, 0.45], 1), [-3.4, 0.05, -4.2]),
     place(createBoulder([0.3, 0.2, 0.26], 2), [-2.6, 0.02, -3.6]),
     place(createBoulder([0.5, 0.26, 0.4], 3), [5.4, 0, -4.6]),
     place(createSailboat(), [7, 0, -30], [0, 0.3, 0.05], 0.8),

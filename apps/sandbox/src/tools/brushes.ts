@@ -12,7 +12,7 @@ import type { Grip, Tool } from './tool';
 const POUR_RATE = 0.004;
 const DIG_RADIUS = 0.13;
 /** Metres a second that the spade goes down. */
-const DIG_SPEED = 0.9;
+const DIG_SPEED = 0.3;
 
 interface Brush {
   mesh: Mesh;

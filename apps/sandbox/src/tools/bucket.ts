@@ -31,7 +31,7 @@ export function holdBucket(stage: Stage, first: Grip): Tool {
       hand.heading,
       -0.25 * ease(t, 0, 0.2) + 0.4 * ease(t, 0.22, 0.7) - 0.15 * ease(t, 0.8, 1),
     );
-    const deepest = Math.max(sand.origin.y + BUCKET.radius + 0.04, surface - 0.03);
+    const deepest = Math.max(sand.origin.y + BUCKET.radius + 0.04, surface + 0.02);
     at.y = lerp(hand.position.y, deepest, ease(t, 0.1, 0.45) * ease(t, 1, 0.68));
     const tip = 2 * ease(t, 0, 0.2) - 0.45 * ease(t, 0.25, 0.5) - 1.55 * ease(t, 0.55, 0.85);
     prop.body.moveTo(at, facing(hand.heading, -tip));
@@ -51,7 +51,8 @@ export function holdBucket(stage: Stage, first: Grip): Tool {
       hand.reach(dt, hand.highestGround(grip) + CARRY + 0.04 * tilt, 0.5);
       if (wanted === 'pour' && !grip.pressed && tilt > 0.7 * POURING_TILT) wanted = undefined;
       tilt = approach(tilt, wanted === 'pour' ? POURING_TILT : 0, (wanted === 'pour' && tilt > 0.6 ? 1.2 : 4) * dt);
-      prop.body.moveTo(hand.position, facing(hand.heading, -tilt));
+      // It draws back as it tips, so that the sand lands where the player points.
+      prop.body.moveTo(offset(hand.position, hand.heading, -0.18 * ease(tilt, 0, 1.2)), facing(hand.heading, -tilt));
       if (wanted !== 'scoop' || toGo > 0.05 || tilt > 0) return;
       scoop = { progress: 0, surface: surfaceNear(sand, hand.position, 0.12, grip.at.y + 0.1) };
       wanted = undefined;

@@ -1,4 +1,5 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { MeshLike } from '@engine/math';
 import { surfaceNear, treadDepth } from '../world/box';
 import { facing } from '../world/motion';
 import type { Stage } from '../world/stage';
@@ -9,10 +10,15 @@ const HOVER = 0.07;
 const DRAG_SPEED = 2;
 
 /** A body that hovers, and is pressed in and dragged: the foot, the rake, and the player's own model. */
-export function holdStamp(stage: Stage, first: Grip, mesh: Mesh, { radius, steering, depth = 0 }: StampOptions): Tool {
+export function holdStamp(
+  stage: Stage,
+  first: Grip,
+  mesh: Mesh,
+  { radius, steering, depth = 0, solid }: StampOptions,
+): Tool {
   const { sand } = stage;
-  const hand = new Hand(sand, first, radius, steering, -Math.PI / 3);
-  const prop = stage.addProp(mesh, hand.position, facing(hand.heading));
+  const hand = new Hand(sand, first, radius, steering, -0.3);
+  const prop = stage.addProp(mesh, hand.position, facing(hand.heading), solid);
   let sunk = false;
   /** A click is over before the tool is down, and must still leave a print. */
   let owesPrint = false;
@@ -48,4 +54,6 @@ interface StampOptions {
   steering: number;
   /** How much deeper than a step it goes. */
   depth?: number;
+  /** What the sand feels, where that is not the mesh. */
+  solid?: MeshLike;
 }

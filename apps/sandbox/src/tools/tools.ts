@@ -1,4 +1,4 @@
-import { createFoot, createFootHandle } from '../models/foot';
+import { createFoot, createFootHandle, footSolid } from '../models/foot';
 import { COLORS, join, place, rod, turn } from '../models/parts';
 import { createRake } from '../models/toys';
 import type { Sandbox } from '../sandbox';
@@ -17,7 +17,7 @@ interface ToolKind {
   take(sandbox: Sandbox, grip: Grip): Tool;
 }
 
-const FOOT_SCALE = 1.3;
+const FOOT_SCALE = 1.5;
 
 export type ToolName = 'foot' | 'walker' | 'wheel' | 'bucket' | 'rake' | 'pour' | 'dig' | 'smooth' | 'model' | 'drop';
 
@@ -50,7 +50,7 @@ export const TOOLS: Record<ToolName, ToolKind> = {
     label: 'Rake',
     hint: 'Press and drag to rake.',
     icon: 'M12 2v13M4 21v-6h16v6M9.3 15v6M14.7 15v6',
-    take: ({ stage }, grip) => holdStamp(stage, grip, createRake(), { radius: 0.24, steering: 7, depth: 0.012 }),
+    take: ({ stage }, grip) => holdStamp(stage, grip, createRake(), { radius: 0.24, steering: 12, depth: 0.012 }),
   },
   pour: {
     label: 'Pour',
@@ -87,7 +87,7 @@ export const TOOLS: Record<ToolName, ToolKind> = {
 
 function holdFoot({ stage }: Sandbox, grip: Grip): Tool {
   const foot = createFoot(FOOT_SCALE);
-  const tool = holdStamp(stage, grip, foot, { radius: 0.17, steering: 2.5, depth: 0.008 });
+  const tool = holdStamp(stage, grip, foot, { radius: 0.2, steering: 0, depth: 0.004, solid: footSolid(FOOT_SCALE) });
   stage.addModel(createFootHandle(FOOT_SCALE)).parent = foot;
   return tool;
 }

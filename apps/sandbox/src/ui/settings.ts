@@ -1,11 +1,10 @@
-import { SAND_MATERIALS } from '@engine/sand-heightspan';
+import { SAND_MATERIALS, type SandMaterialName } from '@engine/sand-heightspan';
 import GUI from 'lil-gui';
 import type { Sandbox } from '../sandbox';
 import { BOX } from '../world/box';
-import type { MaterialName } from '../world/scenes';
 
 const VIEWS = { Smooth: 'smooth', Subdivided: 'subdivided', Blocks: 'blocks', Points: 'points' };
-const MATERIALS: Record<string, MaterialName> = {
+const MATERIALS: Record<string, SandMaterialName> = {
   'Dry sand': 'drySand',
   'Wet sand': 'wetSand',
   Snow: 'snow',
@@ -33,7 +32,7 @@ export function createSettings(container: HTMLElement, sandbox: Sandbox): () => 
   const values = { preset: 'Custom', reposeDegrees: 0, cohesion: 0, compaction: 0 };
   const refresh = (): void => {
     const { material } = sandbox.stage.sand;
-    const matches = (name: MaterialName): boolean =>
+    const matches = (name: SandMaterialName): boolean =>
       SLIDERS.every(({ key }) => SAND_MATERIALS[name][key] === material[key]);
     values.preset = Object.values(MATERIALS).find(matches) ?? 'Custom';
     for (const { key } of SLIDERS) values[key] = material[key];
@@ -42,10 +41,9 @@ export function createSettings(container: HTMLElement, sandbox: Sandbox): () => 
   folder
     .add(values, 'preset', MATERIALS)
     .name('Preset')
-    .onChange((name: MaterialName) => sandbox.stage.sand.setMaterial(name));
+    .onChange((name: SandMaterialName) => sandbox.stage.sand.setMaterial(name));
   for (const { key, label, min, max, step } of SLIDERS) {
-    const change = (value: number): void =>
-      sandbox.stage.sand.setMaterial({ ...sandbox.stage.sand.material, [key]: value });
+    const change = (value: number): void => sandbox.stage.sand.setMaterial({ [key]: value });
     folder.add(values, key, min, max, step).name(label).onChange(change);
   }
   gui.onChange(refresh);

@@ -29,7 +29,7 @@ const MAX_THINGS = 12;
 
 /** Things that fall, sink and rest. Rapier moves them, and the sand tells it how hard it pushes back. */
 export class Physics {
-  readonly things: { prop: Prop; rigid: RAPIER.RigidBody }[] = [];
+  readonly things: { prop: Prop; rigid: RAPIER.RigidBody; stroke: number }[] = [];
   private readonly world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
   private dropped = 0;
 
@@ -56,16 +56,18 @@ export class Physics {
     );
     const hull = RAPIER.ColliderDesc.convexHull(Float32Array.from(solid.positions)) ?? RAPIER.ColliderDesc.ball(0.1);
     this.world.createCollider(hull.setDensity(kind.density), rigid);
-    this.things.push({ rigid, prop: this.stage.addProp(mesh, at, rotation, solid) });
+    this.things.push({ rigid, stroke: this.stage.strokes, prop: this.stage.addProp(mesh, at, rotation, solid) });
   }
 
   /** Call before the sand's step. */
   step(dt: number): void {
     for (const { prop, rigid } of this.things) {
       const motion = { mass: rigid.mass(), velocity: rigid.linvel(), angularVelocity: rigid.angvel() };
-      const { impulse, angularImpulse } = prop.body.reaction(motion, dt);
-      rigid.applyImpulse(impulse, true);
-      rigid.applyTorqueImpulse(angularImpulse, true);
+      const { force, torque } = prop.body.reaction(motion, dt);
+      rigid.resetForces(false);
+      rigid.resetTorques(false);
+      rigid.addForce(force, true);
+      rigid.addTorque(torque, true);
     }
     this.world.timestep = dt;
     this.world.step();
@@ -75,8 +77,8 @@ export class Physics {
   /** Follows an undo: things go back with the sand, and those dropped since then go away. */
   recover(): void {
     for (let i = this.things.length - 1; i >= 0; i--) {
-      const { prop, rigid } = this.things[i];
-      if (!this.stage.sand.bodies.includes(prop.body)) {
+      const { prop, rigid, stroke } = this.things[i];
+      if (stroke > this.stage.strokes) {
         this.remove(i);
         continue;
       }

@@ -1,6 +1,7 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Vec3Like } from '@engine/math';
 import { trianglesFromMesh } from '@engine/render-babylon';
-import { createSand, type Sand, type SAND_MATERIALS } from '@engine/sand-heightspan';
+import { createSand, SAND_MATERIALS, type Sand, type SandMaterial } from '@engine/sand-heightspan';
 import { createBoulder, createBridge } from '../models/landmarks';
 import { join, place } from '../models/parts';
 import type { Weather } from '../scenery/scenery';
@@ -8,22 +9,23 @@ import type { ToolName } from '../tools/tools';
 import { BOX } from './box';
 import { ease } from './motion';
 
-export type MaterialName = keyof typeof SAND_MATERIALS;
-
 /** A ready scene. */
 export interface SandScene {
   label: string;
-  material: MaterialName;
+  material: SandMaterial;
   weather: Weather;
   tool: ToolName;
   /** Metres above the usual depth. */
   relief(x: number, z: number): number;
-  rock?(): Mesh;
+  /** `inside` is a point in it, by which a saved field is known to have this rock. */
+  rock?: { model(): Mesh; inside: Vec3Like };
   walker?: boolean;
   physics?: boolean;
   /** What the tool does until somebody takes it: where it is at a time, and whether it presses. */
   show(seconds: number): { x: number; z: number; pressed: boolean };
 }
+
+const { drySand, wetSand, snow, mud } = SAND_MATERIALS;
 
 const swell = (x: number, z: number): number =>
   0.014 * Math.sin(2.1 * x + 1.3 * z + 1) + 0.01 * Math.sin(3.3 * z - 1.2 * x);
@@ -50,34 +52,41 @@ function castle(x: number, z: number): number {
 export const SCENES = {
   footprints: {
     label: 'Footprints',
-    material: 'drySand',
+    // A little damp, so that it keeps the toes.
+    material: { ...drySand, cohesion: 0.015, compaction: 0.15 },
     weather: 'noon',
     tool: 'foot',
     walker: true,
     relief: (x, z) => swell(x, z) + heap(x - 0.5, z + 0.2, 0.55, 0.07),
     show: (t) => ({
-      x: -0.75 + 0.42 * Math.min(3, Math.floor(t / 1.5)),
-      z: 0.45,
-      pressed: t < 4.5 && t % 1.5 > 0.6 && t % 1.5 < 1.2,
+      x: -0.6 + 0.36 * Math.min(3, Math.floor(t / 1.5)),
+      z: 0.3,
+      pressed: t < 4.5 && Math.abs((t % 1.5) - 0.9) < 0.3,
     }),
   },
   bridge: {
     label: 'Bridge',
-    material: 'drySand',
+    material: drySand,
     weather: 'noon',
     tool: 'pour',
-    relief: (x, z) => swell(x, z) + heap(Math.abs(x) - 1.05, z + 0.1, 0.85, 0.2) - 0.05 * ease(Math.abs(x), 0.5, 0),
-    rock: () =>
-      join(
-        place(createBridge(), [0, 0, -0.1]),
-        place(createBoulder([0.22, 0.15, 0.18], 4), [1.3, 0.27, 0.8]),
-        place(createBoulder([0.13, 0.1, 0.12], 5), [-1.4, 0.27, 0.9]),
-      ),
+    relief: (x, z) =>
+      swell(x, z) +
+      heap(Math.abs(x) - 1, z + 0.1, 1.05, 0.38) * ease(Math.abs(x), 0.1, 0.85) -
+      0.04 * ease(Math.abs(x), 0.5, 0),
+    rock: {
+      inside: { x: 0, y: 0.68, z: -0.1 },
+      model: () =>
+        join(
+          place(createBridge(), [0, 0, -0.1]),
+          place(createBoulder([0.22, 0.15, 0.18], 4), [1.3, 0.27, 0.8]),
+          place(createBoulder([0.13, 0.1, 0.12], 5), [-1.4, 0.27, 0.9]),
+        ),
+    },
     show: (t) => ({ x: 0.35 * Math.sin(0.7 * t), z: 0.02, pressed: t < 14 }),
   },
   bucket: {
     label: 'Bucket',
-    material: 'drySand',
+    material: drySand,
     weather: 'noon',
     tool: 'bucket',
     relief: (x, z) => swell(x, z) + heap(x + 0.8, z + 0.15, 0.95, 0.3),
@@ -89,7 +98,7 @@ export const SCENES = {
   },
   castle: {
     label: 'Castle',
-    material: 'wetSand',
+    material: { ...wetSand, cohesion: 0.2 },
     weather: 'evening',
     tool: 'rake',
     relief: (x, z) => castle(x, z + 0.25),
@@ -101,7 +110,7 @@ export const SCENES = {
   },
   snow: {
     label: 'Snow',
-    material: 'snow',
+    material: snow,
     weather: 'winter',
     tool: 'foot',
     walker: true,
@@ -110,7 +119,7 @@ export const SCENES = {
   },
   mud: {
     label: 'Mud',
-    material: 'mud',
+    material: mud,
     weather: 'evening',
     tool: 'wheel',
     relief: swell,
@@ -122,7 +131,7 @@ export const SCENES = {
   },
   sinking: {
     label: 'Sinking',
-    material: 'drySand',
+    material: drySand,
     weather: 'noon',
     tool: 'drop',
     physics: true,
@@ -132,6 +141,14 @@ export const SCENES = {
 } satisfies Record<string, SandScene>;
 
 export type SceneName = keyof typeof SCENES;
+
+/** The scene whose weather and rock suit a saved field. */
+export function sceneLike(sand: Sand): SceneName {
+  const scenes = Object.entries(SCENES) as [SceneName, SandScene][];
+  const byRock = scenes.find(([, { rock }]) => rock && sand.materialAt(rock.inside) === 'rock');
+  const byMaterial = scenes.find(([, { rock, material }]) => !rock && material.density === sand.material.density);
+  return (byRock ?? byMaterial)?.[0] ?? 'footprints';
+}
 
 export function fillBox({ material, relief }: SandScene, rock: Mesh | undefined): Sand {
   const { halfWidth, halfLength, cellSize, sandDepth } = BOX;

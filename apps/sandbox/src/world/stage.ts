@@ -9,12 +9,15 @@ import type { Scenery } from '../scenery/scenery';
 /** A model that pushes the sand. Move its body, and the mesh follows to wherever the sand let that get. */
 export interface Prop {
   readonly mesh: Mesh;
-  body: SandBody;
+  readonly body: SandBody;
 }
 
 /** One field of sand, and the things in it. */
 export class Stage {
   readonly view: SandView;
+  /** The player's strokes so far, less those undone. */
+  strokes = 0;
+  rock: Mesh | undefined;
   private readonly props = new Set<Prop>();
   private readonly meshes = new Set<Mesh>();
 
@@ -54,15 +57,17 @@ export class Stage {
     }
   }
 
-  /** Undo and redo bring back the bodies of that time. This makes them the props of now again. */
-  reconcile(): void {
-    const wanted = [...this.props].map(({ body }) => body);
-    for (const body of [...this.sand.bodies]) if (!wanted.includes(body)) body.remove();
-    for (const prop of this.props) {
-      if (this.sand.bodies.includes(prop.body)) continue;
-      const { position, rotationQuaternion } = prop.mesh;
-      prop.body = this.sand.addBody(prop.body.mesh, { position, rotation: rotationQuaternion ?? undefined });
-    }
+  /** In the view of blocks the sand draws bodies and rock itself, as it holds them. */
+  hideBlockedModels(): void {
+    const isVisible = this.view.mode !== 'blocks';
+    for (const { mesh } of this.props) mesh.isVisible = isVisible;
+    if (this.rock) this.rock.isVisible = isVisible;
+  }
+
+  /** Marks the moment that undo goes back to. */
+  beginStroke(): void {
+    this.sand.checkpoint();
+    this.strokes++;
   }
 
   dispose(): void {

@@ -2,14 +2,14 @@ import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { copyQuat, copyVec3, createVec3, lerp, lerpVec3, quatBetween, type Vec3Like } from '@engine/math';
 import { BONE, createArm, createBone, createTorso } from '../models/figure';
-import { ANKLE, createFoot } from '../models/foot';
+import { ANKLE, createFoot, footSolid } from '../models/foot';
 import { COLORS, paint, place } from '../models/parts';
 import { keepInside, surfaceNear, treadDepth } from './box';
 import { ease, facing, headingTo, levelDistance, offset, turnToward } from './motion';
 import type { Prop, Stage } from './stage';
 
 const FOOT_SCALE = 0.62;
-const STRIDE = 0.2;
+const STRIDE = 0.22;
 const STANCE = 0.062;
 const STEP_SECONDS = 0.42;
 const TURN_A_STEP = 0.5;
@@ -56,7 +56,12 @@ export class Walker {
         side,
         footing,
         arm,
-        foot: stage.addProp(winter ? paint(foot, COLORS.yellow) : foot, { ...footing, y: footing.y + 0.1 }),
+        foot: stage.addProp(
+          winter ? paint(foot, COLORS.yellow) : foot,
+          { ...footing, y: footing.y + 0.1 },
+          facing(0),
+          footSolid(FOOT_SCALE, side),
+        ),
         thigh: stage.addModel(createBone(winter ? COLORS.blue : COLORS.coral, 0.048, 0.038)),
         shin: stage.addModel(createBone(winter ? COLORS.blue : COLORS.skin, 0.032, 0.024)),
       };

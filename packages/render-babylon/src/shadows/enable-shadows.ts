@@ -54,6 +54,7 @@ export function enableShadows(scene: Scene, options: ShadowOptions = {}): Shadow
       }
       settings.debug = view;
     },
+
     get culling() {
       return settings.culling;
     },

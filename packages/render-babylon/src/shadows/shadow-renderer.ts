@@ -19,6 +19,7 @@ import { View } from './view';
 /** What can change from frame to frame. */
 export interface ShadowSettings {
   softness: number;
+
   debug: ShadowDebugView | null;
   culling: ShadowCulling | undefined;
 }
@@ -59,7 +60,7 @@ export class ShadowRenderer {
 
     this.watch(scene.onBeforeCameraRenderObservable, (camera) => (this.camera = camera));
     this.watch(scene.onBeforeRenderTargetsRenderObservable, () => this.prepareFrame());
-    this.watch(scene.onBeforeDrawPhaseObservable, () => (this.feed.view = this.view));
+    this.watch(scene.onBeforeDrawPhaseObservable, () => this.beginDrawing());
     this.watch(scene.onAfterDrawPhaseObservable, () => this.finishFrame());
     this.watch(scene.onCameraRemovedObservable, (camera) => {
       this.views.get(camera)?.release();
@@ -73,7 +74,8 @@ export class ShadowRenderer {
 
   /** Part of the scene's own readiness. */
   isReady(): boolean {
-    return !this.adopt() && this.hasPrograms();
+    const debugs = !this.settings.debug || this.painter.programs.isReady('silhouette');
+    return !this.adopt() && this.hasPrograms() && debugs;
   }
 
   dispose(): void {
@@ -133,6 +135,14 @@ export class ShadowRenderer {
     }
     this.count(view);
     this.stats.milliseconds = performance.now() - start;
+  }
+
+  private beginDrawing(): void {
+    const { view, feed } = this;
+    const { engine } = this.painter;
+    const samples = engine._currentRenderTarget?.samples ?? (engine.getCreationOptions().antialias ? 4 : 1);
+    feed.view = view;
+    feed.matchesMask = samples === 1 && engine.getRenderWidth() === engine.getRenderWidth(true);
   }
 
   private finishFrame(): void {

@@ -10,7 +10,7 @@ import type { ShadowCulling } from './plan/layer-plan';
 export interface ShadowOptions {
   /**
    * Chooses the meshes that cast, including those added later. It is asked each frame.
-   * @defaultValue every opaque mesh, apart from those at infinite distance
+   * @defaultValue every opaque mesh, apart from those at infinite distance or with `metadata.castsShadows` false
    */
   casts?: (mesh: AbstractMesh) => boolean;
   /** Chooses the meshes that shadows fall on. It is asked each frame. @defaultValue the mesh's `receiveShadows` */
@@ -45,6 +45,7 @@ export interface ShadowStats {
 export interface Shadows {
   /** The width of a shadow's edge, in the scene's units. A change to or from 0 recompiles the materials. */
   softness: number;
+
   /** A debug view to draw over the picture, or null. */
   debug: ShadowDebugView | null;
   /** An occlusion culler, to skip the lights and shadows that it knows to be hidden. */

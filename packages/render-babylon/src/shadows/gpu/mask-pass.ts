@@ -39,8 +39,8 @@ const COUNT_BEHIND = /* @__PURE__ */ stencil(
   [gl.DECREMENT_WRAP, gl.INCREMENT_WRAP],
   [gl.KEEP, gl.KEEP],
 );
-/** Passes where the count is 0, and zeroes the rest for the next light. */
-const WHERE_LIT = /* @__PURE__ */ stencil(gl.EQUAL, gl.ZERO, [gl.KEEP, gl.KEEP], [gl.KEEP, gl.KEEP]);
+/** Passes where the count is that of a lit pixel, and zeroes it everywhere for the next light. */
+const WHERE_LIT = /* @__PURE__ */ stencil(gl.EQUAL, gl.ZERO, [gl.ZERO, gl.ZERO], [gl.ZERO, gl.ZERO]);
 
 const BLACK: IColor4Like = { r: 0, g: 0, b: 0, a: 0 };
 
@@ -139,7 +139,7 @@ export class MaskPass {
   }
 
   /** Adds the light's bit to the pixels that are outside its volumes and not beyond its reach. */
-  private markLit({ slot, region }: LightPass): void {
+  private markLit({ slot, lit, region }: LightPass): void {
     const { painter } = this;
     const { engine, colour } = painter;
     const { clipZ, scales } = this.projection;
@@ -147,8 +147,9 @@ export class MaskPass {
     engine.setColorWrite(true);
     engine.setAlphaMode(gl.BLEND_ADD, true);
     engine.setDepthFunction(engine.useReverseDepthBuffer ? gl.LESS_OR_EQUAL : gl.GREATER_OR_EQUAL);
+    WHERE_LIT.funcRef = lit;
     engine.setState(false, 0, false, false, true, WHERE_LIT);
-    painter.batch[2] = clipZ[0] + clipZ[1] / (region.extent[4] * 1.00001 + (region.extent[4] - scales[0]) * 0.01);
+    painter.batch[1] = clipZ[0] + clipZ[1] / (region.extent[4] * 1.00001 + (region.extent[4] - scales[0]) * 0.01);
     for (let channel = 0; channel < 4; channel++) colour[channel] = channel === slot >> 3 ? (1 << (slot & 7)) / 255 : 0;
     painter.draw(program, undefined);
     engine.setAlphaMode(gl.BLEND_OFF, true);

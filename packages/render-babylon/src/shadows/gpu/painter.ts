@@ -75,6 +75,7 @@ export class Painter {
     const effect = wrapper.effect as Effect;
     this.engine.enableEffect(wrapper);
     this.engine.bindBuffers(NO_BUFFERS, null, effect);
+    if (name === 'resolve') return wrapper;
     effect.setTexture('shapes', this.shapes);
     effect.setTexture('frame', this.frame);
     if (name === 'sparingVolume') effect.setTexture('figures', this.figures);
@@ -85,8 +86,10 @@ export class Painter {
   draw(wrapper: DrawWrapper, batch: Batch | undefined, asLines = false): void {
     const effect = wrapper.effect as Effect;
     const size = batch ? (asLines ? batch.size / 3 : batch.size) : 3;
-    this.batch[0] = batch ? batch.first : 0;
-    this.batch[1] = size;
+    if (batch) {
+      this.batch[0] = batch.first;
+      this.batch[1] = size;
+    }
     setVector(effect, 'batch', this.batch);
     setVector(effect, 'colour', this.colour);
     // Outside its compatibility mode, WebGPU would replay the last draw, with that draw's count and state.

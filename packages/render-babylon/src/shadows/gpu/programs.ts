@@ -30,11 +30,7 @@ float weigh(float polygon, vec4 light, vec4 pair) {
 }
 void main() {
   int id = int(vertexInputs.vertexIndex);
-#ifdef RESOLVE
-  vertexOutputs.figure = 0.;
-  vertexOutputs.position = vec4(float(id & 1) * 4. - 1., float(id & 2) * 2. - 1., uniforms.batch.z, 1.);
-#else
-  int size = int(uniforms.batch.y);
+int size = int(uniforms.batch.y);
   int index = id / size;
   int within = id - index * size;
   vec4 item = readFrame(uniforms.batch.x + float(index));
@@ -93,7 +89,6 @@ void main() {
   }
   vertexOutputs.figure = head.z;
   vertexOutputs.position = clip;
-#endif
 }`;
 
 const FRAGMENT = `
@@ -115,16 +110,32 @@ void main() {
 #endif
 }`;
 
-const DEFINES = {
-  depth: [],
-  figures: ['FIGURES'],
-  volume: ['VOLUME'],
-  sparingVolume: ['VOLUME', 'SPARING'],
-  silhouette: ['VOLUME', 'LINES'],
-  resolve: ['RESOLVE'],
+// One triangle over the screen. Its depth is the second number of `batch`.
+const SCREEN_VERTEX = `
+uniform vec4 batch;
+void main() {
+  int id = int(vertexInputs.vertexIndex);
+  vec2 corner = vec2(float(id & 1) * 2., float(id & 2));
+  vertexOutputs.position = vec4(corner * 2. - 1., uniforms.batch.y, 1.);
+}`;
+
+const RESOLVE_FRAGMENT = `
+uniform vec4 colour;
+void main() {
+  fragmentOutputs.color = uniforms.colour;
+}`;
+
+/** Each program's vertex shader, fragment shader and defines. */
+const PROGRAMS = {
+  depth: [VERTEX, FRAGMENT],
+  figures: [VERTEX, FRAGMENT, 'FIGURES'],
+  volume: [VERTEX, FRAGMENT, 'VOLUME'],
+  sparingVolume: [VERTEX, FRAGMENT, 'VOLUME', 'SPARING'],
+  silhouette: [VERTEX, FRAGMENT, 'VOLUME', 'LINES'],
+  resolve: [SCREEN_VERTEX, RESOLVE_FRAGMENT],
 };
 
-export type ProgramName = keyof typeof DEFINES;
+export type ProgramName = keyof typeof PROGRAMS;
 
 /** The shader programs of the mask passes, compiled when first asked for. */
 export class Programs {
@@ -147,19 +158,20 @@ export class Programs {
 
   private compile(name: ProgramName): DrawWrapper {
     const { engine } = this;
+    const [vertex, fragment, ...defines] = PROGRAMS[name];
     const wrapper = new DrawWrapper(engine);
     wrapper.effect = engine.createEffect(
       {
-        vertexToken: 'shadowVolumes',
-        fragmentToken: 'shadowVolumes',
-        vertexSource: translate(VERTEX, engine.isWebGPU),
-        fragmentSource: translate(FRAGMENT, engine.isWebGPU),
+        vertexToken: `shadows ${name}`,
+        fragmentToken: `shadows ${name}`,
+        vertexSource: translate(vertex, engine.isWebGPU),
+        fragmentSource: translate(fragment, engine.isWebGPU),
       },
       {
         attributes: [],
         uniformsNames: ['batch', 'colour'],
         samplers: ['shapes', 'frame', 'figures'],
-        defines: DEFINES[name].map((define) => `#define ${define}\n`).join(''),
+        defines: defines.map((define) => `#define ${define}\n`).join(''),
         fallbacks: null,
         onCompiled: null,
         onError: null,

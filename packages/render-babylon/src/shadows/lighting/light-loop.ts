@@ -20,8 +20,8 @@ export const HEADER_VECTORS = 6;
 export const LIGHT_VECTORS = 5;
 export const TABLE_VECTORS = HEADER_VECTORS + MAX_LIGHTS * LIGHT_VECTORS;
 
-// How a draw reads the mask. It is the third number of the `shadowDraw` uniform, after the bits of the lights that may
-// shine on the mesh. A negative number there is a figure, to be written out in place of a colour.
+// The `shadowDraw` uniform holds the bits of the lights that may shine on the mesh, in two halves; one of these ways to
+// read the mask, or a negative number for a figure to write out in place of a colour; and whether to compare depths.
 export const UNSHADOWED = 0;
 /** The surface is in the mask's depth buffer, so where no texel fits it is thinner than one, and the best will do. */
 export const NEAREST_FIT = 1;
@@ -44,8 +44,11 @@ float shadowMisfit(ivec2 texel, vec3 surface, vec2 slope) {
 }`;
 
 // With multisampling, a triangle shades pixels whose centres show another surface. Those take the neighbouring texel
-// whose depth fits best, which leaves no fringe. The loop visits only the lights that reach the pixel.
-const LOOP = `
+// whose depth fits best, which leaves no fringe; two packed constants hold the steps to them, nearest first.
+//
+// The loop visits only the lights that reach the pixel. It tests at both ends for SwiftShader, which runs one round too
+// many without the test at the bottom, and loses the sums of pixels that finish early without the one at the top.
+const writeLoop = (): string => `
 {
   vec4 shadowPoint = vec4(fragmentInputs.vPositionW, 1.);
   float shadowW = dot(TABLE[2], shadowPoint);
@@ -54,17 +57,18 @@ const LOOP = `
   uint lit = 0xffffffffu;
   float fit = .5 * (abs(slope.x) + abs(slope.y)) + abs(surface.z) * TABLE[3].z + 2e-6;
   bool masked = uniforms.shadowDraw.z > 0.;
-  if (masked) {
-    ivec2 best = shadowTexel(surface.xy);
-    float least = shadowMisfit(best, surface, slope);
-    for (int n = 0; n < 9 && least > fit; n++) {
-      ivec2 beside = shadowTexel(surface.xy + vec2(float(n % 3 - 1), float(n / 3 - 1)));
+  ivec2 best = shadowTexel(surface.xy);
+  if (uniforms.shadowDraw.w > 0.) {
+    float least = 1e30;
+    for (uint n = 0u; n < 9u; n++) {
+      ivec2 beside = shadowTexel(surface.xy + vec2(float((0x22161u >> (n * 2u)) & 3u), float((0x28215u >> (n * 2u)) & 3u)) - 1.);
       float misfit = shadowMisfit(beside, surface, slope);
       if (misfit < least) { least = misfit; best = beside; }
+      if (least <= fit) { break; }
     }
     masked = uniforms.shadowDraw.z == ${NEAREST_FIT}. || least < 4. * fit;
-    if (masked) { lit = shadowBits(best); }
   }
+  if (masked) { lit = shadowBits(best); }
   uint pending = lit;
 #ifdef SHADOW_SOFT
   uint taps[16];
@@ -87,7 +91,7 @@ const LOOP = `
 #if defined(PBR) && defined(SPECULARTERM)
   vec3 coloredFresnel = vec3(0.);
 #endif
-  while (pending != 0u) {
+  for (int n = 0; n < ${MAX_LIGHTS} && pending != 0u; n++) {
     uint bit = pending & (~pending + 1u);
     pending ^= bit;
     int row = ${HEADER_VECTORS} + ${LIGHT_VECTORS} * ((floatBitsToInt(float(bit)) >> 23u) - 127);
@@ -95,7 +99,7 @@ const LOOP = `
     vec4 tint = TABLE[row + 1];
 #ifdef SHADOW_SOFT
     float share = 0.;
-    for (int n = 0; n < tapCount; n++) { share += float((taps[n] & bit) != 0u); }
+    for (int k = 0; k < tapCount; k++) { share += float((taps[k] & bit) != 0u); }
     share /= float(tapCount);
 #else
     float share = float((lit & bit) != 0u);
@@ -134,6 +138,7 @@ const LOOP = `
     vec4 loop_vLightDiffuse = vec4(tint.rgb * share, 1.);
     vec4 loop_vLightSpecular = TABLE[row + 2] * vec4(share, share, share, 1.);
     BABYLON_LIGHT
+    if (pending == 0u) { break; }
   }
 }`;
 
@@ -156,7 +161,7 @@ export function lightLoopCode(wgsl: boolean): Record<string, string> {
   const babylonLight = (ShaderStore.GetIncludesShadersStore(wgsl ? WGSL : GLSL).lightFragment ?? '')
     .replace(/light\{X\}\./g, 'loop_')
     .replace(/\{X\}/g, '_LOOP');
-  const loop = convert(LOOP).replace('BABYLON_LIGHT', () => `\n${babylonLight}`);
+  const loop = convert(writeLoop()).replace('BABYLON_LIGHT', () => `\n${babylonLight}`);
   return {
     CUSTOM_FRAGMENT_DEFINITIONS: `#ifdef LIGHT_LOOP\n${table}${convert(DEFINITIONS)}\n#endif`,
     '!aggShadow=aggShadow/numLights;': `\n#ifdef LIGHT_LOOP${loop}\n#endif\n$0`,

@@ -20,6 +20,8 @@ export class MaterialFeed implements LightSupplier {
   view: View | undefined;
   /** Whether the view's masks are being made, are ready to read, or could not be made. */
   masks: 'drawing' | 'ready' | 'missing' = 'missing';
+  /** Whether the view's target has one sample for each texel of the masks. */
+  matchesMask = false;
   private blank: Mask | undefined;
   private readonly bits = new Int32Array(2);
   private readonly draw = new Float32Array(4);
@@ -54,6 +56,7 @@ export class MaterialFeed implements LightSupplier {
     draw[0] = reading < 0 ? 0 : bits[0];
     draw[1] = reading < 0 ? 0 : bits[1];
     draw[2] = reading;
+    draw[3] = reading === EXACT_FIT || (reading === NEAREST_FIT && !this.matchesMask) ? 1 : 0;
     mask ??= this.prepare();
     table.bind(effect);
     setVector(effect, 'shadowDraw', draw);

@@ -21,6 +21,8 @@ export interface ShadowCulling {
 /** The draws that put one light's bit into the mask. */
 export class LightPass {
   slot = 0;
+  /** The stencil value of a pixel that is outside every volume. */
+  lit = 0;
   readonly region = new Region();
   readonly batches = Array.from({ length: BATCHES_PER_LIGHT }, createBatch);
 }
@@ -73,7 +75,7 @@ export class LayerPlan {
         this.hasFigures ||= spares;
         volumes.add(caster, state.source, this.isOpaque && caster.inDepth, spares);
       }
-      volumes.finish(pass.batches);
+      pass.lit = volumes.finish(pass.batches);
     }
     if (this.passCount > 0) this.listReceivers();
   }

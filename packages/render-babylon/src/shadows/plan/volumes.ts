@@ -1,7 +1,9 @@
 import { FrameList } from '../scene/frame-list';
 import type { Placement } from '../scene/placement';
 import { BOUNDS_SIZE, CLUSTER_SIZE, GROUP_SIZE, type Clusters } from '../shapes/clusters';
+import type { Shape } from '../shapes/shape';
 import type { Batch, DrawList } from './draw-list';
+import { Probe } from './probe';
 import type { Projection } from './projection';
 
 // What an item draws. An edge between two faces of an open mesh can count twice, so its cluster is listed twice.
@@ -14,6 +16,9 @@ const NEAR_CAP = 3;
 export const Z_FAIL = 1;
 export const SPARING = 2;
 export const BATCHES_PER_LIGHT = 4;
+
+/** A sun overhead, tilted so that its rays do not run along walls or through the middles of tiles. */
+const UPWARD = [0.0013, 1, 0.0007, 0, Infinity];
 
 /** A caster under one light. */
 class Pair {
@@ -35,51 +40,76 @@ const OUT_OF_RANGE = 2;
 /** Chooses the cheapest exact way to draw each caster's volume, and lists the clusters that can be part of it. */
 export class VolumePlanner {
   private readonly pairs = new FrameList<Pair>();
+  private readonly probe = new Probe();
+  /** The light in the space of the caster being added, and its range there. */
+  private readonly light = new Float64Array(5);
+  private countAtEye = 0;
 
   constructor(
     private readonly list: DrawList,
     private readonly projection: Projection,
   ) {}
 
-  /** `hidesOwnCap` says that the caster is in the depth buffer that its volume is tested against. */
-  add(placement: Placement, source: Float64Array, hidesOwnCap: boolean, spares: boolean): void {
-    const { list } = this;
+  /** `isInDepth` says that the caster is in the depth buffer that its volume is tested against. */
+  add(placement: Placement, source: Float64Array, isInDepth: boolean, spares: boolean): void {
+    const { list, probe, light } = this;
     const { eye } = this.projection;
-    const { shape, inverse, world } = placement;
+    const { shape, inverse } = placement;
     if (!placement.hasInverse) placement.invert();
     if (!(inverse[9] < Infinity)) return;
     const holdsLight = source[3] === 1 && contains(placement.box, source);
     if (placement.glows && (holdsLight || (source[3] === 0 && contains(placement.box, eye)))) return;
+    placement.toLocal(source, source[3] === 1, light);
+    light[4] = Math.min(source[4] * inverse[9], 1e30);
+
+    // A ray from the air must enter a solid before it can leave it, so the faces it would enter by block all there is
+    // to block. That halves the volume. Any other mesh blocks with both sides of every face.
+    const isOutside = shape.isGround || (holdsLight && shape.outward !== 0) ? this.isLightInAir(shape) : true;
+    const side = isOutside ? shape.outward || Number(shape.isGround) : 0;
+
+    // Counting from the eye needs no far cap, but needs the count at the eye. Failing that, count from infinity.
+    let isKnown = true;
+    let isEyeOutside = !shape.isGround;
+    if (mayShadeEye(placement.box, eye, source)) {
+      probe.light.set(light);
+      placement.toLocal(eye, true, probe.ball);
+      probe.ball[3] = eye[3] * inverse[9];
+      isKnown = !spares && eye[3] < Infinity && probe.run(shape);
+      if (isKnown) this.countAtEye += (side >= 0 ? probe.frontsInRange : 0) + (side <= 0 ? probe.backsInRange : 0);
+      isEyeOutside = probe.fronts === probe.backs && (!shape.isGround || isOverGround(shape.box, probe.ball));
+    }
+    // From outside, a solid's own surface stops every ray of sight before it reaches a near cap.
+    const placed = list.addPlacement(placement);
+    const shown = list.showsFrontsCounterClockwise(placement) ? placement.shown : -placement.shown;
+    const hidesCap = isInDepth && (shown === 0 || (shown === side && isEyeOutside));
 
     const pair = this.pairs.reuse(createPair);
-    const zFail = mayShadeEye(placement.box, eye, source);
-    // A ray through a closed mesh enters it if the light is outside, and leaves it if the receiver is, as it must be
-    // when the eye is and the mesh hides its inside. Either set of faces then blocks all that both would.
-    const placed = list.addPlacement(placement);
-    const showsFronts = list.showsFrontsCounterClockwise(placement) ? placement.shown : -placement.shown;
-    const isSolid = hidesOwnCap && shape.outward !== 0 && showsFronts !== -shape.outward;
-    if (!holdsLight) pair.side = shape.outward;
-    else pair.side = isSolid && !isNear(placement.box, eye) ? -shape.outward : 0;
     pair.placement = placement;
-    pair.batch = (zFail ? Z_FAIL : 0) | (spares ? SPARING : 0);
-    pair.caps = zFail ? BOTH_CAPS : isSolid ? 0 : NEAR_CAP;
+    pair.side = side;
+    pair.batch = (isKnown ? 0 : Z_FAIL) | (spares ? SPARING : 0);
+    pair.caps = isKnown ? (hidesCap ? 0 : NEAR_CAP) : BOTH_CAPS;
     pair.texel = list.append(2);
-
     const { data } = list;
     const at = pair.texel * 4;
-    const x = source[0] - world[12] * source[3];
-    const y = source[1] - world[13] * source[3];
-    const z = source[2] - world[14] * source[3];
-    for (let k = 0; k < 3; k++) data[at + k] = inverse[k * 3] * x + inverse[k * 3 + 1] * y + inverse[k * 3 + 2] * z;
-    data[at + 3] = source[3];
-    data[at + 4] = Math.min(source[4] * inverse[9], 1e30);
-    data[at + 5] = pair.side >= 0 ? 1 : 0;
-    data[at + 6] = pair.side <= 0 ? 1 : 0;
+    for (let k = 0; k < 5; k++) data[at + k] = light[k];
+    data[at + 5] = side >= 0 ? 1 : 0;
+    data[at + 6] = side <= 0 ? 1 : 0;
     data[at + 7] = placed;
   }
 
-  /** Lists the items of the casters added since the last call. */
-  finish(batches: Batch[]): void {
+  /** A point is in the air if a ray upward from it leaves solids as often as it enters them. */
+  private isLightInAir(shape: Shape): boolean {
+    const { probe, light } = this;
+    const { box } = shape;
+    if (light[3] === 0) return false;
+    for (let k = 0; k < 3; k++) probe.ball[k] = light[k];
+    probe.ball[3] = 1e-5 * (box[3] + box[4] + box[5]);
+    probe.light.set(UPWARD);
+    return (!shape.isGround || isOverGround(box, probe.ball)) && probe.run(shape) && probe.fronts === probe.backs;
+  }
+
+  /** Lists the items of the casters added since the last call, and gives the stencil value of a lit pixel. */
+  finish(batches: Batch[]): number {
     const { list, pairs } = this;
     for (let index = 0; index < BATCHES_PER_LIGHT; index++) {
       const batch = batches[index];
@@ -94,7 +124,9 @@ export class VolumePlanner {
       }
       batch.count = list.length - batch.first;
     }
-    pairs.length = 0;
+    const lit = this.countAtEye & 0xff;
+    pairs.length = this.countAtEye = 0;
+    return lit;
   }
 
   private listClusters(pair: Pair, first: number, count: number, bounds: Clusters | undefined, kind: number): void {
@@ -144,9 +176,10 @@ function contains(box: Float64Array, point: Float64Array): boolean {
   return true;
 }
 
-function isNear(box: Float64Array, ball: Float64Array): boolean {
-  for (let axis = 0; axis < 3; axis++) if (Math.abs(ball[axis] - box[axis]) > box[axis + 3] + ball[3]) return false;
-  return true;
+/** Whether a ball lies within the sides of a landscape's box, with room for the tilt of a ray upward. */
+function isOverGround(box: Float64Array, ball: Float64Array): boolean {
+  const room = ball[3] + 0.002 * Math.max(0, box[1] + box[4] - ball[1]);
+  return Math.abs(ball[0] - box[0]) + room < box[3] && Math.abs(ball[2] - box[2]) + room < box[5];
 }
 
 /** Whether a box may lie between the light and the near plane. If not, counting can start from 0 at the eye. */

@@ -2,6 +2,7 @@ import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+
 import { CLOCKWISE, TRIANGLE_LIST } from '../gpu/constants';
 
 /** What Standard and PBR materials have in common, named here so that neither class is bundled for its sake. */

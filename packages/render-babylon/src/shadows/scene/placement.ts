@@ -51,6 +51,16 @@ export class Placement {
     this.texel = -1;
   }
 
+  /** Takes a point or a direction into the shape's space, and writes 1 or 0 after it to say which. */
+  toLocal(vector: Float64Array, isPoint: boolean, out: Float64Array): void {
+    const { world, inverse } = this;
+    const w = (out[3] = isPoint ? 1 : 0);
+    const x = vector[0] - world[12] * w;
+    const y = vector[1] - world[13] * w;
+    const z = vector[2] - world[14] * w;
+    for (let k = 0; k < 3; k++) out[k] = inverse[k * 3] * x + inverse[k * 3 + 1] * y + inverse[k * 3 + 2] * z;
+  }
+
   /** Fills `inverse`. A flattened placement gets a stretch that is not finite. */
   invert(): void {
     const { world: m, inverse } = this;

@@ -56,6 +56,7 @@ export class Survey {
   time = 0;
   /** Whether some lit material in view falls off as 1 / d², and so takes no notice of a light's range. */
   ignoresRange = false;
+
   private readonly placements = new FrameList<Placement>();
   private readonly boxes = new FrameList<Float64Array>();
 
@@ -75,6 +76,7 @@ export class Survey {
     const { scene, records } = this;
     this.time++;
     this.ignoresRange = false;
+
     this.casters.length = this.castingMeshes.length = this.placements.length = this.boxes.length = 0;
     this.opaque.clear();
     this.blended.clear();
@@ -101,7 +103,10 @@ export class Survey {
 
     this.mesh = mesh;
     const standIn = record.standIn ?? shared.standIn;
-    const casts = chosen ?? rules.casts?.(mesh) ?? (mesh.infiniteDistance ? false : undefined);
+    const casts =
+      chosen ??
+      rules.casts?.(mesh) ??
+      (mesh.infiniteDistance || mesh.metadata?.castsShadows === false ? false : undefined);
     const seen = record.activeAt === this.time;
     const drawnRecord = drawn === mesh ? record : records.get(drawn);
     const receives = seen && drawnRecord.adopted && (rules.receives ? rules.receives(mesh) : mesh.receiveShadows);
@@ -131,6 +136,7 @@ export class Survey {
       const castsVolume = !standIn && (casts ?? (kind === OPAQUE && !unknowable));
       castsAtAll ||= casts ?? kind !== BLENDED;
       let layer = receives && !isUnlit(material) ? (kind === BLENDED ? this.blended : this.opaque) : undefined;
+
       const costsToCopy = !castsVolume && (describeRig(drawn) > 0 || drawn.isVertexBufferUpdatable('position'));
       if (layer === this.opaque && (kind === CUT_OUT || unknowable || costsToCopy || isClipped(material))) {
         for (let i = first; i < end && needsDraw; i++)

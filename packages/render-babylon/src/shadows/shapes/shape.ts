@@ -27,6 +27,8 @@ export class Shape {
   readonly edgeCount: number;
   /** 1 if closed and facing outward, -1 if closed and facing inward, otherwise 0. */
   readonly outward: number;
+  /** Whether it is open but parts solid below from air above, within the sides of its box. */
+  readonly isGround: boolean;
   /** Only a rigid caster has clusters. */
   readonly faceClusters: Clusters | undefined;
   readonly edgeClusters: Clusters | undefined;
@@ -45,6 +47,7 @@ export class Shape {
     this.faceCount = indices.length / 3;
     this.edgeCount = (topology?.edges.length ?? 0) / 4;
     this.outward = topology?.outward ?? 0;
+    this.isGround = rigid && topology?.isGround === true;
 
     const polygons = new Uint32Array(this.faceCount);
     let next = 1 + this.vertexCount;

@@ -12,6 +12,11 @@ export interface Topology {
   planeOwners: Uint32Array;
   /** 1 for a closed mesh that faces outward, -1 for one that faces inward, 0 for any other. */
   outward: number;
+  /**
+   * Whether it is a landscape: open only at the sides of its box, facing up, with any closed pieces facing outward.
+   * Within those sides it parts solid from air, just as a closed mesh does.
+   */
+  isGround: boolean;
 }
 
 /** Two halves of a quad count as flat when they bend by less than this many radians. */
@@ -25,7 +30,7 @@ export function findTopology(mesh: IndexedMesh, rigid: boolean): Topology {
   const components = planeOwners.slice();
   const edges = new Int32Array(sides.length * 4);
   let length = 0;
-  let closed = true;
+  const openSides: number[] = [];
   const add = (side: number, second: number): void => {
     edges[length++] = indices[side];
     edges[length++] = indices[nextSide(side)];
@@ -49,11 +54,18 @@ export function findTopology(mesh: IndexedMesh, rigid: boolean): Topology {
     }
     const rest = forward.length > pairs ? forward : backward;
     for (let i = pairs; i < rest.length; i += 2) {
-      closed = false;
+      openSides.push(rest[i]);
       add(rest[i], i + 1 < rest.length ? -triangleOf(rest[i + 1]) - 1 : 0);
     }
   }
-  return { edges: edges.subarray(0, length), planeOwners, outward: closed ? findOutward(mesh, components) : 0 };
+  const closed = openSides.length === 0;
+  const outward = closed || endsAtItsSides(mesh, openSides) ? findOutward(mesh, components, openSides) : 0;
+  return {
+    edges: edges.subarray(0, length),
+    planeOwners,
+    outward: closed ? outward : 0,
+    isGround: !closed && outward > 0,
+  };
 }
 
 const triangleOf = (side: number): number => Math.floor(side / 3);
@@ -106,17 +118,32 @@ function isDiagonal(mesh: IndexedMesh, side: number, opposite: number): boolean 
   return dot > 0 && dot * dot > lengths * otherLengths * (1 - FLAT * FLAT);
 }
 
-/** The sign that the volumes of all the closed pieces share, or 0 if they disagree. */
-function findOutward(mesh: IndexedMesh, components: Uint32Array): number {
+function endsAtItsSides({ positions, indices }: IndexedMesh, openSides: number[]): boolean {
+  const limits = [Infinity, 0, Infinity, -Infinity, 0, -Infinity];
+  for (let i = 0; i < positions.length; i++) {
+    limits[i % 3] = Math.min(limits[i % 3], positions[i]);
+    limits[3 + (i % 3)] = Math.max(limits[3 + (i % 3)], positions[i]);
+  }
+  const isOn = (side: number, limit: number): boolean => positions[indices[side] * 3 + (limit % 3)] === limits[limit];
+  return openSides.every((side) => [0, 2, 3, 5].some((limit) => isOn(side, limit) && isOn(nextSide(side), limit)));
+}
+
+/** The sign that all pieces share, or 0: that of a closed piece's volume, and of the area that an open one shows above. */
+function findOutward(mesh: IndexedMesh, components: Uint32Array, openSides: number[]): number {
   const { positions, indices } = mesh;
-  const volumes = new Float64Array(components.length);
+  const open = new Set(openSides.map((side) => findRoot(components, triangleOf(side))));
+  const measures = new Float64Array(components.length);
   for (let triangle = 0; triangle < components.length; triangle++) {
     const root = findRoot(components, triangle);
     crossSides(mesh, triangle * 3, normal);
-    for (let axis = 0; axis < 3; axis++) {
-      const offset = positions[indices[triangle * 3] * 3 + axis] - positions[indices[root * 3] * 3 + axis];
-      volumes[root] += normal[axis] * offset;
+    if (open.has(root)) measures[root] += normal[1];
+    else {
+      for (let axis = 0; axis < 3; axis++) {
+        measures[root] +=
+          normal[axis] * (positions[indices[triangle * 3] * 3 + axis] - positions[indices[root * 3] * 3 + axis]);
+      }
     }
   }
-  return Number(volumes.some((volume) => volume > 0)) - Number(volumes.some((volume) => volume < 0));
+  if ([...open].some((root) => measures[root] <= 0)) return 0;
+  return Number(measures.some((measure) => measure > 0)) - Number(measures.some((measure) => measure < 0));
 }

@@ -1,0 +1,321 @@
+import { Bone } from '@babylonjs/core/Bones/bone.js';
+import { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
+import type { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
+import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
+import type { ShadowLight } from '@babylonjs/core/Lights/shadowLight.js';
+import { SpotLight } from '@babylonjs/core/Lights/spotLight.js';
+import type { Material } from '@babylonjs/core/Materials/material.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateCylinder } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { CreateTorusKnot } from '@babylonjs/core/Meshes/Builders/torusKnotBuilder.js';
+import '@babylonjs/core/Meshes/instancedMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import '@babylonjs/core/Meshes/thinInstanceMesh.js';
+import { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
+import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';
+import { ImageProcessingPostProcess } from '@babylonjs/core/PostProcesses/imageProcessingPostProcess.js';
+import { PassPostProcess } from '@babylonjs/core/PostProcesses/passPostProcess.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { ShadowOptions, Shadows } from '@engine/render-babylon';
+import type { OracleScene } from './oracle';
+import { createFlatMesh, createMatte, createScene, type Triple } from './stage';
+
+/** A floor under a red point light, a green spot and a blue sun, so that each colour channel shows one light. */
+export class Yard {
+  readonly scene: Scene;
+  readonly camera: FreeCamera;
+  readonly lights: [PointLight, SpotLight, DirectionalLight];
+  readonly floor: Mesh;
+  material: Material;
+  options: ShadowOptions = {};
+  oracle: Partial<OracleScene> = {};
+  /** Runs once the shadows are on. */
+  prepare?: (shadows: Shadows) => void;
+  /** Moves the scene into the state that is checked. The shadows see a frame before it. */
+  change?: (done: boolean) => void;
+
+  constructor(engine: AbstractEngine, rightHanded = false) {
+    const scene = (this.scene = createScene(engine, [1, 6, -9], [0, 0.5, 0], rightHanded));
+    this.camera = scene.activeCamera as FreeCamera;
+    this.lights = [
+      new PointLight('red', new Vector3(-3, 5, -1), scene),
+      new SpotLight('green', new Vector3(4, 6, 1), new Vector3(-0.6, -1, -0.2), 1.5, 2, scene),
+      new DirectionalLight('blue', new Vector3(0.3, -1, -0.6), scene),
+    ];
+    paintLights(this.lights);
+    this.lights[0].range = 14;
+    new HemisphericLight('sky', Vector3.Up(), scene).intensity = 0.1;
+    this.material = createMatte(scene);
+    this.floor = this.add(CreateGround('floor', { width: 30, height: 30 }, scene), [0, 0, 0]);
+  }
+
+  add<Kind extends AbstractMesh>(mesh: Kind, at: Triple): Kind {
+    mesh.position.set(...at);
+    if (!mesh.isAnInstance) Object.assign(mesh, { material: this.material, receiveShadows: true });
+    return mesh;
+  }
+
+  box(at: Triple, size = 1.5): Mesh {
+    return this.add(CreateBox('box', { size }, this.scene), at);
+  }
+
+  /** A box, a ball, and a knot that shadows itself. */
+  furnish(): Mesh[] {
+    const knot = CreateTorusKnot('knot', { radius: 1, tube: 0.3, radialSegments: 48, tubularSegments: 8 }, this.scene);
+    const ball = CreateSphere('ball', { diameter: 1.6, segments: 8 }, this.scene);
+    return [this.box([-2.5, 0.75, 0.5]), this.add(ball, [2.8, 1.2, -1]), this.add(knot, [0, 2, 0])];
+  }
+
+  usePbr(): PBRMaterial {
+    const material = Object.assign(new PBRMaterial('pbr', this.scene), { metallic: 0.1, roughness: 0.5 });
+    this.floor.material = this.material = material;
+    this.lights[0].intensity = this.lights[1].intensity = 30;
+    return material;
+  }
+}
+
+export function paintLights(lights: ShadowLight[]): void {
+  lights.forEach((light, channel) => {
+    light.diffuse = light.specular = Color3.FromArray([0, 1, 2].map((k) => Number(k === channel)));
+  });
+}
+
+function twoSided(yard: Yard): Material {
+  return Object.assign(createMatte(yard.scene), { backFaceCulling: false, twoSidedLighting: true });
+}
+
+function bendyColumn(yard: Yard): Mesh {
+  const column = CreateCylinder('column', { height: 4, diameter: 1, subdivisions: 6, tessellation: 10 }, yard.scene);
+  column.alwaysSelectAsActiveMesh = true;
+  return yard.add(column, [0, 2, 0]);
+}
+
+function skin(yard: Yard, column: Mesh): void {
+  const heights = [...(column.getVerticesData('position') ?? [])].filter((_, i) => i % 3 === 1);
+  column.setVerticesData(
+    'matricesIndices',
+    heights.flatMap(() => [0, 1, 0, 0]),
+  );
+  column.setVerticesData(
+    'matricesWeights',
+    heights.flatMap((y) => [0.5 - y / 4, 0.5 + y / 4, 0, 0]),
+  );
+  column.skeleton = new Skeleton('spine', 'spine', yard.scene);
+  const top = new Bone(
+    'top',
+    column.skeleton,
+    new Bone('root', column.skeleton, null, Matrix.Identity()),
+    Matrix.Identity(),
+  );
+  yard.change = (done) => top.setRotation(new Vector3(0, 0, done ? 1.3 : -0.4));
+}
+
+/** Each case arranges a yard. A name that starts with "right-handed" gets a right-handed scene. */
+export const CASES: Record<string, (yard: Yard) => unknown> = {
+  'closed casters': (yard) => yard.furnish(),
+  'right-handed': (yard) => yard.furnish(),
+  'open sheets, lit from both sides': (yard) => {
+    yard.add(CreateGround('roof', { width: 3, height: 3, subdivisions: 3 }, yard.scene), [-2, 2, 0]).rotation.x =
+      Math.PI;
+    const bowl = yard.add(CreateSphere('bowl', { diameter: 3, slice: 0.5, segments: 6 }, yard.scene), [2, 1.6, 0]);
+    bowl.rotation.x = 2.2;
+    bowl.material = twoSided(yard);
+  },
+  'non-manifold fins with mixed winding': (yard) => {
+    const tips = [0, 1, 2, 3, 4].flatMap((k) => [2.5 * Math.cos(k * 1.2), 2, 2.5 * Math.sin(k * 1.2)]);
+    const indices = [0, 1, 2, 0, 1, 3, 0, 1, 4, 1, 0, 5, 0, 1, 6, 0, 1, 6, 2, 2, 3];
+    yard.add(createFlatMesh(yard.scene, { positions: [0, 0, 0, 0, 3.5, 0, ...tips], indices }), [0, 0.2, 0]).material =
+      twoSided(yard);
+  },
+  'mirrored and unevenly scaled': (yard) => {
+    const [box, ball, knot] = yard.furnish();
+    box.scaling.set(-2, 0.4, 1);
+    ball.scaling.set(0.3, -1.2, 2);
+    knot.parent = ball;
+    knot.rotation.set(0.5, 0.3, 0.8);
+    knot.position.set(-7, -1, 0.5);
+    yard.box([-2.5, 2, 0.5]);
+  },
+  instances: (yard) => {
+    const source = yard.box([0, 1, 0]);
+    for (let i = 0; i < 6; i++) {
+      yard
+        .add(source.createInstance('copy'), [i * 1.5 - 4, 1 + (i % 3), (i % 2) * 3 - 1])
+        .scaling.set(i % 2 ? -0.7 : 0.7, 0.5, 1);
+    }
+    source.isVisible = false;
+  },
+  'thin instances': (yard) => {
+    const source = yard.box([0, 1, 0], 1);
+    source.rotation.y = 0.4;
+    for (let i = 0; i < 9; i++) {
+      const at = new Vector3(i - 4, i % 3, (i % 2) * 2);
+      source.thinInstanceAdd(Matrix.Compose(new Vector3(1, 0.5, 1.5), Quaternion.FromEulerAngles(i, i, 0), at));
+    }
+  },
+  skinned: (yard) => skin(yard, bendyColumn(yard)),
+  'skinned receiver that does not cast': (yard) => {
+    const [column, box] = [bendyColumn(yard), yard.box([-1.5, 4, -1])];
+    skin(yard, column);
+    yard.options.casts = (mesh) => mesh === box;
+    yard.oracle.casters = [box];
+  },
+  morphed: (yard) => {
+    const column = bendyColumn(yard);
+    const target = MorphTarget.FromMesh(column, 'lean');
+    target.setPositions(
+      (column.getVerticesData('position') ?? []).map((v, i, all) => (i % 3 ? v : v + all[i + 1] ** 2 * 0.6)),
+    );
+    column.morphTargetManager = new MorphTargetManager(yard.scene);
+    column.morphTargetManager.addTarget(target);
+    yard.change = (done) => (target.influence = done ? 0.9 : 0.1);
+  },
+  'vertices rewritten in place': (yard) => {
+    const box = yard.add(CreateBox('box', { size: 2, updatable: true }, yard.scene), [0, 1.5, 0]);
+    const positions = box.getVerticesData('position') ?? [];
+    const rest = [...positions];
+    yard.change = (done) => {
+      rest.forEach((value, i) => (positions[i] = value * (done && i % 3 === 0 ? 2.5 : 1)));
+      box.updateVerticesData('position', positions, true);
+    };
+  },
+  'eye inside the shadows': (yard) => {
+    yard.furnish();
+    yard.box([0.5, 4, -3], 2.5).scaling.set(2.5, 0.1, 1.6);
+    yard.camera.position.set(0.6, 1.5, -5);
+    yard.camera.setTarget(new Vector3(0, 0.5, 0));
+  },
+  'near plane across a volume, and a close far plane': (yard) => {
+    yard.furnish();
+    yard.box([0, 3, -3.4], 1);
+    Object.assign(yard.camera, { minZ: 1, maxZ: 40 }).position.set(0.9, 1.6, -5);
+    yard.camera.setTarget(new Vector3(0, 0, 0));
+  },
+  'lights inside closed meshes': (yard) => {
+    yard.furnish();
+    yard.box([-3, 5, -1], 0.5);
+    yard.add(CreateBox('room', { width: 5, height: 7, depth: 5, sideOrientation: 1 }, yard.scene), [4.5, 3.6, 2]);
+  },
+  'overlapping coplanar boxes, far from the origin': (yard) => {
+    for (let i = 0; i < 6; i++) yard.box([i - 2.5, 0.75, (i % 2) * 0.7]).rotation.y = i;
+    const away = new Vector3(700, 90, -500);
+    for (const node of [...yard.scene.meshes, ...yard.lights.slice(0, 2), yard.camera]) node.position.addInPlace(away);
+  },
+  'a short range across one large mesh': (yard) => {
+    const terrain = CreateGround('terrain', { width: 24, height: 24, subdivisions: 40 }, yard.scene);
+    const positions = (terrain.getVerticesData('position') ?? []).map((v, i, all) =>
+      i % 3 === 1 ? 0.7 + 0.7 * Math.sin(all[i - 1] * 1.7) * Math.cos(all[i + 1] * 1.3) : v,
+    );
+    terrain.setVerticesData('position', positions);
+    yard.add(terrain, [0, 0.01, 0]);
+    Object.assign(yard.lights[0], { range: 6, intensity: 3 }).position.set(0, 1.7, -1);
+    yard.lights[2].direction.y = -0.3;
+  },
+  'cast and receive set per mesh': (yard) => {
+    const [box, ball, knot] = yard.furnish();
+    const ghost = Object.assign(yard.box([0, 1, -3]), { isVisible: false });
+    knot.receiveShadows = false;
+    yard.lights[1].shadowEnabled = false;
+    yard.prepare = (shadows) => [shadows.setCasting(ball, false), shadows.setCasting(ghost, true)];
+    yard.oracle.casters = [box, knot, ghost];
+  },
+  'lights that exclude meshes, and a parented light': (yard) => {
+    const [box, ball] = yard.furnish();
+    yard.lights[0].excludedMeshes.push(ball);
+    yard.lights[2].includedOnlyMeshes.push(yard.floor, box);
+    yard.lights[0].parent = box;
+  },
+  'casters that a culler hides': (yard) => {
+    const [box, ball, knot] = yard.furnish();
+    const seen = (yard.oracle.seen = [yard.floor, box]);
+    yard.scene.getActiveMeshCandidates = () => ({ data: seen, length: 2 });
+    yard.change = (done) => [(ball.position.x = done ? 2 : 0), (knot.rotation.y = done ? 1 : 0)];
+  },
+  'stand-ins': (yard) => {
+    const [box, ball] = yard.furnish();
+    const column = bendyColumn(yard);
+    column.position.set(-1, 2, -3);
+    skin(yard, column);
+    const [cube, post] = [yard.box([0, 0, 0], 1.3), yard.box([0, 0, 0], 0.8)];
+    cube.parent = ball;
+    post.parent = column;
+    post.scaling.y = 4;
+    cube.isVisible = post.isVisible = false;
+    const roof = yard.box([3.2, 3.2, -0.5], 0.7);
+    yard.prepare = (shadows) => [shadows.setStandIn(ball, cube), shadows.setStandIn(column, post)];
+    yard.oracle.casters = [box, cube, post, roof, yard.scene.getMeshByName('knot') as Mesh];
+    yard.oracle.shades = (caster, receiver) => caster.parent !== receiver;
+  },
+  'a lamp and a sky box': (yard) => {
+    yard.furnish();
+    const glow = Object.assign(createMatte(yard.scene), { disableLighting: true, backFaceCulling: false });
+    const [lamp, sky] = [yard.box([-3, 5, -1], 0.4), yard.box([0, 0, 0], 200)];
+    lamp.material = sky.material = glow;
+    yard.oracle.shades = (caster, _, light) => caster !== sky && (caster !== lamp || light !== yard.lights[0]);
+  },
+  PBR: (yard) => [yard.usePbr(), yard.furnish()],
+  'PBR with clear coat, sheen and glTF falloff': (yard) => {
+    const material = yard.usePbr();
+    material.clearCoat.isEnabled = material.sheen.isEnabled = true;
+    yard.lights[0].falloffType = yard.lights[1].falloffType = 2;
+    yard.lights[1].innerAngle = 0.8;
+    yard.furnish();
+  },
+  fog: (yard) => [yard.furnish(), Object.assign(yard.scene, { fogMode: 1, fogDensity: 0.06 })],
+  'behind glass': (yard) => {
+    yard.oracle.seen = yard.oracle.casters = [yard.floor, ...yard.furnish()];
+    const pane = yard.box([0.5, 3, -5], 2);
+    pane.material = Object.assign(createMatte(yard.scene), {
+      alpha: 0.4,
+      disableLighting: true,
+      emissiveColor: Color3.Gray(),
+    });
+  },
+  'on glass': (yard) => {
+    yard.oracle.casters = yard.furnish();
+    yard.floor.material = Object.assign(createMatte(yard.scene), { alpha: 0.6 });
+  },
+  'on a cut-out': (yard) => {
+    yard.oracle.casters = yard.furnish();
+    const sheet = yard.add(CreateGround('sheet', { width: 12, height: 8 }, yard.scene), [0, 0.4, 0]);
+    const texture = RawTexture.CreateRGBATexture(
+      new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]),
+      2,
+      1,
+      yard.scene,
+      false,
+      false,
+      1,
+    );
+    sheet.material = Object.assign(createMatte(yard.scene), {
+      diffuseTexture: Object.assign(texture, { hasAlpha: true }),
+    });
+    const solidHalf = yard.add(CreateGround('half', { width: 6, height: 8 }, yard.scene), [-3, 0.4, 0]);
+    solidHalf.isVisible = false;
+    yard.oracle.seen = [yard.floor, solidHalf, ...yard.oracle.casters];
+  },
+  'post-processes': (yard) => {
+    yard.furnish();
+    new ImageProcessingPostProcess('tone', 1, yard.camera).samples = 4;
+    new PassPostProcess('copy', 1, yard.camera);
+  },
+  'reverse depth': (yard) => [(yard.scene.getEngine().useReverseDepthBuffer = true), yard.furnish()],
+  orthographic: (yard) => {
+    yard.furnish();
+    Object.assign(yard.camera, { mode: 1, orthoLeft: -6, orthoRight: 6, orthoTop: 4, orthoBottom: -4 });
+  },
+  'frozen materials and meshes': (yard) => {
+    for (const mesh of yard.furnish()) mesh.freezeWorldMatrix();
+    yard.material.freeze();
+  },
+};

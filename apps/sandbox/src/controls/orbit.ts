@@ -2,8 +2,10 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { clamp, lerpVec3, type Vec3Like } from '@engine/math';
 import { createThirdPersonCamera, type Game, type ThirdPersonCamera } from '@engine/render-babylon';
 
-const HOME = { yaw: 0.12, pitch: -0.44, distance: 3.7 };
-const CENTRE = new Vector3(0, 0.3, 0.05);
+const HOME = { yaw: 0.12, pitch: -0.43, distance: 3.25 };
+/** An upright screen looks down more steeply, so that sand fills it. */
+const UPRIGHT_PITCH = -0.75;
+const CENTRE = new Vector3(0, 0.28, 0.15);
 const [NEAREST, FARTHEST] = [0.7, 6.5];
 
 /** A camera that circles the box, and zooms toward what is pointed at. */
@@ -13,11 +15,11 @@ export class Orbit {
 
   constructor(private readonly game: Game) {
     this.view = createThirdPersonCamera(game.scene, this.target, {
-      ...HOME,
       height: 0,
       minPitch: -1.5,
       maxPitch: -0.06,
     });
+    this.goHome();
   }
 
   /** Looks from the front and from low down, for the cut-away. */
@@ -28,6 +30,7 @@ export class Orbit {
 
   goHome(): void {
     Object.assign(this.view, HOME);
+    if (innerHeight > innerWidth) this.view.pitch = UPRIGHT_PITCH;
     this.target.copyFrom(CENTRE);
   }
 

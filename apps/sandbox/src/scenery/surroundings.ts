@@ -42,12 +42,12 @@ export function createFrame(): Mesh {
 
 export function createBeachProps(): Mesh {
   return join(
-    place(createPalm(2.1, 0.7), [-4.9, 0, -1.9], [0, 0.3, 0]),
-    place(createPalm(1.6, 0.6), [-5.3, 0, -1.5], [0, 2.6, 0]),
+    place(createPalm(2.1, 0.7), [-4.5, 0, -2.1], [0, 0.3, 0]),
+    place(createPalm(1.6, 0.6), [-5, 0, -1.9], [0, 2.6, 0]),
     place(createPalm(2.6, 0.8), [6.2, 0, -1.2], [0, 2.7, 0]),
     place(createPalm(2.8, 0.6), [-3.5, 0.1, 8.5], [0, 1, 0]),
     place(createPalm(2.4, 0.9), [5.5, 0.1, 6.5], [0, 4, 0]),
-    place(createParasol(), [3.3, 0, -1.5], [0.1, 0, 0.12]),
+    place(createParasol(), [3.2, 0, -1.9], [0.1, 0, 0.12]),
     place(createTowel(), [3.15, 0, -0.3], [0, -0.3, 0]),
     place(createBeachBall(0.17), [2.6, 0.16, 0.9], [0.6, 0, 0.5]),
     place(createStarfish(), [-2.6, 0.005, 0.7]),

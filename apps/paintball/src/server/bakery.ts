@@ -34,7 +34,9 @@ export class Bakery {
     if (this.worker) return this.worker;
     const entry = new URL('./bake-thread.mjs', import.meta.url);
     const worker = new Worker(entry, { execArgv: [], resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES } });
-    worker.on('error', () => (this.worker = undefined));
+    worker.on('error', () => {
+      if (this.worker === worker) this.worker = undefined;
+    });
     return (this.worker = worker);
   }
 

@@ -9,9 +9,9 @@ import { simulateRoom } from './simulated-room';
 
 const maze = createMaze();
 const yard = createYard();
-const venues = new Map([maze, yard].map((arena) => [arena, createVenue(arena)]));
+const [mazeVenue, yardVenue] = [maze, yard].map(createVenue);
 const room = (arena: Arena, mode: Mode, teamSize: number, seconds = 20) =>
-  simulateRoom(arena, createBotMatch(venues.get(arena)!, { mode, teamSize, seconds }));
+  simulateRoom(arena, createBotMatch(arena === maze ? mazeVenue : yardVenue, { mode, teamSize, seconds }));
 
 function duel() {
   const { match, run, join } = room(yard, 'classic', 1);

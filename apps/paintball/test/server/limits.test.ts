@@ -83,7 +83,7 @@ test.each<[string, (room: Room) => void, RegExp]>([
     /too quickly/,
   ],
 ])('%s costs only its sender, whose place goes back to a bot', async (_, misbehave, reason) => {
-  const room = await clientAt('192.0.2.1').joinById(bystander.room!, { protocol: PROTOCOL });
+  const room = await clientAt('192.0.2.1').joinById(String(bystander.room), { protocol: PROTOCOL });
   const { welcomed, closed } = follow(room);
   await welcomed;
   room.sendBytes(CHANNEL, message(UP.ready));
@@ -94,7 +94,7 @@ test.each<[string, (room: Room) => void, RegExp]>([
 });
 
 test('inputs of any numbers leave every player at a finite place', async () => {
-  const room = await clientAt('192.0.2.1').joinById(bystander.room!, { protocol: PROTOCOL, name: 'Noise' });
+  const room = await clientAt('192.0.2.1').joinById(String(bystander.room), { protocol: PROTOCOL, name: 'Noise' });
   const { welcomed } = follow(room);
   await welcomed;
   room.sendBytes(CHANNEL, message(UP.ready));

@@ -26,7 +26,7 @@ afterAll(async () => {
 test('over a slow line, a late joiner and a player who was cut off end with the same score and paint', async () => {
   const host = await kept(hostOnline({ server: proxy.url, arena, mode: 'turf', seconds: 3, name: 'Ada' }));
   await playUntil([host], () => host.view.splats.length > 0 || host.view.phase === 'over');
-  const guest = await kept(joinOnline({ server: server.url, room: host.room!, name: '<b>Bo</b>\n' }));
+  const guest = await kept(joinOnline({ server: server.url, room: String(host.room), name: '<b>Bo</b>\n' }));
   expect(guest.arena.mesh).toEqual(arena.mesh);
   expect([host.view.me, guest.view.me]).toEqual([0, 1]);
 
@@ -65,7 +65,7 @@ test('a dropped level reaches a joiner through the room, and a full room says so
   });
   const level = settleLevel('yard.obj', yard.surfaces, true);
   const host = await kept(hostOnline({ server: server.url, arena: level, mode: 'turf', teamSize: 1 }));
-  const guest = await kept(joinOnline({ server: server.url, room: host.room! }));
+  const guest = await kept(joinOnline({ server: server.url, room: String(host.room) }));
   expect(guest.arena).toMatchObject({
     name: 'yard.obj',
     night: true,
@@ -75,7 +75,9 @@ test('a dropped level reaches a joiner through the room, and a full room says so
   expect(guest.arena.surfaces.map(({ positions }) => positions)).toEqual(
     level.surfaces.map(({ positions }) => positions),
   );
-  await expect(joinOnline({ server: server.url, room: host.room! })).rejects.toMatchObject({ code: 'ROOM_FULL' });
+  await expect(joinOnline({ server: server.url, room: String(host.room) })).rejects.toMatchObject({
+    code: 'ROOM_FULL',
+  });
 });
 
 test('a level that cannot be played is refused with its cause, and the next room works', async () => {

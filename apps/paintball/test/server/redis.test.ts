@@ -12,19 +12,21 @@ describe.runIf(canRunWith('redis-server', redisServer, 'On Debian: apt-get insta
   'with Redis',
   () => {
     test('a room made on one process is joined through another, and outlives that one and Redis', async () => {
-      const { port, release } = await holdPort();
-      await release();
+      const held = [await holdPort(), await holdPort()];
+      const [port, firstPort] = held.map((each) => each.port);
+      await Promise.all(held.map(({ release }) => release()));
       const redis = await launch(
-        redisServer!,
+        String(redisServer),
         ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''],
         /Ready to accept/,
       );
       // Colyseus gives another process two seconds to answer, which a busy machine can miss.
       const env = { REDIS_URL: `redis://127.0.0.1:${port}`, COLYSEUS_PRESENCE_SHORT_TIMEOUT: '60000' };
-      const [first, second] = await Promise.all([launchServer(env), launchServer(env)]);
+      const first = await launchServer({ ...env, PORT: `${firstPort}`, PUBLIC_ADDRESS: `127.0.0.1:${firstPort}/1` });
+      const second = await launchServer(env);
 
       const host = await hostOnline({ server: first.url, arena: createMaze(), mode: 'turf', teamSize: 2, name: 'Ada' });
-      const guest = await joinOnline({ server: second.url, room: host.room!, name: 'Bo' });
+      const guest = await joinOnline({ server: second.url, room: String(host.room), name: 'Bo' });
       await playUntil([host, guest], () => host.view.players[1].name === 'Bo');
       expect(guest.view.players[0].name).toBe('Ada');
       expect(await health(first.url)).toMatchObject({ code: 200, rooms: 1, players: 2 });

@@ -1,7 +1,7 @@
 import { isSegmentBlocked } from '@engine/bsp';
 import { createRandom } from '@engine/math';
 import { describe, expect, test } from 'vitest';
-import { BODY, MARKER, aimAt, createMaze, type Arena, type Skill } from '../../src/sim';
+import { BODY, aimAt, createMaze, type Arena, type Skill } from '../../src/sim';
 import { Bot } from '../../src/sim/bots/bot';
 import { Senses } from '../../src/sim/bots/senses';
 import { hashMatch } from '../../src/sim/match/hash';
@@ -20,7 +20,7 @@ test('a seed gives one match, and its recorded inputs give it again with no bots
   const replay = new Match(maze.stage, options);
   for (const { slot, name } of lineup.match.state.players) replay.join(slot, name, true);
   while (replay.state.phase !== 'over') {
-    const inputs = lineup.bots.map((bot) => ({ ...bot!.play() }));
+    const inputs = lineup.bots.map((bot) => bot && { ...bot.play() });
     lineup.match.step(inputs);
     replay.step(inputs);
   }
@@ -90,12 +90,10 @@ describe('senses', () => {
 });
 
 describe('tactics', () => {
-  const navigation = new Map([yard, walled].map((arena) => [arena, createVenue(arena).navigation]));
-
   /** A bot in slot 0 against a scripted slot 1. */
   function spar(arena: Arena, skill: Skill) {
     const duel = createDuel({ arena });
-    const bot = new Bot(duel.match, navigation.get(arena)!, 0, skill);
+    const bot = new Bot(duel.match, createVenue(arena).navigation, 0, skill);
     const step = (change = {}) => {
       Object.assign(duel.inputs[0], bot.play(), change);
       return duel.run(1);
@@ -111,21 +109,18 @@ describe('tactics', () => {
     expect(players[0].hits).toBeGreaterThanOrEqual(2);
   });
 
-  test('a hard bot steps out of the way of a ball, and an easy one does not try', () => {
-    const dodges = (skill: Skill) => {
+  test('a hard bot steps out of the way of a ball that hits an easy one', () => {
+    const ballsTaken = (skill: Skill) => {
       const { players, inputs, bot, step, put } = spar(yard, skill);
-      put(1, 0, -8);
-      inputs[1].weapon = MARKER;
-      let dodged = false;
-      for (let tick = 0; tick < 90; tick++) {
-        aimAt(players[1], { ...players[0].position, y: 1 }, inputs[1]);
-        inputs[1].fire = true;
-        step({ fire: false, ...(dodged ? {} : { moveX: 0, moveZ: 0 }) });
-        dodged ||= bot.activity === 'dodge';
-      }
-      return dodged;
+      put(1, 0, -17);
+      aimAt(players[1], { ...players[0].position, y: 1 }, inputs[1]);
+      inputs[1].fire = true;
+      // Only a dodge may move it.
+      for (let tick = 0; tick < 60; tick++)
+        step({ fire: false, ...(bot.activity !== 'dodge' && { moveX: 0, moveZ: 0 }) });
+      return players[0].taken;
     };
-    expect([dodges('hard'), dodges('easy')]).toEqual([true, false]);
+    expect([ballsTaken('hard'), ballsTaken('easy')]).toEqual([0, 1]);
   });
 
   test('a bot that must reload gets behind a wall', () => {

@@ -145,3 +145,16 @@ test('when the pages run out, the oldest are reused and the rest are all still f
     opened.map((page, i) => (i < 40_000 - 32_768 ? -1 : page)),
   );
 });
+
+test('a splat on fine detail is spread over several calls, and ends the same', () => {
+  const arena = createYard((model) => {
+    for (let i = 0; i < 64; i++) model.box('gravel', (i % 8) * 0.1, (i >> 3) * 0.1, 0.05, 0.05, -0.1, 0.03);
+  });
+  const splats = [splat(v(0.35, 0, 0.35)), splat(v(5, 0, 5))];
+  const { map: atOnce, bsp } = paint(arena, splats);
+  const slowly = new PaintMap(bsp, arena.mesh);
+  let calls = 0;
+  for (; slowly.teamAt(v(5, 0, 5), UP) < 0; calls++) slowly.sync(splats, 1, 2);
+  expect(calls).toBeGreaterThan(5);
+  expect(Buffer.compare(slowly.atlas, atOnce.atlas)).toBe(0);
+});

@@ -26,6 +26,8 @@ const AXIS_BIAS = [1, 1.1, 1.05];
 const TIE = 0.97;
 /** How far off a face round a corner the paint passes on its way there. */
 const DETOUR = 0.04;
+/** A splat on more triangles than this counts as several, so that fine ornament cannot stall a frame. */
+const USUAL_FACES = 24;
 const AXES = ['x', 'y', 'z'] as const;
 
 const layerAt = (depth: number): number => Math.floor(depth * 8 + 0.37);
@@ -37,7 +39,7 @@ const layerAt = (depth: number): number => Math.floor(depth * 8 + 0.37);
  */
 export class PaintMap extends Pages {
   private round = -1;
-  private splatsDone = 0;
+  private splatsBegun = 0;
   private readonly blot = new Blot();
   private readonly triangles: number[] = [];
   private readonly box = createBox();
@@ -46,6 +48,7 @@ export class PaintMap extends Pages {
   private readonly normal = vector();
   private readonly faces: Face[] = [];
   private faceCount = 0;
+  private facesDone = 0;
   private readonly exposure: Exposure;
   /** A triangle and the splat's box as seen along an axis, which becomes z. */
   private readonly seen = { a: vector(), b: vector(), c: vector(), normal: vector(), min: vector(), max: vector() };
@@ -66,15 +69,22 @@ export class PaintMap extends Pages {
     this.exposure = new Exposure(bsp);
   }
 
-  /** Paints the splats that are new since the last call, at most `most` of them. A new round starts clean. */
+  /** Goes on through the log of splats, doing the work of `most` usual ones at most. A new round starts clean. */
   sync(splats: readonly Splat[], round: number, most = 10): void {
-    if (round !== this.round || splats.length < this.splatsDone) {
+    if (round !== this.round || splats.length < this.splatsBegun) {
       this.clear();
       this.round = round;
-      this.splatsDone = 0;
+      this.splatsBegun = this.faceCount = 0;
     }
-    const end = Math.min(splats.length, this.splatsDone + most);
-    for (; this.splatsDone < end; this.splatsDone++) this.paint(splats[this.splatsDone], this.splatsDone);
+    for (let budget = most * USUAL_FACES + 1; budget > 0;) {
+      if (this.facesDone < this.faceCount) {
+        this.paintFace(this.faces[this.facesDone++], splats[this.splatsBegun - 1].team);
+        if (this.facesDone > USUAL_FACES) budget--;
+      } else if (this.splatsBegun < splats.length && budget > USUAL_FACES) {
+        this.begin(splats[this.splatsBegun], this.splatsBegun++);
+        budget -= USUAL_FACES;
+      } else break;
+    }
   }
 
   /** The team whose paint shows at a point of a surface, from the side of `normal`, or -1. It does as the shader does. */
@@ -93,8 +103,8 @@ export class PaintMap extends Pages {
     return field(0) > 127.5 ? 0 : field(1) > 127.5 ? 1 : -1;
   }
 
-  private paint(splat: Splat, seed: number): void {
-    const { bsp, mesh, blot, box, faces, normal } = this;
+  private begin(splat: Splat, seed: number): void {
+    const { bsp, mesh, blot, box, faces } = this;
     const { x, y, z } = splat.position;
     blot.form(splat, seed);
     splatSource(bsp, splat, this.source);
@@ -102,7 +112,7 @@ export class PaintMap extends Pages {
     setVec3(x - reach, y - reach, z - reach, box.min);
     setVec3(x + reach, y + reach, z + reach, box.max);
     this.recent[0] = NaN;
-    this.faceCount = 0;
+    this.faceCount = this.facesDone = 0;
     const found = trianglesInBox(bsp, box, this.triangles);
     for (let i = 0; i < found; i++) {
       const triangle = this.triangles[i];
@@ -111,11 +121,12 @@ export class PaintMap extends Pages {
         readVec3(mesh.positions, mesh.indices[triangle * 3 + corner] * 3, face.corners[corner]);
       if (measureTriangle(mesh, triangle, face.normal) > 0) this.faceCount++;
     }
-    for (let i = 0; i < this.faceCount; i++) {
-      for (let side = -1; side <= 1; side += 2) {
-        scaleVec3(faces[i].normal, side, normal);
-        this.paintSide(faces[i], splat.team);
-      }
+  }
+
+  private paintFace(face: Face, team: Team): void {
+    for (let side = -1; side <= 1; side += 2) {
+      scaleVec3(face.normal, side, this.normal);
+      this.paintSide(face, team);
     }
   }
 

@@ -14,3 +14,16 @@ export { raycastBatch, type RayBatch, type RayBatchResults } from './ray/raycast
 export { createHullShape, type HullShape } from './shape/hull-shape';
 export type { BoxShape, CapsuleShape, ConvexShape, Shape, SphereShape } from './shape/shape';
 export { airOf, isSolid } from './solid/is-solid';
+export {
+  validateMesh,
+  type Finding,
+  type FlawKind,
+  type MeshReport,
+  type ValidateOptions,
+} from './validate/validate-mesh';
+export type { Body, BodyOptions } from './world/body';
+export { createWorld, loadWorld } from './world/create-world';
+export { createWorldHit } from './world/world';
+export type { Collision, QueryFilter, SaveWorldOptions, World, WorldHit, WorldOptions } from './world/world';
+export type { LoadWorldOptions } from './world/world-file';
+export { forEachLeaf, measureBsp, type BspStats, type LeafInfo } from './validate/inspect';

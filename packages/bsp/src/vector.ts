@@ -5,10 +5,9 @@ import type { Vec3Like } from '@engine/math';
  * something other than a number in one, every write to any of them allocates. A class of our own is safe from that.
  */
 export class Vector implements Vec3Like {
-  // Declared, not defined: a class field starts as `undefined`, which would have the same effect.
-  declare x: number;
-  declare y: number;
-  declare z: number;
+  x: number;
+  y: number;
+  z: number;
 
   constructor(x = 0, y = 0, z = 0) {
     this.x = x;
@@ -16,7 +15,15 @@ export class Vector implements Vec3Like {
     this.z = z;
   }
 
-  copy(from: Vec3Like): this {
+  /** Copies a user's vector. It is apart from `copy`, which stays fast by only ever seeing this class. */
+  take(from: Vec3Like): this {
+    this.x = from.x;
+    this.y = from.y;
+    this.z = from.z;
+    return this;
+  }
+
+  copy(from: Vector): this {
     this.x = from.x;
     this.y = from.y;
     this.z = from.z;
@@ -68,6 +75,14 @@ export class Vector implements Vec3Like {
   }
 }
 
-export function dot(a: Vector, b: Vector): number {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
+class Product {
+  value = 0.5;
+}
+
+const product = new Product();
+
+/** Read `value` at once: the holder is reused. A bare double would be boxed wherever V8 chose not to inline the call. */
+export function dot(a: Vector, b: Vector): Readonly<Product> {
+  product.value = a.x * b.x + a.y * b.y + a.z * b.z;
+  return product;
 }

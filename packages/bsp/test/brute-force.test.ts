@@ -17,7 +17,7 @@ function agreesWithBruteForce(name, load) {
   };
   test(`${name}: rays`, async () => expect((await run(rayTrials, 3000)).hits).toBeGreaterThan(2000));
   test(`${name}: sweeps`, async () => expect((await run(sweepTrials, 600)).hits).toBeGreaterThan(50));
-  test(`${name}: characters`, async () => expect((await run(characterTrials, 1500)).blocked).toBeGreaterThan(0));
+  test(`${name}: characters`, async () => expect((await run(characterTrials, 1500)).walled).toBeGreaterThan(50));
 }
 
 agreesWithBruteForce('a dirty soup', () => dirtySoup(createRandom(1), 300));

@@ -61,7 +61,7 @@ export function createCharacter({
 }: CharacterOptions = {}): Character {
   checkPoint('position', position);
   const character: Character = {
-    position: new Vector().copy(position),
+    position: new Vector().take(position),
     radius,
     height,
     stepHeight,

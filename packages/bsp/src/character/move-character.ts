@@ -9,7 +9,7 @@ import { NEGLIGIBLE, slide } from './slide';
 import { settle, stride } from './stride';
 import { Walker } from './walker';
 
-/** A move longer than this many radii takes longer strides, so that its cost is bounded. */
+/** A move that needs more strides than this takes longer strides, so that its cost is bounded. */
 const MAX_STRIDES = 4096;
 
 export const walker = new Walker();
@@ -34,14 +34,14 @@ export function moveCharacter(bsp: Bsp, character: Character, displacement: Vec3
 /** Moves the loaded walker. */
 export function move(displacement: Vec3Like): void {
   checkPoint('displacement', displacement);
-  rest.copy(displacement);
+  rest.take(displacement);
   recover(walker);
   if (rest.y > 0) {
     slide(walker, rest);
     return;
   }
   findGround();
-  const longest = Math.max(walker.radius, Math.sqrt(rest.x * rest.x + rest.z * rest.z) / MAX_STRIDES);
+  const longest = Math.max(walker.radius / 2, Math.sqrt(rest.x * rest.x + rest.z * rest.z) / MAX_STRIDES);
   for (let legs = 0; legs < 2 * MAX_STRIDES; legs++) {
     if (!walker.grounded) {
       slide(walker, rest);

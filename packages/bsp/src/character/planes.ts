@@ -27,7 +27,7 @@ export class Planes {
     wish.copy(motion);
     for (let i = 0; i < count; i++) {
       const normal = normals[i];
-      const into = dot(wish, normal);
+      const into = dot(wish, normal).value;
       if (into >= 0) continue;
       motion.x = wish.x - normal.x * into;
       motion.y = wish.y - normal.y * into;
@@ -39,7 +39,7 @@ export class Planes {
     for (let i = 1; i < count; i++) {
       for (let j = 0; j < i; j++) {
         if (!crease.cross(normals[i], normals[j]).normalize()) continue;
-        const along = dot(wish, crease);
+        const along = dot(wish, crease).value;
         trial.x = crease.x * along;
         trial.y = crease.y * along;
         trial.z = crease.z * along;
@@ -52,7 +52,7 @@ export class Planes {
 
   private allows(motion: Vector): boolean {
     const tolerance = -ROUNDING * (Math.abs(motion.x) + Math.abs(motion.y) + Math.abs(motion.z)) - 1e-15;
-    for (let i = 0; i < this.count; i++) if (dot(motion, this.normals[i]) < tolerance) return false;
+    for (let i = 0; i < this.count; i++) if (dot(motion, this.normals[i]).value < tolerance) return false;
     return true;
   }
 }

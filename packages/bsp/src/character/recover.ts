@@ -30,10 +30,10 @@ function choosePush(walker: Walker): void {
   let distance = -contact.clearance;
   push.copy(normal);
   const isPierced = distance >= shape.radius;
-  const isDeepBehind = dot(front, normal) < 0 && distance > walker.radius / 4;
-  if (contact.triangle >= 0 && dot(front, front) > 0 && (isPierced || isDeepBehind)) {
-    const height = -dot(contact.corners[0], front);
-    const reach = Math.abs(dot(shape.half, front)) + shape.radius;
+  const isDeepBehind = dot(front, normal).value < 0 && distance > walker.radius / 4;
+  if (contact.triangle >= 0 && dot(front, front).value > 0 && (isPierced || isDeepBehind)) {
+    const height = -dot(contact.corners[0], front).value;
+    const reach = Math.abs(dot(shape.half, front).value) + shape.radius;
     const forwards = reach - height,
       backwards = reach + height;
     // Up is likelier to be right than down, and the front of a face than its back.
@@ -57,7 +57,7 @@ function isEnclosed(walker: Walker): boolean {
   feeler.direction.x = normal.x * reach;
   feeler.direction.y = normal.y * reach;
   feeler.direction.z = normal.z * reach;
-  return feel(walker) && feeler.contact.triangle >= 0 && dot(feeler.contact.front, feeler.contact.normal) < 0;
+  return feel(walker) && feeler.contact.triangle >= 0 && dot(feeler.contact.front, feeler.contact.normal).value < 0;
 }
 
 const isAnywhere = (): boolean => true;

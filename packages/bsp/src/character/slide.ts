@@ -12,7 +12,7 @@ const OVERHEAD = -0.5;
 
 /** Everything that was met. */
 const surfaces = new Planes(MAX_CONTACTS);
-/** Slopes that are too steep, stood upright: pressing on one must not lift the character. */
+/** Walls and steep slopes, stood upright: pressing on one must neither lift the character nor drag it down. */
 const walls = new Planes(MAX_CONTACTS);
 const motion = new Vector();
 const upright = new Vector();
@@ -29,7 +29,11 @@ export function slide(walker: Walker, wish: Vector): void {
   surfaces.count = walls.count = 0;
   walker.grounded = false;
   motion.copy(wish);
-  while (surfaces.count < MAX_CONTACTS && dot(motion, motion) > NEGLIGIBLE * NEGLIGIBLE && walker.advance(motion)) {
+  while (
+    surfaces.count < MAX_CONTACTS &&
+    dot(motion, motion).value > NEGLIGIBLE * NEGLIGIBLE &&
+    walker.advance(motion)
+  ) {
     const unspent = 1 - contact.distance / probe.length;
     wish.x *= unspent;
     wish.y *= unspent;
@@ -54,7 +58,7 @@ function noteContact(walker: Walker): void {
   walker.wallNormal.copy(normal);
   walker.wallHeight = point.y;
   upright.copy(normal).y = 0;
-  if (normal.y >= 0 && upright.normalize()) walls.add(upright);
+  if (upright.normalize()) walls.add(upright);
 }
 
 /** Stands the walker between steep surfaces that hold it up together, as in a V-shaped pit, so that it can jump out. */
@@ -63,7 +67,7 @@ function tryToWedge(walker: Walker): boolean {
   downhill.clear().y = -1;
   surfaces.clip(downhill);
   // What is left of a unit fall is as long as the sine of the slope that it would follow.
-  if (dot(downhill, downhill) > walker.slopeSine * walker.slopeSine) return false;
+  if (dot(downhill, downhill).value > walker.slopeSine * walker.slopeSine) return false;
   standOnContact(walker);
   walker.groundNormal.copy(downhill).y += 1;
   walker.groundNormal.normalize();

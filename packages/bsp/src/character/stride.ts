@@ -29,7 +29,7 @@ export function settle(walker: Walker, drop: Vector): boolean {
   return false;
 }
 
-/** Takes a grounded walker one level stride, no longer than its radius: over a step if need be, and back to the ground. */
+/** Takes a grounded walker one level stride, shorter than its radius: over a step if need be, and back to the ground. */
 export function stride(walker: Walker, motion: Vector): void {
   start.copy(walker);
   walker.hitWall = false;

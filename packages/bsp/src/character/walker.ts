@@ -1,5 +1,5 @@
 import { checkPoint } from '../arguments';
-import { Probe, type Obstacles } from '../query/probe';
+import { Probe, type Obstacles, type Owner } from '../query/probe';
 import { testOverlap, testSweep } from '../query/probe-tests';
 import { Vector } from '../vector';
 import { checkSettings, type Character } from './character';
@@ -20,7 +20,7 @@ export class Stance {
   /** The height of what it stands on, which on the edge of a step is above its feet. */
   groundHeight = 0.5;
   groundTriangle = -1;
-  groundOwner: object | undefined = undefined;
+  groundOwner: Owner | undefined = undefined;
   hitWall = false;
   readonly wallNormal = new Vector();
   /** The height at which it touched that wall. */
@@ -66,7 +66,7 @@ export class Walker extends Stance {
     this.stepHeight = character.stepHeight;
     this.snapDistance = character.snapDistance;
     if (character.maxSlopeDegrees !== this.slopeDegrees) this.loadSlope(character);
-    this.centre.copy(character.position).y += this.halfHeight;
+    this.centre.take(character.position).y += this.halfHeight;
     this.grounded = this.hitWall = this.hitCeiling = false;
     probe.mask = character.mask;
     probe.mayLeave = true;

@@ -1,10 +1,13 @@
 import { EngineError, type MeshLike } from '@engine/math';
 import { hashData, packFile, unpackFile } from '@engine/math/file';
 import { MAX_COORDINATE } from '../arguments';
-import { assembleBsp, LEAF, MAX_DEPTH, treeOf, type Bsp, type Tree } from '../bsp';
+import { assembleBsp, LEAF, MAX_DEPTH, MAX_TRIANGLES, treeOf, type Bsp, type Tree } from '../bsp';
 import { gatherCorners, type BspOptions } from '../build/build-bsp';
 
 const FORMAT = { kind: 'bsp', version: 1 };
+
+/** The ray kernel has 26 bits for the index of a node or member. */
+const MAX_WORDS = 1 << 26;
 
 type Stored = Omit<Tree, 'planes'>;
 
@@ -58,6 +61,7 @@ function hasSoundArrays({ corners, layers, nodes, members, box }: Stored): boole
   if (!(nodes instanceof Int32Array && members instanceof Int32Array)) return false;
   const count = corners.length / 9;
   if (!Number.isInteger(count) || box.length !== 6 || (layers.length !== 0 && layers.length !== count)) return false;
+  if (count > MAX_TRIANGLES || nodes.length + members.length > MAX_WORDS) return false;
   for (let i = 0; i < corners.length; i++) if (!(Math.abs(corners[i]) <= MAX_COORDINATE)) return false;
   for (let i = 0; i < members.length; i++) if (members[i] < 0 || members[i] >= count) return false;
   return box.every(Number.isFinite) && layers.every((layer) => layer < 32);
@@ -67,10 +71,15 @@ function hasSoundArrays({ corners, layers, nodes, members, box }: Stored): boole
 function hasSoundNodes({ nodes, members }: Stored): boolean {
   const planes = new Float32Array(nodes.buffer, nodes.byteOffset, nodes.length);
   let unvisited = nodes.length / 2;
+  let unlisted = members.length;
   const isSound = (node: number, depth: number): boolean => {
     if (depth > MAX_DEPTH || --unvisited < 0 || node < 0 || node + 1 >= nodes.length) return false;
     const first = nodes[node] >> 2;
-    if ((nodes[node] & 3) === LEAF) return first >= 0 && first <= nodes[node + 1] && nodes[node + 1] <= members.length;
+    if ((nodes[node] & 3) === LEAF) {
+      const end = nodes[node + 1];
+      unlisted -= end - first;
+      return first >= 0 && first <= end && end <= members.length && unlisted >= 0;
+    }
     return Number.isFinite(planes[node + 1]) && isSound(first, depth + 1) && isSound(first + 2, depth + 1);
   };
   return isSound(0, 0);

@@ -63,7 +63,7 @@ function tryTriangle(tree: Tree, index: number): void {
   const { triangle } = probe;
   triangle.read(tree.corners, index, probe.start);
   triangle.finish();
-  if (Math.abs(dot(triangle.a, triangle.normal)) > probe.limit) return;
+  if (Math.abs(dot(triangle.a, triangle.normal).value) > probe.limit) return;
   measureSegmentToTriangle(ZERO, ZERO, triangle);
   if (gap.distance > probe.limit) return;
   if (gap.distance <= MET) gap.normal.copy(triangle.normal);

@@ -31,7 +31,7 @@ export class LeafWalk {
   readonly arrival = new Float64Array(1);
 
   /** `direction` is a unit vector, or zero for a box at rest. */
-  begin(tree: Tree, centre: Vector, halfSize: Vector, direction: Vector, reach: Reach): void {
+  begin(tree: Pick<Tree, 'box'>, centre: Vector, halfSize: Vector, direction: Vector, reach: Reach): void {
     this.reach = reach;
     const { origin, extent, inverse } = this;
     const { box } = tree;
@@ -71,7 +71,7 @@ export class LeafWalk {
   }
 
   /** The next leaf's node, or -1 at the end. */
-  nextLeaf({ nodes, planes }: Tree): number {
+  nextLeaf({ nodes, planes }: Pick<Tree, 'nodes' | 'planes'>): number {
     const { origin, extent, inverse, pendingNodes, pendingSpans } = this;
     const { limit } = this.reach;
     let top = this.pending;
@@ -125,6 +125,22 @@ export class LeafWalk {
       this.member = tree.nodes[leaf] >> 2;
       this.lastMember = tree.nodes[leaf + 1];
     }
+  }
+
+  /** Whether the moving box meets another, given as its lowest x, y, z and then its highest. */
+  meetsBox(box: Float64Array): boolean {
+    const { origin, extent, inverse } = this;
+    let enter = 0,
+      leave = this.reach.limit;
+    for (let axis = 0; axis < 3 && enter <= leave; axis++) {
+      const rate = inverse[axis];
+      const side = 3 * +(rate < 0);
+      const near = (box[axis + side] - origin[axis] - extent[axis]) * rate;
+      const far = (box[axis + 3 - side] - origin[axis] + extent[axis]) * rate;
+      if (near > enter) enter = near;
+      if (far < leave) leave = far;
+    }
+    return enter <= leave;
   }
 
   private meetsBounds(corners: Float32Array, triangle: number): boolean {

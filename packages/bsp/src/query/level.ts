@@ -1,11 +1,11 @@
-import { layerOf, treeOf, type Bsp } from '../bsp';
+import { ALL_LAYERS, layerOf, treeOf, type Bsp } from '../bsp';
 import type { Frame } from '../shape/frame';
 import { Vector } from '../vector';
 import { LeafWalk } from './leaf-walk';
-import type { Obstacles, Probe } from './probe';
+import type { Obstacles, Owner, Probe } from './probe';
 
 /** Where a BSP stands that is not at the origin, such as a door. */
-export interface Placement {
+export interface Placement extends Owner {
   readonly position: Vector;
   readonly frame: Frame;
 }
@@ -36,7 +36,7 @@ export function visitTriangles(
   probe.body = undefined;
   probe.owner = placement;
   // The layer of a placed BSP is its body's, which the caller has set and tested.
-  const mask = placement ? -1 : probe.mask;
+  const mask = placement ? ALL_LAYERS : probe.mask;
   for (let index = walk.nextTriangle(tree, mask); index >= 0; index = walk.nextTriangle(tree, mask)) {
     triangle.read(tree.corners, index, start);
     if (placement) {

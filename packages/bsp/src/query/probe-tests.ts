@@ -27,21 +27,25 @@ export function testSweep(probe: Probe): void {
     return;
   }
   for (let round = 0; probe.clearance > ARRIVED + probe.travel * 1e-14 && round < MAX_ROUNDS; round++) {
-    const closing = -dot(gap.normal, probe.direction);
+    const closing = -dot(gap.normal, probe.direction).value;
     if (closing <= PARALLEL) return;
     probe.travel += probe.clearance / closing;
     if (probe.travel > probe.limit) return;
     probe.measure();
   }
+  // The last hair's breadth needs no measurement, and makes round numbers come out round.
+  const closing = -dot(gap.normal, probe.direction).value;
+  if (probe.travel > 0 && closing > 0.01)
+    probe.travel = Math.min(probe.length, probe.travel + Math.max(0, probe.clearance) / closing);
   if (probe.wouldWin() && goesDeeper(probe)) probe.keep();
 }
 
 /** Rules out most triangles, such as the floor under a walker, before any edge is looked at. */
 function staysOffPlane({ triangle, shape, direction, limit }: Probe): boolean {
   const { normal } = triangle;
-  const first = -dot(triangle.a, normal);
-  const last = first + dot(direction, normal) * limit;
-  const reach = Math.abs(dot(shape.half, normal)) + shape.radius + ARRIVED;
+  const first = -dot(triangle.a, normal).value;
+  const last = first + dot(direction, normal).value * limit;
+  const reach = Math.abs(dot(shape.half, normal).value) + shape.radius + ARRIVED;
   if (first > 0) return last > reach && first > reach;
   return last < -reach && first < -reach;
 }
@@ -58,7 +62,7 @@ function goesDeeper(probe: Probe): boolean {
   touchNormal.copy(gap.normal);
   touchPoint.copy(gap.point);
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const closing = -dot(gap.normal, direction);
+    const closing = -dot(gap.normal, direction).value;
     if (closing <= PARALLEL) return false;
     if (probe.clearance < -slack) break;
     probe.travel += (probe.clearance + 2 * slack) / closing;

@@ -15,6 +15,11 @@ export interface Obstacles {
   visit(probe: Probe, test: (probe: Probe) => void): void;
 }
 
+/** The body that a piece belongs to. The level's own triangles have none. */
+export interface Owner {
+  readonly id: number;
+}
+
 /** The best contact that a probe has found. */
 export class Contact {
   isFound = false;
@@ -26,7 +31,7 @@ export class Contact {
   readonly normal = new Vector();
   triangle = -1;
   layer = 0;
-  owner: object | undefined = undefined;
+  owner: Owner | undefined = undefined;
   /** The triangle's corners, measured from the probe's start, and its front. */
   readonly corners = [new Vector(), new Vector(), new Vector()];
   readonly front = new Vector();
@@ -43,7 +48,7 @@ export class Contact {
     normal.z = this.normal.z + 0;
     hit.triangle = this.triangle;
     hit.layer = this.layer;
-    hit.backFace = this.triangle >= 0 && dot(this.front, this.normal) < 0;
+    hit.backFace = this.triangle >= 0 && dot(this.front, this.normal).value < 0;
     hit.depth = this.clearance < -TOUCH ? -this.clearance : 0;
   }
 }
@@ -69,7 +74,7 @@ export class Probe {
   readonly bodyCentre = new Vector();
   index = -1;
   layer = 0;
-  owner: object | undefined = undefined;
+  owner: Owner | undefined = undefined;
   /** How far along the line to measure. */
   travel = 0.5;
   /** The room between shape and target at the last measurement. */
@@ -82,8 +87,8 @@ export class Probe {
   aim(from: Vec3Like, to: Vec3Like, mask: number): void {
     checkPoint('position', from);
     checkPoint('destination', to);
-    this.start.copy(from);
-    this.direction.copy(to).subtract(this.start);
+    this.start.take(from);
+    this.direction.take(to).subtract(this.start);
     this.slack = TOUCH;
     this.mayLeave = false;
     this.mask = mask;
@@ -93,7 +98,7 @@ export class Probe {
   /** Readies a query once `direction` holds the whole move. */
   launch(): void {
     const { direction } = this;
-    const length = Math.sqrt(dot(direction, direction));
+    const length = Math.sqrt(dot(direction, direction).value);
     const scale = length > 1e-150 ? 1 / length : 0;
     direction.x *= scale;
     direction.y *= scale;
@@ -122,7 +127,10 @@ export class Probe {
   wouldWin(): boolean {
     const { contact } = this;
     if (!contact.isFound || this.travel < contact.distance) return true;
-    return this.travel === contact.distance && this.clearance < contact.clearance;
+    if (this.travel > contact.distance) return false;
+    if (this.clearance !== contact.clearance) return this.clearance < contact.clearance;
+    // The order in which bodies come depends on their history, and the answer must not.
+    return this.owner !== undefined && contact.owner !== undefined && this.owner.id < contact.owner.id;
   }
 
   /** Makes the last measurement the best contact. */

@@ -1,31 +1,24 @@
-import { DIRECTION, LIMIT, ORIGIN, ray } from './ray';
+import { ray } from './ray';
 
 /** Bounds the rounding of a sheared coordinate, as a share of the corner's distance, with room to spare. */
 const ROUNDING = 2 ** -49;
 
-/** The axis along which the ray moves fastest. */
-export function mainAxis(): number {
-  const x = Math.abs(ray[DIRECTION]),
-    y = Math.abs(ray[DIRECTION + 1]),
-    z = Math.abs(ray[DIRECTION + 2]);
-  return x > y && x > z ? 0 : y > z ? 1 : 2;
-}
-
 /**
- * Whether the ray crosses a triangle within `LIMIT`, which then moves to the crossing.
+ * Whether the ray crosses a triangle within its `limit`. If so, its `crossing` says where.
  *
  * Space is sheared so that the ray is an axis, as in Woop, Benthin and Wald's watertight test. An edge also counts as
  * met where rounding leaves the side in doubt, so no ray slips through a T-junction either.
  */
-export function crossTriangle(corners: Float32Array, triangle: number, kz: number): boolean {
-  const kx = (kz + 1) % 3,
-    ky = (kz + 2) % 3;
-  const pace = 1 / ray[DIRECTION + kz];
-  const shearX = ray[DIRECTION + kx] * pace,
-    shearY = ray[DIRECTION + ky] * pace;
-  const ox = ray[ORIGIN + kx],
-    oy = ray[ORIGIN + ky],
-    oz = ray[ORIGIN + kz];
+export function crossTriangle(corners: Float32Array, triangle: number): boolean {
+  const { byAxis, mainAxis: kz } = ray;
+  const kx = (1 << kz) & 3,
+    ky = (1 << kx) & 3;
+  const pace = 1 / byAxis[3 + kz];
+  const shearX = byAxis[3 + kx] * pace,
+    shearY = byAxis[3 + ky] * pace;
+  const ox = byAxis[kx],
+    oy = byAxis[ky],
+    oz = byAxis[kz];
   const x = triangle * 9 + kx * 3,
     y = triangle * 9 + ky * 3,
     z = triangle * 9 + kz * 3;
@@ -55,7 +48,7 @@ export function crossTriangle(corners: Float32Array, triangle: number, kz: numbe
   if (w < 0) w = 0;
   const distance = ((u * az + v * bz + w * cz) / (u + v + w)) * pace;
   const error = ROUNDING * (across + along);
-  if (distance < -error || distance > ray[LIMIT] + error) return false;
-  if (distance < ray[LIMIT]) ray[LIMIT] = distance > 0 ? distance : 0;
+  if (distance < -error || distance > ray.limit) return false;
+  ray.crossing = distance > 0 ? distance : 0;
   return true;
 }

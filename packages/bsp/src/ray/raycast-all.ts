@@ -3,13 +3,11 @@ import { invalidDistance } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import { createHit, type Hit } from '../hit';
 import { LeafWalk } from '../query/leaf-walk';
-import { Probe } from '../query/probe';
 import { Vector } from '../vector';
-import { crossTriangle, mainAxis } from './cross-triangle';
-import { aimRay, describeCrossing, DIRECTION, LIMIT, ray } from './ray';
+import { crossTriangle } from './cross-triangle';
+import { aimRay, describeCrossing, ray } from './ray';
 
 const walk = new LeafWalk();
-const path = new Probe();
 const NO_SIZE = new Vector();
 
 /**
@@ -25,22 +23,17 @@ export function raycastAll(
   mask = ALL_LAYERS,
 ): number {
   if (!(maxDistance >= 0)) throw invalidDistance(maxDistance);
-  path.limit = maxDistance;
+  ray.limit = maxDistance;
   return collect(bsp, origin, direction, hits, mask);
 }
 
 function collect(bsp: Bsp, origin: Vec3Like, direction: Vec3Like, hits: Hit[], mask: number): number {
   aimRay(origin, direction);
   const tree = treeOf(bsp);
-  const axis = mainAxis();
-  path.direction.x = ray[DIRECTION];
-  path.direction.y = ray[DIRECTION + 1];
-  path.direction.z = ray[DIRECTION + 2];
-  walk.begin(tree, path.start.copy(origin), NO_SIZE, path.direction, path);
+  walk.begin(tree, ray.origin, NO_SIZE, ray.direction, ray);
   let count = 0;
   for (let triangle = walk.nextTriangle(tree, mask); triangle >= 0; triangle = walk.nextTriangle(tree, mask)) {
-    ray[LIMIT] = path.limit;
-    if (!crossTriangle(tree.corners, triangle, axis)) continue;
+    if (!crossTriangle(tree.corners, triangle)) continue;
     // The walk goes roughly outwards, so a crossing's place is near the end. Equal distances go by triangle.
     let place = count;
     while (place > 0 && comesAfter(hits[place - 1], triangle)) place--;
@@ -54,5 +47,5 @@ function collect(bsp: Bsp, origin: Vec3Like, direction: Vec3Like, hits: Hit[], m
 }
 
 function comesAfter(hit: Hit, triangle: number): boolean {
-  return hit.distance > ray[LIMIT] || (hit.distance === ray[LIMIT] && hit.triangle > triangle);
+  return hit.distance > ray.crossing || (hit.distance === ray.crossing && hit.triangle > triangle);
 }

@@ -1,7 +1,7 @@
 import { invalidArgument, invalidDistance } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import { Vector } from '../vector';
-import { aimRay, LIMIT, ray } from './ray';
+import { aimRay, ray } from './ray';
 import { traceRay } from './trace-ray';
 
 /** Many rays, in flat arrays. */
@@ -50,9 +50,9 @@ export function raycastBatch(bsp: Bsp, rays: RayBatch, { distances, triangles }:
     direction.y = directions[i * 3 + 1];
     direction.z = directions[i * 3 + 2];
     aimRay(origin, direction);
-    ray[LIMIT] = maxDistance;
+    ray.limit = maxDistance;
     const triangle = traceRay(tree, mask, false);
-    distances[i] = triangle < 0 ? Infinity : ray[LIMIT];
+    distances[i] = triangle < 0 ? Infinity : ray.limit;
     if (triangles) triangles[i] = triangle;
     if (triangle >= 0) hits++;
   }

@@ -3,7 +3,7 @@ import { checkPoint, invalidDistance } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import type { Hit } from '../hit';
 import { Vector } from '../vector';
-import { aimRay, describeCrossing, LIMIT, ray } from './ray';
+import { aimRay, describeCrossing, ray } from './ray';
 import { traceRay } from './trace-ray';
 
 /**
@@ -22,7 +22,7 @@ export function raycast(
   mask = ALL_LAYERS,
 ): boolean {
   if (!(maxDistance >= 0)) throw invalidDistance(maxDistance);
-  ray[LIMIT] = maxDistance;
+  ray.limit = maxDistance;
   return castRay(bsp, origin, direction, hit, mask);
 }
 
@@ -44,7 +44,7 @@ export function raycastAny(
   mask = ALL_LAYERS,
 ): boolean {
   if (!(maxDistance >= 0)) throw invalidDistance(maxDistance);
-  ray[LIMIT] = maxDistance;
+  ray.limit = maxDistance;
   return castRay(bsp, origin, direction, undefined, mask);
 }
 
@@ -60,6 +60,6 @@ export function isSegmentBlocked(bsp: Bsp, from: Vec3Like, to: Vec3Like, mask = 
   const x = (span.x = to.x - from.x),
     y = (span.y = to.y - from.y),
     z = (span.z = to.z - from.z);
-  ray[LIMIT] = Math.sqrt(x * x + y * y + z * z);
-  return ray[LIMIT] > 1e-150 && castRay(bsp, from, span, undefined, mask);
+  ray.limit = Math.sqrt(x * x + y * y + z * z);
+  return ray.limit > 1e-150 && castRay(bsp, from, span, undefined, mask);
 }

@@ -31,7 +31,7 @@ export function measureConvex(shape: Piece, centre: Vector, target: Piece): void
   gap.distance = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     findLowest(shape, centre, target);
-    const parting = dot(onShape, direction);
+    const parting = dot(onShape, direction).value;
     if (parting > gap.distance) {
       gap.distance = parting;
       gap.normal.copy(direction);
@@ -69,7 +69,7 @@ function tryEscape(shape: Piece, centre: Vector, target: Piece): void {
   if (!direction.normalize()) return;
   for (let side = 0; side < 2; side++, direction.negate()) {
     findLowest(shape, centre, target);
-    const parting = dot(onShape, direction);
+    const parting = dot(onShape, direction).value;
     if (parting <= gap.distance + MET) continue;
     gap.distance = parting;
     gap.normal.copy(direction);

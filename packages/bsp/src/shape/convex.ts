@@ -72,7 +72,7 @@ export class Convex implements Piece {
   support(direction: Vector, out: Vector): void {
     if (this.isSegment) {
       out.copy(this.half);
-      if (dot(direction, out) < 0) out.negate();
+      if (dot(direction, out).value < 0) out.negate();
       return;
     }
     this.frame.turnBack(local.copy(direction));

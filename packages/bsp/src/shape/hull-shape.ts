@@ -7,6 +7,10 @@ export interface HullShape extends ConvexShape {
   readonly points: readonly number[];
 }
 
+export function isHull(shape: ConvexShape): shape is HullShape {
+  return Array.isArray((shape as HullShape).points);
+}
+
 /**
  * Makes the convex hull of points, given as x, y and z of each, round the origin. Its cost grows with their number.
  * @example sweepShape(bsp, from, to, createHullShape(crate.positions), hit);

@@ -10,7 +10,7 @@ const span = new Vector();
 export function measureSegmentToTriangle(centre: Vector, half: Vector, triangle: Triangle): void {
   const { a, normal } = triangle;
   const height = (centre.x - a.x) * normal.x + (centre.y - a.y) * normal.y + (centre.z - a.z) * normal.z;
-  const tilt = dot(half, normal);
+  const tilt = dot(half, normal).value;
   // The point of the core that is nearest to the plane: where it crosses, or else an end.
   const crosses = Math.abs(height) < Math.abs(tilt);
   const along = crosses ? -height / tilt : height < 0 === tilt < 0 ? -1 : 1;

@@ -57,8 +57,8 @@ export class Simplex {
   private tryEdge(i: number, j: number): void {
     const from = this.points[i];
     edge.copy(this.points[j]).subtract(from);
-    const squared = dot(edge, edge);
-    const along = -dot(from, edge) / squared;
+    const squared = dot(edge, edge).value;
+    const along = -dot(from, edge).value / squared;
     if (!(along > 0 && along < 1)) return;
     clearWeights();
     weights[i] = 1 - along;
@@ -76,14 +76,14 @@ export class Simplex {
       b = this.points[j],
       c = this.points[k];
     normal.cross(edge.copy(b).subtract(a), other.copy(c).subtract(a));
-    const squared = dot(normal, normal);
-    if (squared <= 1e-22 * dot(edge, edge) * dot(other, other)) return;
+    const squared = dot(normal, normal).value;
+    if (squared <= 1e-22 * dot(edge, edge).value * dot(other, other).value) return;
     clearWeights();
-    weights[j] = dot(normal, spare.cross(other, a)) / squared;
-    weights[k] = dot(normal, spare.cross(a, edge)) / squared;
+    weights[j] = dot(normal, spare.cross(other, a)).value / squared;
+    weights[k] = dot(normal, spare.cross(a, edge)).value / squared;
     weights[i] = 1 - weights[j] - weights[k];
     if (!(weights[i] > 0 && weights[j] > 0 && weights[k] > 0)) return;
-    const height = dot(normal, a) / squared;
+    const height = dot(normal, a).value / squared;
     candidate.x = normal.x * height;
     candidate.y = normal.y * height;
     candidate.z = normal.z * height;
@@ -96,7 +96,7 @@ export class Simplex {
     for (let i = 0; i < 4; i++) {
       const a = points[(i + 1) & 3];
       normal.cross(edge.copy(points[(i + 2) & 3]).subtract(a), other.copy(points[(i + 3) & 3]).subtract(a));
-      weights[i] = i & 1 ? -dot(normal, a) : dot(normal, a);
+      weights[i] = i & 1 ? -dot(normal, a).value : dot(normal, a).value;
       volume += weights[i];
     }
     for (let i = 0; i < 4; i++) {
@@ -108,7 +108,7 @@ export class Simplex {
   }
 
   private keepIfNearer(): void {
-    const squared = dot(candidate, candidate);
+    const squared = dot(candidate, candidate).value;
     if (squared >= this.squaredDistance) return;
     this.squaredDistance = squared;
     this.nearest.copy(candidate);

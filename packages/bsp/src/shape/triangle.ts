@@ -52,9 +52,9 @@ export class Triangle implements Piece {
   }
 
   support(direction: Vector, out: Vector): void {
-    const a = dot(direction, this.a),
-      b = dot(direction, this.b),
-      c = dot(direction, this.c);
+    const a = dot(direction, this.a).value,
+      b = dot(direction, this.b).value,
+      c = dot(direction, this.c).value;
     out.copy(a >= b && a >= c ? this.a : b >= c ? this.b : this.c);
   }
 

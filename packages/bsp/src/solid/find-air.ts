@@ -23,7 +23,7 @@ export function findAir(bsp: Bsp, tree: WindingTree): number {
   const areas = Float64Array.from(tree.triangles, (index) => {
     triangle.read(corners, index, origin);
     triangle.finish();
-    return dot(point.cross(triangle.ab, triangle.bc), triangle.normal);
+    return dot(point.cross(triangle.ab, triangle.bc), triangle.normal).value;
   });
   const spacing = areas.reduce((sum, area) => sum + area, 0) / SAMPLES;
   const samples: number[] = [];

@@ -20,7 +20,7 @@ const asked = new Vector();
 export function isSolid(bsp: Bsp, point: Vec3Like): boolean {
   checkPoint('point', point);
   const { tree, air } = prepared.get(bsp) ?? prepare(bsp);
-  tree.measure(asked.copy(point));
+  tree.measure(asked.take(point));
   return tree.winding > air + SOLID;
 }
 

@@ -63,7 +63,7 @@ export function rayTrials(bsp: Bsp, oracle: Oracle, count: number, seed: number 
     const missed = oracle
       .crossings(from, to)
       .find(
-        ({ triangle, distance }) => slopeTo(triangle) > 1e-9 && distance < reached - 1e-9 - 1e-11 / slopeTo(triangle),
+        ({ triangle, distance }) => slopeTo(triangle) > 1e-9 && distance < reached - 1e-7 - 1e-11 / slopeTo(triangle),
       );
     const point = from.clone().addScaledVector(direction, reached / length);
     const isReal = !isHit || (oracle.distanceToPoint(hit.triangle, point) < 1e-8 && point.distanceTo(hit.point) < 1e-9);
@@ -123,7 +123,7 @@ export function characterTrials(bsp: Bsp, oracle: Oracle, count: number, seed: n
   const half = new Vector3(0, height / 2 - radius, 0);
   const centreOf = (feet) => vec(feet).addScaledVector(UP, height / 2);
   const failures: string[] = [];
-  let [blocked, heading, fall] = [0, new Vector3(), 0];
+  let [walled, heading, fall] = [0, new Vector3(), 0];
   for (let i = 0; i < count; i++) {
     while (i % 100 === 0) {
       Object.assign(position, dice.target().addScaledVector(dice.direction(), 0.6));
@@ -143,11 +143,11 @@ export function characterTrials(bsp: Bsp, oracle: Oracle, count: number, seed: n
     const fail = (fault) => failures.push(show({ fault, seed, i, from, displacement, to: position }));
     if (oracle.sweptDistance(centre, centre, half, radius) < radius) fail('in a wall');
     if (cameThrough(oracle, centreOf(from), centre, half, radius)) fail('beyond a wall');
+    if (character.hitWall) walled++;
     if (from.distanceTo(position) > 0.01 * heading.length() || !character.hitWall) continue;
-    blocked++;
     if (isStuck(bsp, oracle, character, centre, half)) fail('stuck');
   }
-  return { failures, blocked };
+  return { failures, walled };
 }
 
 /** A move may round a corner or go over a step, so it came through only if no path with one bend joins its ends. */

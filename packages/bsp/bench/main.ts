@@ -1,0 +1,25 @@
+// Runs every benchmark, or those named: pnpm bench rays bodies
+import { report } from '@engine/test-kit/bench';
+import { hasCorpus } from '@engine/test-kit/corpus';
+import { benchBodies } from './bodies';
+import { benchBuild } from './build';
+import { benchRays } from './rays';
+import { benchCharacters, benchSweeps } from './sweeps';
+import { loadLevels } from './workload';
+
+// Rays come before the build, whose table counts the memory that they add.
+const BENCHMARKS = {
+  rays: benchRays,
+  sweeps: benchSweeps,
+  characters: benchCharacters,
+  bodies: benchBodies,
+  build: benchBuild,
+};
+
+if (hasCorpus()) {
+  const asked = process.argv.slice(2);
+  const levels = await loadLevels(20_000);
+  for (const [name, run] of Object.entries(BENCHMARKS)) {
+    if (asked.length === 0 || asked.includes(name)) await report('bsp', await run(levels));
+  }
+}

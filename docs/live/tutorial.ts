@@ -47,7 +47,7 @@ const level = [...scene.meshes];
 // #region player
 const bsp = buildBspFromMeshes(level);
 const player = CreateCapsule('player', { radius: 0.3, height: 1.4 });
-player.position.set(10, 0.7, 9.5);
+player.position.set(5.8, 0.7, 6.4);
 game.interpolate(player);
 const mover = attachCharacter(player, bsp, { radius: 0.3, height: 1.4, anchorHeight: 0.7 });
 
@@ -55,6 +55,7 @@ const hit = createHit();
 const view = createThirdPersonCamera(scene, player, {
   input,
   height: 1.2,
+  yaw: -Math.PI / 2,
   sweep: (from, to, radius) => (sweepSphere(bsp, from, to, radius, hit) ? hit.distance : Infinity),
 });
 
@@ -85,7 +86,11 @@ chime.getChannelData(0).forEach((_, i, samples) => (samples[i] = 0.2 * Math.sin(
 const lanterns = squares('*').map((position, i) => {
   position.y = 1.3;
   const color = Color3.FromHSV(30 + 66 * i, 0.55, 1);
-  const light = Object.assign(new PointLight('lantern', position), { diffuse: color, range: 9 });
+  const light = Object.assign(new PointLight('lantern', position), {
+    diffuse: color,
+    specular: Color3.Black(),
+    range: 9,
+  });
   const glow = createSprite(scene, null, { position, color, size: 0.9, additive: true });
   const voice = audio.play(chime, { at: position, loop: true, pitch: 1 + i / 4, offset: 0.4 * i, distance: 3 });
   return { position, color, light, glow, voice };

@@ -1,16 +1,23 @@
 // Walks a ray through the folded tree, and hands the host each triangle that it may cross. It works in single precision
 // with margins wide enough never to leave one out, and the host decides in doubles. src/ray/resident.ts lays out the memory.
+//
+// Nanoseconds a ray in dungeon: 1,050 for a plane-by-plane walk in JavaScript, 680 for that walk here, 460 for this.
 import { COUNT_BITS, HIGHS, LINKS, MOST_COUNTED, NODES } from './fold';
 export { fold } from './fold';
 
 /** Tests a triangle, and brings LIMIT nearer if it is crossed. Returns true to end the walk. */
 declare function offer(triangle: i32): bool;
 
-// What the host writes: vectors for the ray and for the size of the level, and where things are.
+/**
+ * About twice what rounding can do, as a share of the numbers concerned. It is never taken of the level's size, or one
+ * stray corner far away would slow every ray.
+ */
+const MARGIN: f32 = 2e-6;
+
+// What the host writes: the ray, and where things are.
 const ORIGIN: usize = 0;
 const DIRECTION: usize = 16;
 const LIMIT: usize = 28;
-const EXTENT: usize = 32;
 const MEMBERS: usize = 48;
 const CORNERS: usize = 52;
 const ROOT: usize = 56;
@@ -23,8 +30,10 @@ const NEAR_SIDE: usize = 112;
 const FAR_SIDE: usize = 128;
 const SHEAR: usize = 144;
 const OFFSET: usize = 160;
-const ROUNDING: usize = 176;
+const ORIGIN_SIZE: usize = 176;
 const ROWS: usize = 192;
+const NEAR_INVERSE: usize = 208;
+const FAR_INVERSE: usize = 224;
 
 /** What is still to visit, nearest last: when the ray enters each, and its link. */
 const TIMES: usize = 256;
@@ -33,13 +42,12 @@ const PENDING: usize = 1280;
 function prepare(mainAxis: usize): void {
   const origin = v128.load(ORIGIN),
     direction = v128.load(DIRECTION);
-  const sizes = f32x4.add(f32x4.abs(origin), v128.load(EXTENT));
+  const sizes = f32x4.add(f32x4.abs(origin), f32x4.splat(1e-3));
   const largest = f32x4.pmax(
     v128.shuffle<f32>(sizes, sizes, 0, 0, 0, 0),
     f32x4.pmax(v128.shuffle<f32>(sizes, sizes, 1, 1, 1, 1), v128.shuffle<f32>(sizes, sizes, 2, 2, 2, 2)),
   );
-  // About twice the most that rounding, of the ray and of every sum below, can move a point.
-  const rounding = f32x4.mul(largest, f32x4.splat(2e-6));
+  const rounding = f32x4.mul(largest, f32x4.splat(MARGIN));
   const signs = v128.and(direction, f32x4.splat(-0.0));
   // An axis with no motion is given a tiny one. With the margin, a ray in a plane then visits both its sides.
   const inverse = f32x4.div(f32x4.splat(1), f32x4.add(direction, v128.or(signs, f32x4.splat(1e-30))));
@@ -47,11 +55,13 @@ function prepare(mainAxis: usize): void {
   const lows = i32x4(0, 16, 32, 0),
     highs = i32x4.add(lows, i32x4.splat(<i32>HIGHS));
   v128.store(INVERSE, inverse);
+  v128.store(NEAR_INVERSE, f32x4.mul(inverse, f32x4.splat(1 - MARGIN)));
+  v128.store(FAR_INVERSE, f32x4.mul(inverse, f32x4.splat(1 + MARGIN)));
   v128.store(NEAR_ORIGIN, f32x4.add(origin, v128.or(signs, rounding)));
   v128.store(FAR_ORIGIN, f32x4.sub(origin, v128.or(signs, rounding)));
   v128.store(NEAR_SIDE, v128.bitselect(highs, lows, goesDown));
   v128.store(FAR_SIDE, v128.bitselect(lows, highs, goesDown));
-  v128.store(ROUNDING, rounding);
+  v128.store(ORIGIN_SIZE, largest);
 
   // For triangles, space is sheared so that the ray is the main axis.
   const across = ((<usize>1) << mainAxis) & 3,
@@ -69,6 +79,17 @@ function prepare(mainAxis: usize): void {
   store<usize>(ROWS, load<usize>(CORNERS) + mainAxis * 12, 8);
 }
 
+/** When the ray is first within each of a fork's four boxes along one axis, given as the offset of its lane. */
+function entryTimes(fork: usize, lane: usize): v128 {
+  const sides = v128.load(fork + load<usize>(NEAR_SIDE + lane));
+  return f32x4.mul(f32x4.sub(sides, v128.load32_splat(NEAR_ORIGIN + lane)), v128.load32_splat(NEAR_INVERSE + lane));
+}
+
+function exitTimes(fork: usize, lane: usize): v128 {
+  const sides = v128.load(fork + load<usize>(FAR_SIDE + lane));
+  return f32x4.mul(f32x4.sub(sides, v128.load32_splat(FAR_ORIGIN + lane)), v128.load32_splat(FAR_INVERSE + lane));
+}
+
 export function trace(mainAxis: usize): void {
   prepare(mainAxis);
   let link = load<i32>(ROOT),
@@ -77,41 +98,14 @@ export function trace(mainAxis: usize): void {
   for (;;) {
     if (link >= 0) {
       const fork = <usize>link;
-      const inverseX = v128.load32_splat(INVERSE),
-        inverseY = v128.load32_splat(INVERSE + 4),
-        inverseZ = v128.load32_splat(INVERSE + 8);
       // Times are compared as integers, which is faster, and orders them rightly wherever they are above zero.
       const enter = i32x4.max_s(
-        i32x4.max_s(
-          f32x4.mul(f32x4.sub(v128.load(fork + load<usize>(NEAR_SIDE)), v128.load32_splat(NEAR_ORIGIN)), inverseX),
-          f32x4.mul(
-            f32x4.sub(v128.load(fork + load<usize>(NEAR_SIDE + 4)), v128.load32_splat(NEAR_ORIGIN + 4)),
-            inverseY,
-          ),
-        ),
-        i32x4.max_s(
-          f32x4.mul(
-            f32x4.sub(v128.load(fork + load<usize>(NEAR_SIDE + 8)), v128.load32_splat(NEAR_ORIGIN + 8)),
-            inverseZ,
-          ),
-          i32x4.splat(0),
-        ),
+        i32x4.max_s(entryTimes(fork, 0), entryTimes(fork, 4)),
+        i32x4.max_s(entryTimes(fork, 8), i32x4.splat(0)),
       );
       const leave = i32x4.min_s(
-        i32x4.min_s(
-          f32x4.mul(f32x4.sub(v128.load(fork + load<usize>(FAR_SIDE)), v128.load32_splat(FAR_ORIGIN)), inverseX),
-          f32x4.mul(
-            f32x4.sub(v128.load(fork + load<usize>(FAR_SIDE + 4)), v128.load32_splat(FAR_ORIGIN + 4)),
-            inverseY,
-          ),
-        ),
-        i32x4.min_s(
-          f32x4.mul(
-            f32x4.sub(v128.load(fork + load<usize>(FAR_SIDE + 8)), v128.load32_splat(FAR_ORIGIN + 8)),
-            inverseZ,
-          ),
-          v128.load32_splat(LIMIT),
-        ),
+        i32x4.min_s(exitTimes(fork, 0), exitTimes(fork, 4)),
+        i32x4.min_s(exitTimes(fork, 8), v128.load32_splat(LIMIT)),
       );
       const missed = i32x4.gt_s(enter, leave);
       const met = i32x4.bitmask(missed) ^ 15;
@@ -174,8 +168,12 @@ function surelyMisses(triangle: i32): bool {
     f32x4.mul(x, v128.shuffle<f32>(y, y, 1, 2, 0, 3)),
     f32x4.mul(y, v128.shuffle<f32>(x, x, 1, 2, 0, 3)),
   );
-  const rounding = v128.load(ROUNDING);
-  const sizes = f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), rounding);
-  const doubt = f32x4.mul(rounding, f32x4.add(sizes, v128.shuffle<f32>(sizes, sizes, 1, 2, 0, 3)));
+  const across = f32x4.add(f32x4.abs(x), f32x4.abs(y));
+  const errors = f32x4.mul(f32x4.add(across, f32x4.add(f32x4.abs(z), v128.load(ORIGIN_SIZE))), f32x4.splat(MARGIN));
+  const sizes = f32x4.add(across, errors);
+  const doubt = f32x4.mul(
+    f32x4.add(errors, v128.shuffle<f32>(errors, errors, 1, 2, 0, 3)),
+    f32x4.add(sizes, v128.shuffle<f32>(sizes, sizes, 1, 2, 0, 3)),
+  );
   return (i32x4.bitmask(f32x4.gt(sides, doubt)) & 7) * (i32x4.bitmask(f32x4.add(sides, doubt)) & 7) !== 0;
 }

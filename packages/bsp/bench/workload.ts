@@ -30,7 +30,7 @@ export async function loadLevels(count: number): Promise<Level[]> {
   return levels;
 }
 
-export function findStandingPlaces({ positions, indices }: IndexedMesh, bsp: Bsp, count: number, random: () => number) {
+function findStandingPlaces({ positions, indices }: IndexedMesh, bsp: Bsp, count: number, random: () => number) {
   const floors: Triangle[] = [];
   const runningArea = [0];
   for (let i = 0; i < indices.length; i += 3) {

@@ -10,13 +10,17 @@ export function startKernel<Exports>(code: string, memory: WebAssembly.Memory, i
   try {
     module ??= new WebAssembly.Module(Uint8Array.from(atob(code), (character) => character.charCodeAt(0)));
   } catch (cause) {
-    throw new EngineError(
-      'NO_WEBASSEMBLY',
-      "Building a BSP needs WebAssembly with SIMD, and it could not be compiled here. Allow 'wasm-unsafe-eval' in the " +
-        "page's Content-Security-Policy, or build elsewhere and use loadBsp: queries work without it.",
-      { cause },
-    );
+    throw noWebAssembly(cause);
   }
   compiled.set(code, module);
   return new WebAssembly.Instance(module, { env: { memory }, ...imports }).exports as Exports;
+}
+
+export function noWebAssembly(cause?: unknown): EngineError {
+  return new EngineError(
+    'NO_WEBASSEMBLY',
+    "Building a BSP needs WebAssembly with SIMD, and it could not be compiled here. Allow 'wasm-unsafe-eval' in the " +
+      "page's Content-Security-Policy, or build elsewhere and use loadBsp: queries work without it.",
+    { cause },
+  );
 }

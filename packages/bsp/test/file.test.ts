@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { airOf, buildBsp, createHit, createWorldHit, loadBsp, loadWorld, raycast, saveBsp } from '@engine/bsp';
 import { createRandom } from '@engine/math';
@@ -65,4 +66,22 @@ test('a world saved in version 1 opens', () => {
   expect(world.bodies[1]).toMatchObject({ position: v(-3.5, 3.5, -4.5), bounce: 0.5, rotation: { x: 0.6, w: 0.8 } });
   expect(world.raycast(v(-3, 5, 3), v(0, -1, 0), 9, hit) && hit.body.data).toEqual({ name: 'lift' });
   expect(hit.distance).toBeCloseTo(4, 6);
+});
+
+test('with no WebAssembly, a saved BSP still answers, and a build says what it needs', () => {
+  const script = `
+    import { readFileSync } from 'node:fs';
+    import { buildBsp, createHit, loadBsp, raycast } from '@engine/bsp';
+    delete globalThis.WebAssembly;
+    const [yard, hit] = [loadBsp(readFileSync('fixtures/yard.v1.bsp')), createHit()];
+    for (let i = 0; i < 500; i++) raycast(yard, { x: 0.6, y: i / 100, z: 1 }, { x: 0, y: -1, z: 0 }, 9, hit);
+    try {
+      buildBsp({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
+    } catch ({ code }) {
+      console.log(hit.distance.toFixed(2), code);
+    }`;
+  const options = { cwd: new URL('.', import.meta.url), encoding: 'utf8' } as const;
+  expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], options).trim()).toBe(
+    '4.59 NO_WEBASSEMBLY',
+  );
 });

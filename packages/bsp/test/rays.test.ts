@@ -76,8 +76,11 @@ test.each([0, 10_000])('no ray slips out of a box with T-junctions, %d m from th
   expect(leaks).toBe(0);
 });
 
-test('a BSP gives the same bits for its first rays, which JavaScript traces, as for later ones', () => {
-  const bsp = buildBsp(soup);
+test.each([
+  ['a soup', soup],
+  ['a soup on a vast sheet', merge(soup, floor(1e8, -3))],
+])('%s gives the same bits for its first rays, which JavaScript traces, as for later ones', (_, mesh) => {
+  const bsp = buildBsp(mesh);
   const rays = latticeRays(3000, 1);
   const fresh = structuredClone(bsp);
   const early = Array.from({ length: 30 }, (_, i) =>
@@ -173,4 +176,18 @@ test('a heap of triangles in one place, and long slanted ones, build in bounded 
     expect(raycast(heaped, v(0.5, 1, 0), DOWN, 9, hit) && hit.triangle).toBe(1);
     expect(raycast(slanted, v(20.002 + i / 100, 30, 20), DOWN, 99, hit) && hit.triangle >> 1).toBe(i);
   }
+});
+
+test('a ray that skims the plane of a triangle, beside it, does not hit it', () => {
+  const mesh = { positions: [0, 0, 0, 1, 1, 0, 2, 0, 0], indices: [0, 1, 2] };
+  const [bsp, oracle, random] = [buildBsp(mesh), new Oracle(mesh), createRandom(14)];
+  let hits = 0;
+  for (let i = 0; i < 20_000; i++) {
+    const direction = new Vector3(1, random() - 0.5, 10 ** (-6 - random() * 9));
+    const from = new Vector3(random() * 2, random() * 1.4 - 0.2, 0).addScaledVector(direction, -50);
+    if (!raycast(bsp, from, direction, 99, hit)) continue;
+    hits++;
+    expect(oracle.distanceToPoint(0, new Vector3().copy(hit.point))).toBeLessThan(1e-8);
+  }
+  expect(hits).toBeGreaterThan(2000);
 });

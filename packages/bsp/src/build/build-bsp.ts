@@ -11,7 +11,7 @@ export interface BspOptions {
    */
   layers?: ArrayLike<number>;
   /**
-   * The winding number of open air, for {@link isSolid}: 0 in a level modelled from outside, -1 in rooms modelled
+   * The winding number of open air, for `isSolid`: 0 in a level modelled from outside, -1 in rooms modelled
    * from inside, and -0.5 over an open ground sheet.
    * @defaultValue found from the level
    */

@@ -1,6 +1,7 @@
-import { MAX_DEPTH, type Tree } from '../bsp';
+import { EngineError } from '@engine/math';
+import { LEAF, MAX_DEPTH, type Tree } from '../bsp';
 import code from '../generated/build';
-import { PAGE_BYTES, startKernel } from '../kernel';
+import { noWebAssembly, PAGE_BYTES, startKernel } from '../kernel';
 
 /** The most that the tree may take. Real levels need about a third of it. */
 const WORDS_PER_TRIANGLE = 15;
@@ -19,7 +20,27 @@ interface Kernel {
 
 let kept: { memory: WebAssembly.Memory; kernel: Kernel } | undefined;
 
-export function growTree(corners: Float32Array): Pick<Tree, 'nodes' | 'members' | 'box'> {
+type Grown = Pick<Tree, 'nodes' | 'members' | 'box'>;
+
+export function growTree(corners: Float32Array): Grown {
+  if (corners.length === 0)
+    return { nodes: Int32Array.of(LEAF, 0), members: new Int32Array(0), box: new Float32Array(6) };
+  if (typeof WebAssembly === 'undefined') throw noWebAssembly();
+  try {
+    return runKernel(corners);
+  } catch (cause) {
+    // The kernel's only trap is for memory that it was refused.
+    if (!(cause instanceof RangeError || cause instanceof WebAssembly.RuntimeError)) throw cause;
+    const count = corners.length / 9;
+    throw new EngineError(
+      'MESH_TOO_LARGE',
+      `There is not enough memory here to build ${count} triangles. Build them in parts, or elsewhere.`,
+      { cause },
+    );
+  }
+}
+
+function runKernel(corners: Float32Array): Grown {
   const count = corners.length / 9;
   const budget = count * WORDS_PER_TRIANGLE + SPARE_WORDS;
   const nodes = CORNERS + corners.byteLength;

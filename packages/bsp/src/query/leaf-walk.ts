@@ -17,6 +17,8 @@ export class LeafWalk {
   private readonly origin = new Float64Array(3);
   private readonly extent = new Float64Array(3);
   private readonly inverse = new Float64Array(3);
+  /** The box round the whole path, lowest corner first. */
+  private readonly swept = new Float64Array(6);
   private readonly pendingNodes = new Int32Array(MAX_DEPTH + 2);
   private readonly pendingSpans = new Float64Array(2 * MAX_DEPTH + 4);
   private reach: Reach = { limit: 0 };
@@ -51,6 +53,9 @@ export class LeafWalk {
     for (let axis = 0; axis < 3; axis++) {
       const rate = 1 / (inverse[axis] < 0 ? inverse[axis] - 1e-40 : inverse[axis] + 1e-40);
       const grown = extent[axis] + size * 1e-13;
+      const run = reach.limit / rate;
+      this.swept[axis] = origin[axis] - grown + (rate < 0 ? run : 0);
+      this.swept[axis + 3] = origin[axis] + grown + (rate < 0 ? 0 : run);
       inverse[axis] = rate;
       // Signed, so that adding it always gives the later moment.
       extent[axis] = rate < 0 ? -grown : grown;
@@ -114,6 +119,7 @@ export class LeafWalk {
     for (;;) {
       while (this.member < this.lastMember) {
         const triangle = tree.members[this.member++];
+        if (!this.mayMeetTriangle(tree.corners, triangle)) continue;
         const slot = triangle & (RECENT - 1);
         if (recent[slot] === triangle && recentWalk[slot] === walk) continue;
         recent[slot] = triangle;
@@ -127,20 +133,26 @@ export class LeafWalk {
     }
   }
 
-  /** Whether the moving box meets another, given as its lowest x, y, z and then its highest. */
-  meetsBox(box: Float64Array): boolean {
-    const { origin, extent, inverse } = this;
-    let enter = 0,
-      leave = this.reach.limit;
-    for (let axis = 0; axis < 3 && enter <= leave; axis++) {
-      const rate = inverse[axis];
-      const side = 3 * +(rate < 0);
-      const near = (box[axis + side] - origin[axis] - extent[axis]) * rate;
-      const far = (box[axis + 3 - side] - origin[axis] + extent[axis]) * rate;
-      if (near > enter) enter = near;
-      if (far < leave) leave = far;
+  /** Whether the box round the whole path meets the one at `at`: its lowest x, y, z, and then its highest. */
+  mayMeetBox(boxes: Float64Array, at: number): boolean {
+    const { swept } = this;
+    const isBelow = +(boxes[at + 3] < swept[0]) | +(boxes[at + 4] < swept[1]) | +(boxes[at + 5] < swept[2]);
+    return (isBelow | +(boxes[at] > swept[3]) | +(boxes[at + 1] > swept[4]) | +(boxes[at + 2] > swept[5])) === 0;
+  }
+
+  /** The same for a triangle. Comparisons are summed as bits: as branches, most of them would be mispredicted. */
+  private mayMeetTriangle(corners: Float32Array, triangle: number): boolean {
+    const { swept } = this;
+    let isOutside = 0;
+    for (let axis = 0, at = triangle * 9; axis < 3; axis++, at += 3) {
+      const a = corners[at],
+        b = corners[at + 1],
+        c = corners[at + 2],
+        low = swept[axis],
+        high = swept[axis + 3];
+      isOutside |= (+(a < low) & +(b < low) & +(c < low)) | (+(a > high) & +(b > high) & +(c > high));
     }
-    return enter <= leave;
+    return isOutside === 0;
   }
 
   private meetsBounds(corners: Float32Array, triangle: number): boolean {

@@ -38,16 +38,26 @@ export function crossTriangle(corners: Float32Array, triangle: number): boolean 
   u *= side;
   v *= side;
   w *= side;
-  const across = Math.abs(ax) + Math.abs(ay) + Math.abs(bx) + Math.abs(by) + Math.abs(cx) + Math.abs(cy);
-  const along = Math.abs(az) + Math.abs(bz) + Math.abs(cz);
-  const doubt = ROUNDING * across * (across + along);
+  const a = Math.abs(ax) + Math.abs(ay),
+    b = Math.abs(bx) + Math.abs(by),
+    c = Math.abs(cx) + Math.abs(cy);
+  const error = ROUNDING * (a + b + c + Math.abs(az) + Math.abs(bz) + Math.abs(cz));
+  if (u < -error * (b + c) || v < -error * (c + a) || w < -error * (a + b)) return false;
   // A triangle seen edge on has no crossing of its own: its neighbours' edges answer for it.
-  if (u < -doubt || v < -doubt || w < -doubt || u + v + w <= 4 * doubt) return false;
-  if (u < 0) u = 0;
-  if (v < 0) v = 0;
-  if (w < 0) w = 0;
-  const distance = ((u * az + v * bz + w * cz) / (u + v + w)) * pace;
-  const error = ROUNDING * (across + along);
+  if (u + v + w <= 4 * error * (a + b + c)) return false;
+  let along = (u * az + v * bz + w * cz) / (u + v + w);
+  if (u < 0 || v < 0 || w < 0) {
+    // Just outside an edge's line. Past the tip of a sliver that can be far from the edge itself, so measure to that.
+    const px = u < 0 ? bx : v < 0 ? cx : ax,
+      py = u < 0 ? by : v < 0 ? cy : ay,
+      pz = u < 0 ? bz : v < 0 ? cz : az;
+    const ex = (u < 0 ? cx : v < 0 ? ax : bx) - px,
+      ey = (u < 0 ? cy : v < 0 ? ay : by) - py;
+    const share = Math.max(0, Math.min(1, -(px * ex + py * ey) / (ex * ex + ey * ey)));
+    if (!(Math.abs(px + ex * share) + Math.abs(py + ey * share) <= 2 * error)) return false;
+    along = pz + ((u < 0 ? cz : v < 0 ? az : bz) - pz) * share;
+  }
+  const distance = along * pace;
   if (distance < -error || distance > ray.limit) return false;
   ray.crossing = distance > 0 ? distance : 0;
   return true;

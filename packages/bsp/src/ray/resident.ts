@@ -13,7 +13,6 @@ const RAYS_TO_EVICT = 50_000;
 const FEWEST_TRIANGLES = 64;
 
 /** Where assembly/trace.ts expects things. */
-const EXTENT = 32;
 const ADDRESSES = 48;
 const BRANCHES = 256;
 const NODES = 12288;
@@ -64,7 +63,6 @@ export class Residence {
     // This grows the memory, which would detach any view that was made before.
     kernel.fold(membersAt, cornersAt, forksAt, BRANCHES);
     const { buffer } = memory;
-    new Float32Array(buffer, EXTENT).set([0, 1, 2].map((axis) => Math.max(-box[axis], box[axis + 3], 1e-9)));
     new Int32Array(buffer, ADDRESSES).set([membersAt, cornersAt, forksAt]);
     this.trace = kernel.trace;
     this.ray = new Float32Array(buffer, 0, 8);

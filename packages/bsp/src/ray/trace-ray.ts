@@ -35,6 +35,7 @@ export function traceRay(tree: Tree, mask: number, isAnyEnough: boolean): number
   shared[4] = direction.x;
   shared[5] = direction.y;
   shared[6] = direction.z;
+  // Adding zero turns -0 into 0, since the kernel compares its bits.
   shared[7] = ray.limit + 0;
   residence.trace(ray.mainAxis);
   return trace.found;

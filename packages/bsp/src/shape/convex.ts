@@ -2,7 +2,7 @@ import type { QuatLike } from '@engine/math';
 import { checkPoint, invalidArgument, MAX_COORDINATE } from '../arguments';
 import { dot, Vector } from '../vector';
 import { Frame } from './frame';
-import type { BoxShape, ConvexShape, Shape } from './shape';
+import type { BoxShape, CapsuleShape, ConvexShape, Shape } from './shape';
 
 /** Shapes that overlap by less than this only touch. */
 export const TOUCH = 1e-6;
@@ -45,16 +45,8 @@ export class Convex implements Piece {
       this.radius = shape.radius;
       this.half.clear();
       this.finishSegment();
-    } else if (kind === 'capsule') {
-      this.frame.set(rotation ?? shape.rotation);
-      this.radius = shape.radius;
-      this.half.clear().y = shape.height / 2 - shape.radius;
-      if (this.radius >= 0 && !(this.half.y >= 0 && this.half.y <= MAX_COORDINATE)) {
-        throw invalidArgument('height', shape.height, 'at least twice the radius: it is measured from tip to tip');
-      }
-      this.frame.turn(this.half);
-      this.finishSegment();
-    } else if (kind === 'box') this.setBox(shape, rotation);
+    } else if (kind === 'capsule') this.setCapsule(shape, rotation);
+    else if (kind === 'box') this.setBox(shape, rotation);
     else if (kind === 'convex') this.setCustom(shape, rotation);
     else throw invalidArgument("The shape's kind", kind, "'sphere', 'capsule', 'box' or 'convex'");
   }
@@ -93,6 +85,19 @@ export class Convex implements Piece {
   private checkRadius(): void {
     if (this.radius >= 0 && this.radius <= MAX_COORDINATE) return;
     throw invalidArgument('radius', this.radius, 'a finite number, zero or more');
+  }
+
+  private setCapsule({ radius, height, rotation: own }: CapsuleShape, rotation: QuatLike | undefined): void {
+    this.radius = radius;
+    this.checkRadius();
+    const halfLength = height * 0.5 - radius;
+    if (!(halfLength >= 0 && halfLength <= MAX_COORDINATE)) {
+      throw invalidArgument('height', height, 'at least twice the radius: it is measured from tip to tip');
+    }
+    this.frame.set(rotation ?? own);
+    this.half.clear().y = halfLength;
+    this.frame.turn(this.half);
+    this.finishSegment();
   }
 
   private setBox({ halfExtents, rotation: own }: BoxShape, rotation: QuatLike | undefined): void {

@@ -1,5 +1,7 @@
-import { EngineError, type QuatLike } from '@engine/math';
+import { createQuat, EngineError, type QuatLike } from '@engine/math';
 import { Vector } from '../vector';
+
+const UNTURNED = createQuat();
 
 /** A rotation, held as the three axes that it gives. */
 export class Frame {
@@ -11,10 +13,7 @@ export class Frame {
   /** Takes a quaternion of any length, or none for no rotation. */
   set(rotation: QuatLike | undefined): void {
     if (!rotation && !this.isTurned) return;
-    const x = rotation ? rotation.x : 0,
-      y = rotation ? rotation.y : 0,
-      z = rotation ? rotation.z : 0;
-    const w = rotation ? rotation.w : 1;
+    const { x, y, z, w } = rotation ?? UNTURNED;
     const scale = 2 / (x * x + y * y + z * z + w * w);
     if (!(scale > 0 && scale < Infinity)) throw invalidRotation(rotation as QuatLike);
     this.isTurned = Boolean(rotation);

@@ -1,4 +1,4 @@
-import type { QuatLike, Vec3Like } from '@engine/math';
+import { createQuat, type QuatLike, type Vec3Like } from '@engine/math';
 import { checkPoint, invalidArgument } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import { Convex } from '../shape/convex';
@@ -56,21 +56,14 @@ export interface Body<Data = unknown> {
   data: Data;
 }
 
-class Rotation implements QuatLike {
-  x = 0;
-  y = 0;
-  z = 0;
-  w = 1;
-}
-
-const UNTURNED = new Rotation();
+const UNTURNED = createQuat();
 const offset = new Vector();
 
 export class LinkedBody<Data = unknown> implements Body<Data> {
   readonly shape: Shape | undefined;
   readonly bsp: Bsp | undefined;
   readonly position = new Vector();
-  readonly rotation = new Rotation();
+  readonly rotation = createQuat();
   readonly velocity = new Vector();
   bounce = 0.5;
   gravityScale = 0.5;

@@ -6,10 +6,9 @@ import { LEAF, MAX_DEPTH, type Tree } from '../bsp';
 import { LeafWalk, type Reach } from '../query/leaf-walk';
 import type { Vector } from '../vector';
 import type { LinkedBody } from './body';
+import { findLevelCut, findMiddleCut } from './cuts';
 
 const CROWDED = 12;
-/** A plane is of no use if it passes through more than this share of a leaf's bodies. */
-const MOST_SHARED = 0.4;
 /** The spare room on each side of a body, as a share of its size. */
 const SPARE = 0.5;
 const EVERYWHERE = Float32Array.from([-1, -1, -1, 1, 1, 1], (side) => side * 4 * MAX_COORDINATE);
@@ -17,14 +16,35 @@ const EVERYWHERE = Float32Array.from([-1, -1, -1, 1, 1, 1], (side) => side * 4 *
 class Leaf {
   /** The first `count` are linked. The array never shrinks, so that linking allocates nothing. */
   readonly bodies: (LinkedBody | undefined)[] = [];
+  /** A copy of each one's room, so that a search need not visit a body to pass it by. */
+  rooms = new Float64Array(6 * CROWDED);
   count = 0;
   splitAt = CROWDED;
 
-  /** `levelNode` is the node of the level's tree that has the same space, or -1. */
+  /** `levelNode` is the node of the level's tree at which to go on looking for planes, or -1. */
   constructor(
     readonly depth: number,
     readonly levelNode: number,
   ) {}
+
+  add(body: LinkedBody): void {
+    if (this.rooms.length === this.count * 6) {
+      const rooms = new Float64Array(this.count * 12);
+      rooms.set(this.rooms);
+      this.rooms = rooms;
+    }
+    for (let i = 0; i < 6; i++) this.rooms[this.count * 6 + i] = body.room[i];
+    this.bodies[this.count++] = body;
+  }
+
+  remove(body: LinkedBody): void {
+    const { bodies, rooms } = this;
+    const index = bodies.indexOf(body);
+    const last = --this.count;
+    for (let i = 0; i < 6; i++) rooms[index * 6 + i] = rooms[last * 6 + i];
+    bodies[index] = bodies[last];
+    bodies[last] = undefined;
+  }
 }
 
 export class Leaves {
@@ -73,9 +93,7 @@ export class Leaves {
       if (body.room[axis + 3] >= this.planes[node + 1]) this.unlink(body, (this.nodes[node] >> 2) + 2);
       return;
     }
-    const leaf = this.leaves[node >> 1] as Leaf;
-    leaf.bodies[leaf.bodies.indexOf(body)] = leaf.bodies[--leaf.count];
-    leaf.bodies[leaf.count] = undefined;
+    (this.leaves[node >> 1] as Leaf).remove(body);
   }
 
   /** Follows a body that has moved. */
@@ -100,10 +118,12 @@ export class Leaves {
   nextBody(): LinkedBody | undefined {
     for (;;) {
       while (this.leaf && this.next < this.leaf.count) {
-        const body = this.leaf.bodies[this.next++] as LinkedBody;
+        const index = this.next++;
+        if (!this.walk.mayMeetBox(this.leaf.rooms, index * 6)) continue;
+        const body = this.leaf.bodies[index] as LinkedBody;
         if (body.search === this.search) continue;
         body.search = this.search;
-        if (this.walk.meetsBox(body.room)) return body;
+        return body;
       }
       const node = this.walk.nextLeaf(this);
       if (node < 0) return undefined;
@@ -120,23 +140,14 @@ export class Leaves {
       return;
     }
     const leaf = this.leaves[node >> 1] as Leaf;
-    leaf.bodies[leaf.count++] = body;
+    leaf.add(body);
     if (leaf.count >= leaf.splitAt && leaf.depth < MAX_DEPTH) this.split(node, leaf);
   }
 
   private split(node: number, leaf: Leaf): void {
     const bodies = leaf.bodies.slice(0, leaf.count) as LinkedBody[];
-    const { levelNode, depth } = leaf;
-    const word = levelNode < 0 ? LEAF : this.level.nodes[levelNode];
-    let cut = (word & 3) === LEAF ? undefined : tryPlane(bodies, word & 3, this.level.planes[levelNode + 1]);
-    // Half the depth is kept back for parting the bodies themselves.
-    const followsLevel = cut !== undefined && cut.shared <= MOST_SHARED * bodies.length && depth < MAX_DEPTH / 2;
-    if (!cut || !followsLevel) {
-      cut = [0, 1, 2]
-        .map((axis) => tryMiddle(bodies, axis))
-        .reduce((best, next) => (next.shared < best.shared ? next : best));
-    }
-    if (cut.shared > MOST_SHARED * bodies.length) {
+    const cut = findLevelCut(this.level, leaf.levelNode, bodies) ?? findMiddleCut(bodies);
+    if (!cut) {
       leaf.splitAt *= 2;
       return;
     }
@@ -148,30 +159,10 @@ export class Leaves {
       this.planes = new Float32Array(nodes.buffer);
     }
     this.leaves[node >> 1] = undefined;
-    for (const side of [0, 2]) this.leaves.push(new Leaf(depth + 1, followsLevel ? (word >> 2) + side : -1));
+    for (const side of [0, 2]) this.leaves.push(new Leaf(leaf.depth + 1, cut.lowChild < 0 ? -1 : cut.lowChild + side));
     this.nodes[child] = this.nodes[child + 2] = LEAF;
     this.nodes[node] = (child << 2) | cut.axis;
     this.planes[node + 1] = cut.plane;
     for (const body of bodies) this.insert(node, body);
   }
-}
-
-interface Cut {
-  axis: number;
-  plane: number;
-  /** How many bodies would be on both sides. */
-  shared: number;
-}
-
-function tryPlane(bodies: LinkedBody[], axis: number, plane: number): Cut {
-  return { axis, plane, shared: bodies.filter(({ room }) => room[axis] < plane && room[axis + 3] >= plane).length };
-}
-
-/** Just before the middle body starts. A plane with nothing wholly below it counts as passing through all. */
-function tryMiddle(bodies: LinkedBody[], axis: number): Cut {
-  const starts = bodies.map(({ room }) => room[axis]).sort((a, b) => a - b);
-  const middle = starts[starts.length >> 1];
-  const cut = tryPlane(bodies, axis, Math.fround(middle - Math.abs(middle) * 1e-7));
-  const parts = bodies.some(({ room }) => room[axis + 3] < cut.plane);
-  return parts ? cut : { ...cut, shared: bodies.length };
 }

@@ -1,0 +1,22 @@
+import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
+import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { Scene } from '@babylonjs/core/scene.js';
+// #region glue
+import { attachCharacter, buildBspFromMeshes, collideCamera } from '@engine/bsp/babylon';
+
+const scene = new Scene(new NullEngine());
+CreateGround('ground', { width: 20, height: 20 }, scene);
+CreateBox('wall', { width: 1, height: 6, depth: 20 }, scene).position.x = 5;
+const bsp = buildBspFromMeshes(scene.meshes);
+
+const hero = CreateBox('hero', { size: 0.6 }, scene);
+attachCharacter(hero, bsp, { height: 0.6, anchorHeight: 0.3 }).move(new Vector3(9, 0, 0));
+console.log(hero.position.x.toFixed(1)); // 4.2
+
+const camera = new FreeCamera('eye', new Vector3(0, 1.65, 0), scene);
+collideCamera(camera, bsp, { eyeHeight: 1.65 }); // Its own keys now walk it, with steps and gravity.
+// #endregion glue
+scene.getEngine().dispose();

@@ -50,6 +50,7 @@ new HemisphericLight('sky', Vector3.Up()).intensity = 0.12;
 const lamps = ['#ff7a45', '#3fd0a8', '#6f8bff'].map((color) => {
   const lamp = new PointLight('lamp', new Vector3());
   [lamp.diffuse, lamp.specular, lamp.range] = [Color3.FromHexString(color), Color3.Black(), 18];
+  lamp.intensity = 0.75;
   createSprite(scene, null, { color, additive: true }).mesh.position = lamp.position;
   return lamp;
 });

@@ -70,6 +70,8 @@ class SteppedGame implements Game {
     this.scene = new Scene(engine);
     this.scene.useRightHandedSystem = options.rightHanded ?? true;
     this.scene.skipPointerMovePicking = true;
+    // Babylon makes the canvas focusable. The ring that this brings means something only where keys need the focus.
+    if (options.keys !== 'focus') canvas.style.outline ||= 'none';
     this.size = new CanvasSize(canvas, engine, limits.maxPixelRatio);
     // Whatever animates by the engine's clock then keeps to ours, also when it is driven by hand.
     engine.getDeltaTime = () => this.frameTime * 1000;

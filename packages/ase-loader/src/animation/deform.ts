@@ -1,5 +1,6 @@
-import { EngineError, invertMat4, multiplyMat4 } from '@engine/math';
+import { EngineError } from '@engine/math';
 import type { SceneData, Skin } from '../scene/types';
+import { invertAffine, premultiply } from '../scene/matrices';
 import { poseMatrices } from './pose';
 import type { Pose } from './types';
 
@@ -7,6 +8,7 @@ let matrices = new Float64Array(0);
 let palette = new Float64Array(0);
 const toMesh = new Float64Array(16);
 const bind = new Float64Array(16);
+const scratch = new Float64Array(16);
 const joint = new Float64Array(16);
 
 /**
@@ -49,12 +51,13 @@ function fillPalette(scene: Pick<SceneData, 'nodes'>, node: number, { joints }: 
   if (matrices.length < nodes.length * 16) matrices = new Float64Array(nodes.length * 16);
   if (palette.length < joints.length * 16) palette = new Float64Array(joints.length * 16);
   poseMatrices(scene, pose, matrices);
-  invertMat4(readMatrix(node, toMesh), toMesh);
+  invertAffine(readMatrix(node, scratch), toMesh);
   for (let j = 0; j < joints.length; j++) {
-    invertMat4(nodes[joints[j]].worldMatrix, bind);
-    multiplyMat4(bind, nodes[node].worldMatrix, bind);
-    multiplyMat4(readMatrix(joints[j], joint), bind, joint);
-    palette.set(multiplyMat4(toMesh, joint, joint), j * 16);
+    scratch.set(nodes[joints[j]].worldMatrix);
+    joint.set(nodes[node].worldMatrix);
+    premultiply(invertAffine(scratch, bind), joint);
+    premultiply(readMatrix(joints[j], scratch), joint);
+    palette.set(premultiply(toMesh, joint), j * 16);
   }
 }
 

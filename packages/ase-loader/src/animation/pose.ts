@@ -1,6 +1,7 @@
-import { EngineError, multiplyMat4, transposeMat4 } from '@engine/math';
+import { EngineError } from '@engine/math';
 import { decomposeAffine, inverse, product } from '../scene/affine';
 import type { NodeData, SceneData } from '../scene/types';
+import { invertAffine, premultiply, writeRotation } from '../scene/matrices';
 import type { Pose, TrackProperty, Transforms } from './types';
 
 /** How many numbers make one value of each property. */
@@ -62,7 +63,7 @@ export function wrongPose(): EngineError {
 
 const local = new Float64Array(16);
 const world = new Float64Array(16);
-const axes = new Float64Array(16);
+const turn = new Float64Array(16);
 
 /**
  * Writes the world matrix of every node into `out`, 16 numbers each. Allocates nothing.
@@ -82,7 +83,7 @@ export function poseMatrices<T extends Float32Array | Float64Array>(
     writeLocalMatrix(pose, node, local);
     if (parent >= 0) {
       for (let i = 0; i < 16; i++) world[i] = out[parent * 16 + i];
-      multiplyMat4(world, local, local);
+      premultiply(world, local);
     }
     for (let i = 0; i < 16; i++) out[node * 16 + i] = local[i];
   }
@@ -93,29 +94,15 @@ export function poseMatrices<T extends Float32Array | Float64Array>(
 export function writeLocalMatrix(pose: Transforms, node: number, out: Float64Array): Float64Array {
   const { positions, scales, scaleAxes } = pose;
   const shears = scaleAxes[node * 4] !== 0 || scaleAxes[node * 4 + 1] !== 0 || scaleAxes[node * 4 + 2] !== 0;
-  writeRotation(pose.rotations, node * 4, out);
-  if (shears) multiplyMat4(out, writeRotation(scaleAxes, node * 4, axes), out);
-  for (let i = 0; i < 12; i++) out[i] *= scales[node * 3 + (i >> 2)];
-  if (shears) multiplyMat4(out, transposeMat4(axes, axes), out);
+  if (shears) {
+    invertAffine(writeRotation(scaleAxes, node * 4, turn), out);
+    for (let i = 0; i < 12; i++) if (i % 4 < 3) out[i] *= scales[node * 3 + (i % 4)];
+    premultiply(turn, out);
+    premultiply(writeRotation(pose.rotations, node * 4, turn), out);
+  } else {
+    writeRotation(pose.rotations, node * 4, out);
+    for (let i = 0; i < 12; i++) out[i] *= scales[node * 3 + (i >> 2)];
+  }
   for (let i = 0; i < 3; i++) out[12 + i] = positions[node * 3 + i];
-  return out;
-}
-
-function writeRotation(quaternions: Float32Array, at: number, out: Float64Array): Float64Array {
-  const x = quaternions[at];
-  const y = quaternions[at + 1];
-  const z = quaternions[at + 2];
-  const w = quaternions[at + 3];
-  out[0] = 1 - 2 * (y * y + z * z);
-  out[1] = 2 * (x * y + z * w);
-  out[2] = 2 * (x * z - y * w);
-  out[4] = 2 * (x * y - z * w);
-  out[5] = 1 - 2 * (x * x + z * z);
-  out[6] = 2 * (y * z + x * w);
-  out[8] = 2 * (x * z + y * w);
-  out[9] = 2 * (y * z - x * w);
-  out[10] = 1 - 2 * (x * x + y * y);
-  out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
-  out[15] = 1;
   return out;
 }

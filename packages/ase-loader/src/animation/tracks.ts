@@ -2,33 +2,39 @@ import { valuesOf, WIDTHS } from './pose';
 import { sampleTrack } from './sample';
 import type { Clip, Track, TrackProperty, Transforms } from './types';
 
-/** Makes a track from keys in rising order. Of keys that 32 bits put at one time, the last is kept. */
+/** Makes a track from keys in rising order, and takes over the arrays. Of keys that 32 bits put at one time, the last is kept. */
 export function createTrack(
   node: number,
   property: TrackProperty,
-  times: ArrayLike<number>,
-  values: ArrayLike<number>,
+  keyTimes: Float32Array | number[],
+  keyValues: Float32Array | number[],
 ): Track {
   const width = WIDTHS[property];
-  const track = { node, property, times: new Float32Array(times), values: new Float32Array(values) };
+  const [times, values] = [keyTimes, keyValues].map((list) => (Array.isArray(list) ? new Float32Array(list) : list));
   let count = 0;
   for (let key = 0; key < times.length; key++) {
-    if (count > 0 && track.times[key] <= track.times[count - 1]) count--;
-    else track.times[count] = track.times[key];
-    const at = count++ * width;
-    // A quaternion and its negative are one rotation. Players that blend part by part need neighbours to agree.
-    let dot = 0;
-    for (let k = 0; width === 4 && at > 0 && k < 4; k++) dot += track.values[at - 4 + k] * values[key * 4 + k];
-    for (let k = 0; k < width; k++) track.values[at + k] = dot < 0 ? -values[key * width + k] : values[key * width + k];
+    if (count > 0 && times[key] <= times[count - 1]) count--;
+    else times[count] = times[key];
+    if (count !== key) values.copyWithin(count * width, key * width, (key + 1) * width);
+    count++;
   }
-  if (count === times.length) return track;
-  return { ...track, times: track.times.slice(0, count), values: track.values.slice(0, count * width) };
+  if (width === 4) alignQuaternions(values);
+  if (count === times.length) return { node, property, times, values };
+  return { node, property, times: times.slice(0, count), values: values.slice(0, count * width) };
+}
+
+/** A quaternion and its negative are one rotation. Players that blend part by part need neighbours to agree. */
+function alignQuaternions(q: Float32Array): void {
+  for (let i = 4; i < q.length; i += 4) {
+    if (q[i] * q[i - 4] + q[i + 1] * q[i - 3] + q[i + 2] * q[i - 2] + q[i + 3] * q[i - 1] >= 0) continue;
+    for (let k = i; k < i + 4; k++) q[k] = -q[k];
+  }
 }
 
 /** A track that keeps the value which a node has in `pose`. */
 export function holdTrack(pose: Transforms, node: number, property: TrackProperty): Track {
   const width = WIDTHS[property];
-  return createTrack(node, property, [0], valuesOf(pose, property).subarray(node * width, (node + 1) * width));
+  return createTrack(node, property, [0], valuesOf(pose, property).slice(node * width, (node + 1) * width));
 }
 
 /** The part of a track from `start` to `end` seconds, moved to begin at 0. */

@@ -50,7 +50,7 @@ function addSkins(document: Document, rig: Rig, nodes: Node[]): Node[] {
   rig.nodes.forEach(({ name, content }, i) => {
     const used = content?.mesh.skin?.joints;
     if (!used) return;
-    const matrices = Float32Array.from(used.flatMap((joint) => [...inverse(rig.nodes[joint].world).fill(1, 15)]));
+    const matrices = Float32Array.from(used.flatMap((joint) => inverse(rig.nodes[joint].world)));
     const skin = document.createSkin(name).setInverseBindMatrices(createAccessor(document, 'MAT4', matrices));
     for (const joint of used) {
       skin.addJoint(nodes[joint]);

@@ -1,15 +1,22 @@
+import type { Mat4Like } from '@engine/math';
 import type { MaterialData } from '../scene/material';
 import type { MeshData, MeshPart, VertexFrame } from '../scene/types';
-import { gather } from '../scene/vertices';
+import { gather, transformNormals } from '../scene/vertices';
 import { smoothNormals, type CornerAttribute, type SmoothingInput } from './smooth-normals';
 
 /** How many copies of a vertex are searched for a match. It keeps the hub of a flat-shaded fan from taking n². */
 const MOST_COPIES_TRIED = 24;
 
-/** A shape in its node's space. Normals have unit length; those that are absent or zero are computed. */
+/** Normals as a file gives them, of any length. Those that are absent or zero are computed. */
+export interface SourceNormals extends CornerAttribute {
+  /** The transform from their space to the node's. */
+  toNode: Mat4Like;
+}
+
+/** A shape, with its positions in the node's space. */
 export interface SourceShape {
   positions: Float32Array;
-  normals?: CornerAttribute;
+  normals?: SourceNormals;
 }
 
 /** What every reader makes of a mesh: checked triangles, whose corners pick each attribute on their own. */
@@ -31,21 +38,25 @@ export function buildMesh(source: SourceMesh): { mesh: MeshData; sources: Int32A
   const { triangles, colors, frames = [] } = source;
   const shapes = [source, ...frames];
   const normals = shapes.map((shape) => completeNormals(shape, source));
-  const attributes: SizedAttribute[] = [
-    ...normals.map(({ values, corners }) => ({ values, corners, width: 3 })),
-    ...source.uvs.map(({ values, corners }) => ({ values, corners, width: 2 })),
-    ...(colors ? [{ values: colors.values, corners: colors.corners, width: 4 }] : []),
-  ];
-  const { indices, firstCorners } = splitVertices(triangles, source.positions.length / 3, attributes);
-  const sources = pick(triangles, firstCorners);
+  const sized = ({ values, corners }: CornerAttribute, width: number): SizedAttribute => ({ values, corners, width });
+  const attributes = [...source.uvs.map((set) => sized(set, 2)), ...normals.map((set) => sized(set, 3))];
+  if (colors) attributes.push(sized(colors, 4));
+  const split = splitVertices(triangles, source.positions.length / 3, attributes);
+  const sources = pick(triangles, split.firstCorners);
   const spread = ({ values, corners }: CornerAttribute, width: number, fallback = 0): Float32Array =>
-    gather(values, width, pick(corners, firstCorners), fallback);
-  const [rest, ...moving] = shapes.map(({ positions }, i): VertexFrame => ({
-    positions: gather(positions, 3, sources),
-    normals: spread(normals[i], 3),
-  }));
+    gather(values, width, pick(corners, split.firstCorners), fallback);
+  const [rest, ...moving] = shapes.map(({ positions }, i): VertexFrame => {
+    // Files repeat a normal at every corner, so it is converted only now that the repeats are gone.
+    const values = spread(normals[i], 3);
+    const { toNode } = normals[i];
+    return {
+      positions: gather(positions, 3, sources),
+      normals: toNode ? transformNormals(toNode, values, values) : values,
+    };
+  });
   const uvs = source.uvs.map((set) => ({ channel: set.channel, values: spread(set, 2) }));
-  const mesh: MeshData = { ...rest, uvs, ...sortByMaterial(indices, source) };
+  const { indices, parts } = sortByMaterial(split.indices, source);
+  const mesh: MeshData = { positions: rest.positions, normals: rest.normals, indices, uvs, parts };
   if (colors) mesh.colors = spread(colors, 4, 1).map((part) => Math.min(Math.max(part, 0), 1));
   if (moving.length > 0) mesh.frames = moving;
   return { mesh, sources };
@@ -57,21 +68,27 @@ function pick(values: Int32Array, places: Int32Array): Int32Array {
   return out;
 }
 
-function completeNormals({ positions, normals }: SourceShape, input: SmoothingInput): CornerAttribute {
+function lacksNormal(values: Float32Array, row: number): boolean {
+  return row < 0 || (values[row * 3] === 0 && values[row * 3 + 1] === 0 && values[row * 3 + 2] === 0);
+}
+
+function completeNormals(
+  { positions, normals }: SourceShape,
+  input: SmoothingInput,
+): CornerAttribute & Partial<SourceNormals> {
   if (!normals) return smoothNormals(positions, input);
-  const { values, corners } = normals;
-  const lacks = (corner: number): boolean => {
-    const at = corners[corner] * 3;
-    return at < 0 || (values[at] === 0 && values[at + 1] === 0 && values[at + 2] === 0);
-  };
+  const { values, corners, toNode } = normals;
   let corner = 0;
-  while (corner < corners.length && !lacks(corner)) corner++;
+  while (corner < corners.length && !lacksNormal(values, corners[corner])) corner++;
   if (corner === corners.length) return normals;
   const computed = smoothNormals(positions, input);
   const both = new Float32Array(values.length + computed.values.length);
-  both.set(values);
+  transformNormals(toNode, values, both);
   both.set(computed.values, values.length);
-  return { values: both, corners: corners.map((row, i) => (lacks(i) ? values.length / 3 + computed.corners[i] : row)) };
+  return {
+    values: both,
+    corners: corners.map((row, i) => (lacksNormal(values, row) ? values.length / 3 + computed.corners[i] : row)),
+  };
 }
 
 function splitVertices(
@@ -114,6 +131,12 @@ function cornersMatch(attributes: SizedAttribute[], first: number, second: numbe
   return true;
 }
 
+function endOfRun(values: Int32Array, from: number): number {
+  let to = from;
+  while (to < values.length && values[to] === values[from]) to++;
+  return to;
+}
+
 /** Keeps the file's order within a part. Parts come in the order in which their materials are first used. */
 function sortByMaterial(
   indices: Uint32Array,
@@ -128,7 +151,7 @@ function sortByMaterial(
   };
   const forEachRun = (visit: (part: MeshPart, from: number, to: number) => void): void => {
     for (let from = 0, to = 0; from < materialIds.length; from = to) {
-      while (to < materialIds.length && materialIds[to] === materialIds[from]) to++;
+      to = endOfRun(materialIds, from);
       visit(partOf(materialIds[from]), from * 3, to * 3);
     }
   };

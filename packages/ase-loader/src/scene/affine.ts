@@ -1,6 +1,7 @@
 import { composeMat4, createMat4, createQuat, createVec3, decomposeMat4, determinantMat4 } from '@engine/math';
-import { invertMat4, invertQuat, multiplyMat4, multiplyQuat, quatFromAxisAngle } from '@engine/math';
+import { invertQuat, multiplyMat4, multiplyQuat, quatFromAxisAngle } from '@engine/math';
 import type { Mat4Like, QuatLike, Vec3Like } from '@engine/math';
+import { invertAffine, premultiply } from './matrices';
 
 /** Axes nearer to square than this cosine are square: files hold four decimals. */
 const LEAST_SHEAR = 1e-3;
@@ -15,18 +16,27 @@ export interface AffineParts {
   scaleAxis: QuatLike;
 }
 
-export function product(...matrices: Mat4Like[]): Float64Array {
-  return matrices.reduce<Float64Array>((out, m) => multiplyMat4(out, m, out), createMat4());
+const [left, right] = [createMat4(), createMat4()];
+
+/** A plain array is made several times as fast as a typed one of this size. */
+function toPlain(m: Float64Array): number[] {
+  return [m[0], m[1], m[2], 0, m[4], m[5], m[6], 0, m[8], m[9], m[10], 0, m[12], m[13], m[14], 1];
+}
+
+/** The product of affine matrices. */
+export function product(first: Mat4Like, second: Mat4Like, third?: Mat4Like): number[] {
+  right.set(third ? product(second, third) : second);
+  left.set(first);
+  return toPlain(premultiply(left, right));
 }
 
 /** The inverse, or the identity where there is none. */
-export function inverse(m: Mat4Like): Float64Array {
-  const out = createMat4();
-  invertMat4(m, out);
-  return out;
+export function inverse(m: Mat4Like): number[] {
+  left.set(m);
+  return toPlain(determinantMat4(left) === 0 ? createMat4() : invertAffine(left, right));
 }
 
-export function rotationMatrix(rotation: QuatLike): Float64Array {
+function rotationMatrix(rotation: QuatLike): Float64Array {
   return composeMat4(ORIGIN, rotation, UNSCALED, createMat4());
 }
 

@@ -3,17 +3,28 @@ import type { MeshData } from './types';
 
 /** The first `count` points of a flat list, moved by `m`. */
 export function transformPoints(m: Mat4Like, points: ArrayLike<number>, count = points.length / 3): Float32Array {
-  const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = Array.from(m);
   const out = new Float32Array(count * 3);
   for (let i = 0; i < out.length; i += 3) {
     const x = points[i];
     const y = points[i + 1];
     const z = points[i + 2];
-    out[i] = xx * x + yx * y + zx * z + tx;
-    out[i + 1] = xy * x + yy * y + zy * z + ty;
-    out[i + 2] = xz * x + yz * y + zz * z + tz;
+    out[i] = m[0] * x + m[4] * y + m[8] * z + m[12];
+    out[i + 1] = m[1] * x + m[5] * y + m[9] * z + m[13];
+    out[i + 2] = m[2] * x + m[6] * y + m[10] * z + m[14];
   }
   return out;
+}
+
+/** Three columns that turn normals as `m` turns surfaces: its cofactors, which unlike its inverse always exist. */
+export function normalMatrix(m: Mat4Like): number[] {
+  const sign = isMirror(m) ? -1 : 1;
+  const columns: number[] = [];
+  for (let i = 0; i < 9; i++) {
+    const a = ((Math.floor(i / 3) + 1) % 3) * 4;
+    const b = (a + 4) % 12;
+    columns.push(sign * (m[a + ((i + 1) % 3)] * m[b + ((i + 2) % 3)] - m[a + ((i + 2) % 3)] * m[b + ((i + 1) % 3)]));
+  }
+  return columns;
 }
 
 /** The normals of a surface that `m` has moved, at unit length. A zero normal stays zero. */
@@ -22,23 +33,13 @@ export function transformNormals(
   normals: Float32Array,
   out: Float32Array = new Float32Array(normals.length),
 ): Float32Array {
-  // The cofactors, which point as the inverse transpose does but exist for every matrix.
-  const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = [0, 1, 2].flatMap((column) => {
-    const a = ((column + 1) % 3) * 4;
-    const b = ((column + 2) % 3) * 4;
-    return [
-      m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1],
-      m[a + 2] * m[b] - m[a] * m[b + 2],
-      m[a] * m[b + 1] - m[a + 1] * m[b],
-    ];
-  });
-  const sign = isMirror(m) ? -1 : 1;
+  const n = normalMatrix(m);
   for (let i = 0; i < normals.length; i += 3) {
-    const x = xx * normals[i] + yx * normals[i + 1] + zx * normals[i + 2];
-    const y = xy * normals[i] + yy * normals[i + 1] + zy * normals[i + 2];
-    const z = xz * normals[i] + yz * normals[i + 1] + zz * normals[i + 2];
+    const x = n[0] * normals[i] + n[3] * normals[i + 1] + n[6] * normals[i + 2];
+    const y = n[1] * normals[i] + n[4] * normals[i + 1] + n[7] * normals[i + 2];
+    const z = n[2] * normals[i] + n[5] * normals[i + 1] + n[8] * normals[i + 2];
     const length = Math.sqrt(x * x + y * y + z * z);
-    const factor = length > 0 ? sign / length : 0;
+    const factor = length > 0 ? 1 / length : 0;
     // Adding zero turns -0 into 0.
     out[i] = x * factor + 0;
     out[i + 1] = y * factor + 0;

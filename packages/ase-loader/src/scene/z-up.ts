@@ -1,5 +1,4 @@
-import { createQuat, createVec3, invertQuat, multiplyQuat, type Mat4Like, type QuatLike } from '@engine/math';
-import { scalingMat4, createMat4 } from '@engine/math';
+import { createQuat, invertQuat, multiplyQuat, type Mat4Like, type QuatLike } from '@engine/math';
 import { product } from './affine';
 import type { NodeData } from './types';
 
@@ -7,8 +6,8 @@ import type { NodeData } from './types';
 // their axes, so that they go on looking down -Z.
 
 /** Takes (x, y, z) to (x, z, -y). */
-export const TO_Y_UP: Mat4Like = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
-export const TO_Z_UP: Mat4Like = [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1];
+export const TO_Y_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
+export const TO_Z_UP = [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1];
 const TURN = createQuat(-Math.SQRT1_2, 0, 0, Math.SQRT1_2);
 const NO_TURN = createQuat();
 
@@ -18,16 +17,23 @@ export function isTurned(node: NodeData | undefined): boolean {
 }
 
 /** Takes a point of the file's world to ours. */
-export function fileToWorld(scale: number): Float64Array {
-  return product(scalingMat4(createVec3(scale, scale, scale), createMat4()), TO_Y_UP);
+export function fileToWorld(scale: number): Mat4Like {
+  return TO_Y_UP.map((value, i) => (i < 12 ? value * scale : value));
 }
 
 export function matrixToYUp(m: Mat4Like, node: NodeData, scale: number): number[] {
   const out = isTurned(node) ? product(TO_Y_UP, m, TO_Z_UP) : product(TO_Y_UP, m);
-  return Array.from(out, (value, i) => (i >= 12 && i < 15 ? value * scale : value) + 0);
+  return toWorldMatrix(out, scale);
 }
 
-export function matrixToZUp(node: NodeData): Float64Array {
+/** A matrix as scene data holds it, with its translation scaled and no -0. */
+export function toWorldMatrix(m: Mat4Like, scale: number): number[] {
+  const out: number[] = [];
+  for (let i = 0; i < 16; i++) out.push((i >= 12 && i < 15 ? m[i] * scale : m[i]) + 0);
+  return out;
+}
+
+export function matrixToZUp(node: NodeData): Mat4Like {
   return isTurned(node) ? product(TO_Z_UP, node.worldMatrix, TO_Y_UP) : product(TO_Z_UP, node.worldMatrix);
 }
 

@@ -8,6 +8,8 @@ const TYPE_WORDS = [1, 2, 3, 4, 1, 1, 1, 2, 1, 1, 2, 1, 2, 1, 1, 1, 2];
 const [FLOAT2, FLOAT3, PACKED_COLOR] = [1, 2, 4];
 const [NORMAL, TEXTURE_COORDINATE, COLOR] = [3, 5, 10];
 
+type VertexAttributes = Pick<SourceMesh, 'uvs' | 'colors'> & { normals?: CornerAttribute };
+
 /** A counted list of `width` numbers a row that starts at `at`, held to what is there. */
 export function readList(object: XObject, at: number, width: number, report: Report): Float64Array {
   const { numbers } = object;
@@ -24,8 +26,8 @@ export function readVertexAttributes(
   triangles: Int32Array,
   vertexCount: number,
   report: Report,
-): Pick<SourceMesh, 'uvs' | 'colors' | 'normals'> {
-  const result: Pick<SourceMesh, 'uvs' | 'colors' | 'normals'> = { uvs: [] };
+): VertexAttributes {
+  const result: VertexAttributes = { uvs: [] };
   const byVertex = (values: Float32Array, width: number): CornerAttribute => ({
     values,
     corners: triangles.map((vertex) => ((vertex + 1) * width <= values.length ? vertex : -1)),

@@ -4,7 +4,7 @@ import type { Report } from '../read/report';
 import type { CornerAttribute } from '../read/smooth-normals';
 import type { MaterialData } from '../scene/material';
 import type { MeshData } from '../scene/types';
-import { gather, transformNormals, transformPoints } from '../scene/vertices';
+import { gather, transformPoints } from '../scene/vertices';
 import { readList, readVertexAttributes } from './attributes';
 import { findChild, type XObject } from './tree';
 
@@ -39,7 +39,7 @@ export function readMesh(
   const materials = list?.children.filter(({ type }) => type === 'material' || type === '').map(materialOf) ?? [];
   return buildMesh({
     positions: transformPoints(scalingMat4(createVec3(scale, scale, -scale), createMat4()), points),
-    normals: normals && { ...normals, values: transformNormals(FLIP_Z, normals.values) },
+    normals: normals && { ...normals, toNode: FLIP_Z },
     triangles,
     // Without normals, Direct3D smooths across every shared vertex.
     groups: new Int32Array(triangles.length / 3).fill(1),

@@ -3,6 +3,7 @@ import { quote, type Report } from '../read/report';
 import { isSingular, product } from '../scene/affine';
 import { colorAt, createMap, createMaterial, fraction, type MaterialData } from '../scene/material';
 import type { MeshData, NodeData, SceneData } from '../scene/types';
+import { toWorldMatrix } from '../scene/z-up';
 import { FLIP_Z, readMesh } from './mesh';
 import { findChild, type XObject } from './tree';
 
@@ -35,10 +36,7 @@ export function buildScene(root: XObject, scale: number, report: Report): Pick<S
     return material;
   };
   const addNode = ({ name, offset }: XObject, parent: number, world: Mat4Like, source?: XObject): number => {
-    const worldMatrix = Array.from(
-      product(FLIP_Z, world, FLIP_Z),
-      (value, i) => (i >= 12 && i < 15 ? value * scale : value) + 0,
-    );
+    const worldMatrix = toWorldMatrix(product(FLIP_Z, world, FLIP_Z), scale);
     const node: NodeData = {
       name: name || (source?.name ?? ''),
       kind: source ? 'mesh' : 'helper',

@@ -1,3 +1,4 @@
+import type { RowKeyword } from '../text/fast-rows';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows, toIndex } from '../../read/rows';
@@ -77,9 +78,9 @@ export function readMesh(reader: AseReader, skin: SkinBlock): MeshBlock {
       case 'MESH_NUMCVFACES':
         return readCount(reader, colors().faces);
       case 'MESH_CFACELIST':
-        return readCornerFaces(reader, colors().faces);
+        return readCornerFaces(reader, colors().faces, 'MESH_CFACE');
       case 'MESH_NORMALS':
-        mesh.normals = readNormals(reader);
+        mesh.normals = readNormals(reader, mesh.faces.count);
         return;
       case 'BONE_LIST':
       case 'MESH_WVERTEXS':
@@ -96,50 +97,62 @@ function createCornerList(width: number): CornerList {
   return { values: new Rows(Float32Array, width), faces: new Rows(Int32Array, 4) };
 }
 
-function readCount(reader: AseReader, rows: Pick<Rows<Int32Array>, 'declared'>): void {
-  rows.declared = { offset: reader.start, count: reader.number() };
+function readCount(reader: AseReader, rows: Pick<Rows<Int32Array>, 'declared' | 'expected'>): void {
+  rows.declared = { offset: reader.start, count: (rows.expected = reader.number()) };
 }
 
 function readUvPart(reader: AseReader, keyword: KeywordIn<'channel'>, { values, faces }: CornerList): void {
   if (keyword === 'MESH_TVERTLIST') readUvs(reader, values);
-  else if (keyword === 'MESH_TFACELIST') readCornerFaces(reader, faces);
+  else if (keyword === 'MESH_TFACELIST') readCornerFaces(reader, faces, 'MESH_TFACE');
   else readCount(reader, keyword === 'MESH_NUMTVERTEX' ? values : faces);
 }
 
 function readVertices(reader: AseReader, rows: Rows<Float64Array>): void {
   rows.offset = reader.start;
-  reader.block('rows', () => {
-    const values = reader.numbers(4);
-    const at = rows.add(toIndex(values[0]));
-    const { data } = rows;
-    data[at] = values[1];
-    data[at + 1] = values[2];
-    data[at + 2] = values[3];
-  });
+  reader.block(
+    'rows',
+    () => {
+      const values = reader.numbers(4);
+      const at = rows.add(toIndex(values[0]));
+      const { data } = rows;
+      data[at] = values[1];
+      data[at + 1] = values[2];
+      data[at + 2] = values[3];
+    },
+    (fast) => fast.doubles(rows, 'MESH_VERTEX', true),
+  );
 }
 
 function readUvs(reader: AseReader, rows: Rows<Float32Array>): void {
   rows.offset = reader.start;
-  reader.block('rows', () => {
-    const values = reader.numbers(3);
-    const at = rows.add(toIndex(values[0]));
-    rows.data[at] = values[1];
-    rows.data[at + 1] = values[2];
-  });
+  reader.block(
+    'rows',
+    () => {
+      const values = reader.numbers(3);
+      const at = rows.add(toIndex(values[0]));
+      rows.data[at] = values[1];
+      rows.data[at + 1] = values[2];
+    },
+    (fast) => fast.floats(rows, 'MESH_TVERT'),
+  );
 }
 
 function readColors(reader: AseReader, rows: Rows<Float32Array>): void {
   rows.offset = reader.start;
-  reader.block('rows', () => {
-    const values = reader.numbers(4);
-    const at = rows.add(toIndex(values[0]));
-    for (let i = 0; i < 3; i++) rows.data[at + i] = values[i + 1];
-    rows.data[at + 3] = 1;
-  });
+  reader.block(
+    'rows',
+    () => {
+      const values = reader.numbers(4);
+      const at = rows.add(toIndex(values[0]));
+      for (let i = 0; i < 3; i++) rows.data[at + i] = values[i + 1];
+      rows.data[at + 3] = 1;
+    },
+    (fast) => fast.floats(rows, 'MESH_VERTCOL'),
+  );
 }
 
 /** Reads a face's number and three corners. A corner that is missing is out of range, not 0. */
-function readCorners(reader: AseReader, rows: Rows<Int32Array>): number {
+function readCorners(reader: AseReader, rows: Rows<Int32Array>): void {
   const { values, start } = reader;
   const found = reader.someNumbers(4);
   if (found < 4) values.fill(-1, found, 4);
@@ -149,23 +162,30 @@ function readCorners(reader: AseReader, rows: Rows<Int32Array>): number {
   data[at + 1] = toIndex(values[2]);
   data[at + 2] = toIndex(values[3]);
   data[at + FACE_OFFSET] = start;
-  return at;
 }
 
-function readCornerFaces(reader: AseReader, rows: Rows<Int32Array>): void {
+function readCornerFaces(reader: AseReader, rows: Rows<Int32Array>, keyword: RowKeyword): void {
   rows.offset = reader.start;
-  reader.block('rows', () => readCorners(reader, rows));
+  reader.block(
+    'rows',
+    () => readCorners(reader, rows),
+    (fast) => fast.faces(rows, keyword),
+  );
 }
 
 function readFaces(reader: AseReader, rows: Rows<Int32Array>): void {
   rows.offset = reader.start;
-  let at = -1;
-  reader.block('faces', (keyword) => {
-    if (keyword === 'MESH_FACE') at = readCorners(reader, rows);
-    else if (at < 0) return;
-    else if (keyword === 'MESH_SMOOTHING') rows.data[at + FACE_GROUPS] = reader.smoothingGroups();
-    else rows.data[at + FACE_MATERIAL] = reader.numbers(1)[0];
-  });
+  reader.block(
+    'faces',
+    (keyword) => {
+      const at = (rows.count - 1) * rows.width;
+      if (keyword === 'MESH_FACE') readCorners(reader, rows);
+      else if (at < 0) return;
+      else if (keyword === 'MESH_SMOOTHING') rows.data[at + FACE_GROUPS] = reader.smoothingGroups();
+      else rows.data[at + FACE_MATERIAL] = reader.numbers(1)[0];
+    },
+    (fast) => fast.faces(rows, 'MESH_FACE'),
+  );
 }
 
 /** A face-mapped material lists three UVs for each face in place of indexed ones. */
@@ -183,26 +203,32 @@ function readFaceMaps(reader: AseReader, { values, faces }: CornerList): void {
   });
 }
 
-function readNormals(reader: AseReader): NormalList {
+function readNormals(reader: AseReader, faceCount: number): NormalList {
   const values = new Rows(Float32Array, 3);
   const vertices = new Rows(Int32Array, 1);
   const faces = new Rows(Int32Array, 1);
   faces.offset = reader.start;
-  reader.block('normals', (keyword) => {
-    if (keyword === 'MESH_FACENORMAL') {
-      // Only its number matters: face normals are often wrong, and the triangle gives a better one.
-      const at = faces.add(toIndex(reader.numbers(1)[0]));
-      faces.data[at] = values.count;
-      return;
-    }
-    const numbers = reader.numbers(4);
-    const row = vertices.add(vertices.count);
-    vertices.data[row] = toIndex(numbers[0]);
-    const at = values.add(row);
-    const { data } = values;
-    data[at] = numbers[1];
-    data[at + 1] = numbers[2];
-    data[at + 2] = numbers[3];
-  });
+  faces.expected = faceCount;
+  values.expected = vertices.expected = faceCount * 3;
+  reader.block(
+    'normals',
+    (keyword) => {
+      if (keyword === 'MESH_FACENORMAL') {
+        // Only its number matters: face normals are often wrong, and the triangle gives a better one.
+        const at = faces.add(toIndex(reader.numbers(1)[0]));
+        faces.data[at] = values.count;
+        return;
+      }
+      const numbers = reader.numbers(4);
+      const row = vertices.add(vertices.count);
+      vertices.data[row] = toIndex(numbers[0]);
+      const at = values.add(row);
+      const { data } = values;
+      data[at] = numbers[1];
+      data[at + 1] = numbers[2];
+      data[at + 2] = numbers[3];
+    },
+    (fast) => fast.normals(values, vertices, faces),
+  );
   return { values, vertices, faces };
 }

@@ -36,12 +36,14 @@ export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBl
     earliest = Math.min(earliest, tick);
     latest = Math.max(latest, tick);
   };
-  for (const { rows } of lists) for (let row = 0; row < rows.count; row++) include(rows.data[row * rows.width]);
+  for (const list of lists) findRange(list).forEach(include);
   for (const { frames } of objects) frames?.forEach(({ tick }, i) => include(tick ?? i * ticksPerFrame));
   const firstFrame = scene.firstFrame ?? Math.floor(earliest / ticksPerFrame);
   const stated = scene.lastFrame ?? firstFrame;
   const wrote = (exporter: string): boolean => comments.some(({ value }) => value.startsWith(exporter));
-  const sampleTicks = wrote('AsciiExport Version') ? findSampleTicks(lists, firstFrame * ticksPerFrame) : 0;
+  const sampleTicks = wrote('AsciiExport Version')
+    ? findSampleTicks(lists, firstFrame * ticksPerFrame, ticksPerFrame)
+    : 0;
   return {
     firstFrame,
     lastFrame: stated > firstFrame ? stated : Math.max(firstFrame, latest / ticksPerFrame),
@@ -52,11 +54,21 @@ export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBl
   };
 }
 
-/** The greatest common divisor of the times of all samples. */
-function findSampleTicks(lists: KeyList[], firstTick: number): number {
+function findRange({ rows: { data, width, count } }: KeyList): number[] {
+  let low = data[0];
+  let high = low;
+  for (let at = width; at < count * width; at += width) {
+    if (data[at] < low) low = data[at];
+    else if (data[at] > high) high = data[at];
+  }
+  return [low, high];
+}
+
+/** The greatest common divisor of the times of all samples. One frame is as fine as sampling gets. */
+function findSampleTicks(lists: KeyList[], firstTick: number, ticksPerFrame: number): number {
   let step = 0;
   for (const { curve, rows } of lists) {
-    for (let row = 0; curve === 'sampled' && row < rows.count; row++) {
+    for (let row = 0; curve === 'sampled' && row < rows.count && step !== ticksPerFrame; row++) {
       let other = Math.abs(Math.round(rows.data[row * rows.width] - firstTick));
       while (other !== 0) {
         const remainder = step % other;

@@ -1,58 +1,37 @@
-import { createQuat, createVec3, invertQuat, lengthVec3, multiplyQuat, normalizeVec3 } from '@engine/math';
+import { addVec3, createQuat, createVec3, invertQuat, lengthVec3, multiplyQuat, normalizeVec3 } from '@engine/math';
 import { quatFromAxisAngle, readVec3, scaleVec3, slerpQuat, subtractVec3 } from '@engine/math';
 import type { QuatLike, Vec3Like } from '@engine/math';
 import type { Report } from '../../read/report';
+import { Rows } from '../../read/rows';
 import { VALUE_WIDTHS, type KeyList } from '../blocks/keys';
 import type { Clock } from './clock';
 import { followCurve, type CurveKey } from './curves';
 
 type Property = keyof typeof VALUE_WIDTHS;
 
-/** An absolute value in the file's axes. A position has a vector, a rotation a quaternion, and a scale both. */
-export interface Key {
-  tick: number;
-  vector: Vec3Like;
-  quaternion: QuatLike;
+/**
+ * Keys in order of time, which straight lines may join. A row is a tick and an absolute value in the file's axes: a
+ * position, a quaternion, or three factors and a quaternion.
+ */
+export type Keys = Rows<Float64Array>;
+
+export function quaternionAt(data: Float64Array, at: number): QuatLike {
+  return createQuat(data[at], data[at + 1], data[at + 2], data[at + 3]);
 }
 
-const NO_VECTOR = createVec3();
-const NO_TURN = createQuat();
-const axis = createVec3();
-
-/** The keys of a track in order of time, as absolute values that straight lines may join. */
-export function resolveKeys(list: KeyList, property: Property, clock: Clock, report: Report): Key[] {
-  const { curve, rows } = list;
-  const { data } = rows;
-  const starts = sortedRows(list, report);
+/** Resolves a list in place, where it can. */
+export function resolveKeys({ curve, rows }: KeyList, property: Property, clock: Clock, report: Report): Keys {
+  sortRows(rows, report);
   // Samples and TCB keys hold the turn since the key before. Linear and Bezier controllers hold whole rotations.
   const isRelative = property === 'rotation' && (curve === 'tcb' || curve === 'sampled') && !clock.absoluteRotations;
-  let previous = NO_TURN;
-  const keys = starts.map((at): Key => {
-    if (property === 'position')
-      return { tick: data[at], vector: readVec3(data, at + 1, createVec3()), quaternion: NO_TURN };
-    const turnAt = at + VALUE_WIDTHS[property] - 3;
-    const quaternion = quatFromAxisAngle(readVec3(data, turnAt, axis), -data[turnAt + 3], createQuat());
-    if (isRelative) previous = multiplyQuat(quaternion, previous, quaternion);
-    return {
-      tick: data[at],
-      vector: property === 'scale' ? readVec3(data, at + 1, createVec3()) : NO_VECTOR,
-      quaternion,
-    };
-  });
-  if (curve === 'sampled' || curve === 'linear') return keys;
+  const written = isRelative && curve === 'tcb' ? rows.data.slice() : undefined;
+  if (property !== 'position') toQuaternions(rows, VALUE_WIDTHS[property] - 3, isRelative);
+  if (curve === 'sampled' || curve === 'linear') return rows;
 
+  const { data, width } = rows;
   const isRotation = property === 'rotation';
-  const curveKeys = keys.map(({ tick, vector, quaternion }, i): CurveKey => {
-    const next = keys[i + 1];
-    const shape = data.subarray(starts[i] + 1 + VALUE_WIDTHS[property], starts[i] + rows.width);
-    if (!next) return { tick, shape, step: NO_VECTOR };
-    if (!isRotation) return { tick, shape, step: subtractVec3(next.vector, vector, createVec3()) };
-    if (!isRelative) return { tick, shape, step: turnBetween(quaternion, next.quaternion) };
-    // A TCB key can wind through more than a full turn, which a quaternion would forget.
-    const direction = normalizeVec3(readVec3(data, starts[i + 1] + 1, axis), axis);
-    return { tick, shape, step: scaleVec3(direction, -data[starts[i + 1] + 4], createVec3()) };
-  });
-  const points: Key[] = [];
+  const keys = new Rows(Float64Array, 1 + VALUE_WIDTHS[property]);
+  const curveKeys = toCurveKeys(rows, property, written);
   // A Bezier rotation has no tangents in the file: it is the smooth curve through its keys.
   for (const { key, tick, fraction, offset } of followCurve(
     curveKeys,
@@ -61,27 +40,70 @@ export function resolveKeys(list: KeyList, property: Property, clock: Clock, rep
     isRotation,
   )) {
     report.spend('computedKeys', 1, rows.offset);
-    const { vector, quaternion } = keys[key];
-    const turn = isRotation
-      ? multiplyQuat(quatFromAxisAngle(offset, lengthVec3(offset), createQuat()), quaternion, createQuat())
-      : slerpQuat(quaternion, (keys[key + 1] ?? keys[key]).quaternion, fraction, createQuat());
-    points.push({
-      tick,
-      vector: createVec3(vector.x + offset.x, vector.y + offset.y, vector.z + offset.z),
-      quaternion: turn,
-    });
+    const [from, to] = [key * width + 1, Math.min(key + 1, rows.count - 1) * width + 1];
+    const row = [tick];
+    const push = ({ x, y, z, w }: QuatLike): number => row.push(x, y, z, w);
+    if (isRotation)
+      push(
+        multiplyQuat(
+          quatFromAxisAngle(offset, lengthVec3(offset), createQuat()),
+          quaternionAt(data, from),
+          createQuat(),
+        ),
+      );
+    else {
+      const { x, y, z } = addVec3(readVec3(data, from, createVec3()), offset, offset);
+      row.push(x, y, z);
+    }
+    if (property === 'scale')
+      push(slerpQuat(quaternionAt(data, from + 3), quaternionAt(data, to + 3), fraction, createQuat()));
+    const at = keys.add(keys.count);
+    keys.data.set(row, at);
   }
-  return points;
+  return keys;
 }
 
-/** Where each row starts, in order of time. */
-function sortedRows({ rows }: KeyList, report: Report): number[] {
-  const { data, width } = rows;
-  const starts: number[] = [];
-  for (let row = 0; row < rows.count; row++) starts.push(row * width);
-  if (starts.every((at) => at === 0 || data[at] >= data[at - width])) return starts;
+function sortRows(rows: Keys, report: Report): void {
+  const { data, width, count } = rows;
+  let row = 1;
+  while (row < count && data[row * width] >= data[(row - 1) * width]) row++;
+  if (row >= count) return;
   report.warn('KEY_ORDER', rows.offset, 'These keys are not in order of time. They were sorted.');
-  return starts.sort((a, b) => data[a] - data[b]);
+  const starts = Array.from({ length: count }, (_, i) => i * width).sort((a, b) => data[a] - data[b]);
+  rows.data = data.map((_, i) => data[starts[Math.floor(i / width)] + (i % width)]);
+}
+
+/** Replaces each axis and negated angle with its quaternion. Motion capture has millions, so the sums are spelt out. */
+function toQuaternions({ data, width, count }: Keys, column: number, isRelative: boolean): void {
+  for (let at = column; at < count * width; at += width) {
+    const length = Math.sqrt(data[at] * data[at] + data[at + 1] * data[at + 1] + data[at + 2] * data[at + 2]);
+    const sine = length > 0 ? -Math.sin(data[at + 3] / 2) / length : 0;
+    const x = (data[at] *= sine);
+    const y = (data[at + 1] *= sine);
+    const z = (data[at + 2] *= sine);
+    const w = (data[at + 3] = length > 0 ? Math.cos(data[at + 3] / 2) : 1);
+    if (!isRelative || at < width) continue;
+    const last = at - width;
+    data[at] = w * data[last] + x * data[last + 3] + y * data[last + 2] - z * data[last + 1];
+    data[at + 1] = w * data[last + 1] + y * data[last + 3] + z * data[last] - x * data[last + 2];
+    data[at + 2] = w * data[last + 2] + z * data[last + 3] + x * data[last + 1] - y * data[last];
+    data[at + 3] = w * data[last + 3] - x * data[last] - y * data[last + 1] - z * data[last + 2];
+  }
+}
+
+/** `written` holds the axes and angles of relative keys, which can wind further than a quaternion remembers. */
+function toCurveKeys({ data, width, count }: Keys, property: Property, written: Float64Array | undefined): CurveKey[] {
+  const stepBetween = (from: number, to: number): Vec3Like => {
+    const step = readVec3(written ?? data, to, createVec3());
+    if (written) return scaleVec3(normalizeVec3(step, step), -written[to + 3], step);
+    if (property === 'rotation') return turnBetween(quaternionAt(data, from), quaternionAt(data, to));
+    return subtractVec3(step, readVec3(data, from, createVec3()), step);
+  };
+  return Array.from({ length: count }, (_, key) => {
+    const at = key * width;
+    const step = key + 1 < count ? stepBetween(at + 1, at + width + 1) : createVec3();
+    return { tick: data[at], step, shape: data.subarray(at + 1 + VALUE_WIDTHS[property], at + width) };
+  });
 }
 
 /** The shorter turn from one rotation to another, as an axis times an angle. */
@@ -93,14 +115,29 @@ export function turnBetween(from: QuatLike, to: QuatLike): Vec3Like {
 }
 
 /** Puts back the samples that were left out for repeating the one before: at the start, and at the end of each pause. */
-export function restoreSamples(keys: Key[], start: Omit<Key, 'tick'> | undefined, clock: Clock): Key[] {
-  const firstTick = clock.firstFrame * clock.ticksPerFrame;
-  const restored = start && keys[0].tick > firstTick ? [{ ...start, tick: firstTick }] : [];
-  for (const key of keys) {
-    const last = restored.at(-1);
-    const tick = key.tick - clock.sampleTicks;
-    if (last && clock.sampleTicks > 0 && tick > last.tick) restored.push({ ...last, tick });
-    restored.push(key);
+export function restoreSamples(
+  keys: Keys,
+  start: number[] | undefined,
+  { firstFrame, ticksPerFrame, sampleTicks }: Clock,
+): Keys {
+  const { data, width, count } = keys;
+  const firstTick = firstFrame * ticksPerFrame;
+  const startsLate = start !== undefined && data[0] > firstTick;
+  const hasPauses = sampleTicks > 0 && data[(count - 1) * width] - data[0] > (count - 1) * sampleTicks;
+  if (!startsLate && !hasPauses) return keys;
+  const restored = new Rows(Float64Array, width);
+  restored.expected = 2 * count + 1;
+  const add = (tick: number, source: ArrayLike<number>, from: number): void => {
+    const at = restored.add(restored.count);
+    restored.data[at] = tick;
+    for (let k = 1; k < width; k++) restored.data[at + k] = source[from + k - 1];
+  };
+  if (startsLate) add(firstTick, start, 0);
+  for (let at = 0; at < count * width; at += width) {
+    const last = (restored.count - 1) * width;
+    if (last >= 0 && sampleTicks > 0 && data[at] - sampleTicks > restored.data[last])
+      add(data[at] - sampleTicks, restored.data, last + 1);
+    add(data[at], data, at + 1);
   }
   return restored;
 }

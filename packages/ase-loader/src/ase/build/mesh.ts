@@ -49,11 +49,18 @@ export function buildGeometry(
   const frames = placeFrames(object, mesh, index, build).map(([block, world]) =>
     block === mesh ? rest : shapeOf(block, world),
   );
-  const source: SourceMesh = {
-    ...rest,
-    ...faces,
-    ...resolveAttributes(mesh, faces, build),
-    materialOf: findMaterials(object, materials, build),
+  const { triangles, groups, materialIds } = faces;
+  const { uvs, colors } = resolveAttributes(mesh, faces, build);
+  const materialOf = findMaterials(object, materials, build);
+  const source = {
+    positions: rest.positions,
+    normals: rest.normals,
+    triangles,
+    groups,
+    materialIds,
+    uvs,
+    colors,
+    materialOf,
     frames,
   };
   // The file's triangles face outward in world space, so in a mirrored node's own space they face inward.
@@ -70,14 +77,14 @@ function cornersOf({ uvs, colors }: SourceMesh): Int32Array[] {
   return [...uvs, ...(colors ? [colors] : [])].map(({ corners }) => corners);
 }
 
-function fileToLocal(world: Mat4Like, { scale }: Build): Float64Array {
+function fileToLocal(world: Mat4Like, { scale }: Build): Mat4Like {
   return product(inverse(world), fileToWorld(scale));
 }
 
 function resolveAttributes(mesh: MeshBlock, faces: Faces, { report }: Build): Pick<SourceMesh, 'uvs' | 'colors'> {
   const uvs = [...mesh.uvs].flatMap(([channel, list]) => {
     const attribute = resolveCorners(list, 'UV', mesh, faces, report);
-    return attribute ? { channel, ...attribute } : [];
+    return attribute ? { channel, values: attribute.values, corners: attribute.corners } : [];
   });
   return {
     uvs: uvs.sort((a, b) => a.channel - b.channel),
@@ -103,7 +110,8 @@ function findMaterials(
  */
 function placeFrames(object: ObjectBlock, mesh: MeshBlock, index: number, build: MeshBuild): [MeshBlock, Mat4Like][] {
   const { clock, motion, report } = build;
-  const { node, frames = [] } = object;
+  const { node, frames } = object;
+  if (!frames) return [];
   const timed = frames.flatMap((frame, i) => {
     if (frame.vertices.count === mesh.vertices.count)
       return { frame, time: secondsAt(frame.tick ?? i * clock.ticksPerFrame, clock) };

@@ -1,8 +1,8 @@
-import { createVec3, crossVec3, dotVec3, normalizeVec3, readVec3, subtractVec3, transformNormal } from '@engine/math';
 import type { Mat4Like } from '@engine/math';
+import type { SourceNormals } from '../../read/build-mesh';
 import type { Report } from '../../read/report';
 import type { CornerAttribute } from '../../read/smooth-normals';
-import { reverseTriangles, transformNormals } from '../../scene/vertices';
+import { normalMatrix, reverseTriangles } from '../../scene/vertices';
 import { TO_Y_UP } from '../../scene/z-up';
 import type { MeshBlock, NormalList } from '../blocks/mesh';
 import type { Faces } from './faces';
@@ -16,21 +16,21 @@ export interface PlacedVertices {
   mirrored: boolean;
 }
 
-/** The file's normals in the node's space, for corners in the node's winding. They are converted in place. */
+/** The file's normals, for corners in the node's winding. */
 export function resolveNormals(
   mesh: MeshBlock,
   faces: Faces,
   placed: PlacedVertices,
   report: Report,
-): CornerAttribute | undefined {
+): SourceNormals | undefined {
   const { normals } = mesh;
   if (!normals || normals.values.count === 0) return undefined;
   normals.faces.finish('face normals', report);
   const values = normals.values.data.subarray(0, normals.values.count * 3);
   const attribute = { values, corners: matchCorners(normals, mesh, faces) };
-  transformNormals(areInWorldSpace(attribute, faces, placed) ? placed.toLocal : TO_Y_UP, values, values);
+  const toNode = areInWorldSpace(attribute, faces, placed) ? placed.toLocal : TO_Y_UP;
   if (placed.mirrored) reverseTriangles(attribute.corners);
-  return attribute;
+  return { values, corners: attribute.corners, toNode };
 }
 
 /** Most exporters put three normals after each face normal. q3map2 lists one for each vertex after them all. */
@@ -48,6 +48,10 @@ function matchCorners(normals: NormalList, mesh: MeshBlock, { rows, triangles }:
       for (let i = face * 3; i < face * 3 + 3; i++) corners[i] = byVertex[triangles[i]];
       continue;
     }
+    corners[face * 3] = first;
+    corners[face * 3 + 1] = first + 1;
+    corners[face * 3 + 2] = first + 2;
+    if (named[first] === triangles[face * 3] && named[first + 1] === triangles[face * 3 + 1]) continue;
     // The three need not come in the face's order. Where they do not name its vertices, their order is all there is.
     let matches = 0;
     for (let k = 0; k < 3; k++) {
@@ -71,25 +75,33 @@ function indexByVertex({ vertices: named }: NormalList, { vertices }: MeshBlock)
   return byVertex;
 }
 
-const [a, b, c, facing, normal, turned] = Array.from({ length: 6 }, () => createVec3());
-
 /** 3ds Max writes normals in the node's space and Blender in the world's. The one that fits the triangles is meant. */
 function areInWorldSpace({ values, corners }: CornerAttribute, { triangles }: Faces, placed: PlacedVertices): boolean {
-  const { positions, toLocal } = placed;
-  if ([0, 1, 2, 4, 5, 6, 8, 9, 10].every((i) => toLocal[i] === TO_Y_UP[i] * Math.abs(toLocal[0]))) return false;
+  const { positions: p, toLocal, mirrored } = placed;
+  const fromWorld = normalMatrix(toLocal);
   const stride = 3 * Math.ceil(triangles.length / 3 / MOST_FACES_COMPARED);
   let lead = 0;
   for (let i = 0; i < triangles.length; i += stride) {
-    readVec3(positions, triangles[i] * 3, a);
-    subtractVec3(readVec3(positions, triangles[i + 1] * 3, b), a, b);
-    subtractVec3(readVec3(positions, triangles[i + 2] * 3, c), a, c);
-    normalizeVec3(placed.mirrored ? crossVec3(c, b, facing) : crossVec3(b, c, facing), facing);
-    for (let k = i; k < i + 3; k++) {
-      if (corners[k] < 0) continue;
-      readVec3(values, corners[k] * 3, normal);
-      lead += dotVec3(facing, transformNormal(toLocal, normal, turned));
-      lead -= dotVec3(facing, transformNormal(TO_Y_UP, normal, turned));
+    const a = triangles[i] * 3;
+    const b = triangles[i + 1] * 3;
+    const c = triangles[i + 2] * 3;
+    const fx = (p[b + 1] - p[a + 1]) * (p[c + 2] - p[a + 2]) - (p[b + 2] - p[a + 2]) * (p[c + 1] - p[a + 1]);
+    const fy = (p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2]);
+    const fz = (p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a]);
+    const area = Math.sqrt(fx * fx + fy * fy + fz * fz);
+    for (let k = i; k < i + 3 && area > 0; k++) {
+      const at = corners[k] * 3;
+      if (at < 0) continue;
+      const x = values[at];
+      const y = values[at + 1];
+      const z = values[at + 2];
+      const wx = fromWorld[0] * x + fromWorld[3] * y + fromWorld[6] * z;
+      const wy = fromWorld[1] * x + fromWorld[4] * y + fromWorld[7] * z;
+      const wz = fromWorld[2] * x + fromWorld[5] * y + fromWorld[8] * z;
+      const fitOfWorld = (fx * wx + fy * wy + fz * wz) / Math.sqrt(wx * wx + wy * wy + wz * wz);
+      const fitOfNode = (fx * x + fy * z - fz * y) / Math.sqrt(x * x + y * y + z * z);
+      lead += (fitOfWorld - fitOfNode) / area || 0;
     }
   }
-  return lead > 1e-6;
+  return (mirrored ? -lead : lead) > 1e-6;
 }

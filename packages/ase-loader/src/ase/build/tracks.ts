@@ -1,4 +1,4 @@
-import { copyQuat, createQuat, createVec3, type QuatLike, type Vec3Like } from '@engine/math';
+import { createQuat, createVec3, readVec3, type QuatLike } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
 import type { Track, TrackProperty, Transforms } from '../../animation/types';
 import type { Report } from '../../read/report';
@@ -7,7 +7,7 @@ import type { NodeData } from '../../scene/types';
 import { isTurned, rotationConverter } from '../../scene/z-up';
 import type { AnimationBlock, KeyList } from '../blocks/keys';
 import { secondsAt, type Clock } from './clock';
-import { resolveKeys, restoreSamples, type Key } from './keys';
+import { quaternionAt, resolveKeys, restoreSamples, type Keys } from './keys';
 
 /** What the stages that build a scene from a file's blocks share. */
 export interface Build {
@@ -23,61 +23,86 @@ export function buildTracks(animation: AnimationBlock, index: number, rest: Tran
   const node = nodes[index];
   const parent: NodeData | undefined = nodes[node.parent];
   const tracks: Track[] = [];
-  const keysOf = (list: KeyList, property: 'position' | 'rotation' | 'scale', start?: Omit<Key, 'tick'>): Key[] => {
+  const keysOf = (list: KeyList, property: 'position' | 'rotation' | 'scale', start?: number[]): Keys => {
     const keys = resolveKeys(list, property, clock, report);
     return list.curve === 'sampled' ? restoreSamples(keys, clock.absoluteRotations ? undefined : start, clock) : keys;
   };
-  const add = (property: TrackProperty, keys: Key[], write: (key: Key, values: number[]) => void): void => {
-    const values: number[] = [];
-    for (const key of keys) write(key, values);
-    const times = keys.map(({ tick }) => secondsAt(tick, clock));
-    tracks.push(createTrack(index, property, times, values));
-  };
-  const addRotations = (property: TrackProperty, keys: Key[], convert: (rotation: QuatLike) => QuatLike): void => {
-    const turn = createQuat();
-    add(property, keys, ({ quaternion }, values) => {
-      convert(copyQuat(quaternion, turn));
-      values.push(turn.x, turn.y, turn.z, turn.w);
-    });
-  };
+  const add = (property: TrackProperty, keys: Keys, values: Float32Array): number =>
+    tracks.push(createTrack(index, property, toSeconds(keys, clock), values));
 
   if (animation.position) {
     const turned = isTurned(parent);
-    const [x, y, z] = rest.positions.subarray(index * 3, index * 3 + 3).map((length) => length / scale);
-    const start = { vector: turned ? createVec3(x, -z, y) : createVec3(x, y, z), quaternion: createQuat() };
-    add('position', keysOf(animation.position, 'position', start), ({ vector }, values) =>
-      values.push(vector.x * scale, (turned ? vector.z : vector.y) * scale, (turned ? -vector.y : vector.z) * scale),
-    );
+    const [x, y, z] = Array.from(rest.positions.subarray(index * 3, index * 3 + 3), (length) => length / scale);
+    const keys = keysOf(animation.position, 'position', turned ? [x, -z, y] : [x, y, z]);
+    add('position', keys, toVectors(keys, turned, scale, turned ? -scale : scale));
   }
   if (animation.rotation) {
-    const start = { vector: createVec3(), quaternion: createQuat() };
-    addRotations('rotation', keysOf(animation.rotation, 'rotation', start), rotationConverter(parent, node, 'y'));
+    const keys = keysOf(animation.rotation, 'rotation', [0, 0, 0, 1]);
+    add('rotation', keys, toRotations(keys, 1, rotationConverter(parent, node, 'y')));
   }
   if (animation.scale) {
     const keys = keysOf(animation.scale, 'scale');
-    const unsheared = keys.map(withoutScaleAxis);
-    const plain = unsheared.every((key) => key !== undefined) ? unsheared : undefined;
+    const shears = !dropScaleAxes(keys);
     // Samples leave a node's mirroring out.
-    const sign = rest.scales[index * 3] < 0 && keys.every(({ vector }) => volume(vector) >= 0) ? -1 : 1;
-    const turned = isTurned(node);
-    add('scale', plain ?? keys, ({ vector: { x, y, z } }, values) =>
-      values.push(x * sign, (turned ? z : y) * sign, (turned ? y : z) * sign),
-    );
-    if (!plain) addRotations('scaleAxis', keys, rotationConverter(node, node, 'y'));
+    const isUnmirrored = (row: number): boolean => volumeAt(keys.data, row * keys.width + 1) >= 0;
+    const sign = rest.scales[index * 3] < 0 && [...Array(keys.count).keys()].every(isUnmirrored) ? -1 : 1;
+    add('scale', keys, toVectors(keys, isTurned(node), sign, sign));
+    if (shears) add('scaleAxis', keys, toRotations(keys, 4, rotationConverter(node, node, 'y')));
     else if (rest.scaleAxes[index * 4 + 3] < 1) tracks.push(createTrack(index, 'scaleAxis', [0], [0, 0, 0, 1]));
   }
   return tracks;
 }
 
-function volume({ x, y, z }: Vec3Like): number {
-  return x * y * z;
+function toSeconds({ data, width, count }: Keys, clock: Clock): Float32Array {
+  const times = new Float32Array(count);
+  for (let key = 0; key < count; key++) times[key] = secondsAt(data[key * width], clock);
+  return times;
 }
 
-/** The same scale along the node's own axes, where there is one. 3ds Max gives even a uniform scale an axis. */
-function withoutScaleAxis(key: Key): Key | undefined {
-  if (key.quaternion.w === 1) return key;
-  const m = stretchMatrix(key.vector, key.quaternion);
-  const vector = createVec3(m[0], m[5], m[10]);
-  const keepsVolume = Math.abs(volume(vector) - volume(key.vector)) <= 1e-3 * Math.abs(volume(key.vector));
-  return keepsVolume && !hasShear(m) ? { tick: key.tick, vector, quaternion: createQuat() } : undefined;
+function toVectors({ data, width, count }: Keys, swapsYZ: boolean, factor: number, zFactor: number): Float32Array {
+  const values = new Float32Array(count * 3);
+  for (let key = 0; key < count; key++) {
+    values[key * 3] = data[key * width + 1] * factor;
+    values[key * 3 + 1] = data[key * width + (swapsYZ ? 3 : 2)] * factor;
+    values[key * 3 + 2] = data[key * width + (swapsYZ ? 2 : 3)] * zFactor;
+  }
+  return values;
+}
+
+/** Changing axes is linear, so it is tried on the four unit quaternions and applied as a matrix. */
+function toRotations(
+  { data, width, count }: Keys,
+  column: number,
+  convert: (rotation: QuatLike) => QuatLike,
+): Float32Array {
+  const m = new Float64Array(16);
+  for (let part = 0; part < 4; part++) {
+    const { x, y, z, w } = convert(createQuat(...[0, 1, 2, 3].map((k) => Number(k === part))));
+    m.set([x, y, z, w], part * 4);
+  }
+  const values = new Float32Array(count * 4);
+  for (let i = 0; i < values.length; i++) {
+    const at = (i >> 2) * width + column;
+    const k = i & 3;
+    values[i] = m[k] * data[at] + m[k + 4] * data[at + 1] + m[k + 8] * data[at + 2] + m[k + 12] * data[at + 3];
+  }
+  return values;
+}
+
+function volumeAt(data: Float64Array, at: number): number {
+  return data[at] * data[at + 1] * data[at + 2];
+}
+
+/** Restates scales along the node's own axes, if all of them allow it. 3ds Max gives even a uniform scale an axis. */
+function dropScaleAxes({ data, width, count }: Keys): boolean {
+  const plain = data.slice();
+  for (let at = 1; at < count * width; at += width) {
+    if (data[at + 6] === 1) continue;
+    const m = stretchMatrix(readVec3(data, at, createVec3()), quaternionAt(data, at + 3));
+    plain.set([m[0], m[5], m[10]], at);
+    if (hasShear(m) || Math.abs(volumeAt(plain, at) - volumeAt(data, at)) > 1e-3 * Math.abs(volumeAt(data, at)))
+      return false;
+  }
+  data.set(plain);
+  return true;
 }

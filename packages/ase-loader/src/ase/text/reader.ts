@@ -1,3 +1,4 @@
+import { FastRows } from './fast-rows';
 import { BLOCK_BITS, findKeyword, hashByte, KEYWORD_BYTES } from './grammar';
 import type { Block, Entry, Keyword, KeywordIn } from './grammar';
 import { CLOSE, OPEN, QUOTE, STAR, ValueReader } from './values';
@@ -9,6 +10,7 @@ interface OpenBlock {
   bit: number;
   opened: number;
   closed: boolean;
+  scan: ((fast: FastRows) => void) | undefined;
   visit: (keyword: Keyword) => void;
 }
 
@@ -16,8 +18,11 @@ interface OpenBlock {
 export class AseReader extends ValueReader {
   /** Whether the file ended inside a block. */
   truncated = false;
+  /** Tracks declare no length, but tend to share one. */
+  keysInLastTrack = 0;
   /** Told the share of the file that has been read, every few megabytes. */
   onProgress: ((fraction: number) => void) | undefined = undefined;
+  private readonly fast = FastRows.create(this);
   private readonly open: OpenBlock[] = [];
   /** The keyword that `nextToken` passed last, unless it is unknown. */
   private entry: Entry | undefined = undefined;
@@ -35,15 +40,15 @@ export class AseReader extends ValueReader {
 
   /** Calls `visit` for each keyword at the top of the file. */
   file(visit: (keyword: KeywordIn<'file'>) => void): void {
-    this.walk({ bit: BLOCK_BITS.file, opened: 0, closed: false, visit: visit as OpenBlock['visit'] });
+    this.walk({ bit: BLOCK_BITS.file, opened: 0, closed: false, scan: undefined, visit: visit as OpenBlock['visit'] });
   }
 
-  /** Enters the block of the keyword just read, and calls `visit` for each keyword in it. */
-  block<B extends Block>(block: B, visit: (keyword: KeywordIn<B>) => void): void {
+  /** Enters the block of the keyword just read, and calls `visit` for each keyword in it that `scan` does not take. */
+  block<B extends Block>(block: B, visit: (keyword: KeywordIn<B>) => void, scan?: OpenBlock['scan']): void {
     const { start } = this;
     this.enter();
     this.report.limit('nesting', this.open.length, start);
-    this.walk({ bit: BLOCK_BITS[block], opened: start, closed: false, visit: visit as OpenBlock['visit'] });
+    this.walk({ bit: BLOCK_BITS[block], opened: start, closed: false, scan, visit: visit as OpenBlock['visit'] });
   }
 
   /** Passes the opening brace of the keyword just read. */
@@ -65,6 +70,7 @@ export class AseReader extends ValueReader {
   private walk(block: OpenBlock): void {
     const isFile = this.open.push(block) === 1;
     while (!block.closed) {
+      if (block.scan && this.fast) block.scan(this.fast);
       const token = this.nextToken();
       const { entry } = this;
       if (token === STAR) {

@@ -13,7 +13,7 @@ export interface Pvs {
   readonly bounds: BoxLike;
   /** An eye outside this box sees everything. */
   readonly eyeBounds: BoxLike;
-  /** A sight line that passes this close to a surface may have counted as blocked. */
+  /** Openings that are nowhere farther than this from a surface may have been shut. */
   readonly tolerance: number;
   /** A hash of the meshes and options that it was baked from. */
   readonly sourceHash: string;

@@ -38,13 +38,13 @@ export interface BakeOptions {
   grid?: PvsGrid;
   /**
    * About how many triangles make a chunk. Fewer cull more and take more draw calls.
-   * @defaultValue 32, and more in a level of over 64,000 triangles
+   * @defaultValue 16, and more in a level of over 32,000 triangles
    */
   chunkTriangles?: number;
   /**
-   * A sight line that passes this close to a surface may count as blocked, which closes the cracks that rounding leaves.
-   * In metres.
-   * @defaultValue 0.0002, and more for a level over 400 m from the origin
+   * An opening that is nowhere farther than this from a surface, so a gap up to twice as wide, may be taken for a seam
+   * and shut. In metres.
+   * @defaultValue 0.02, and less in a level under 36 m across
    */
   tolerance?: number;
   /** A bake that would need more memory than this, in bytes, is refused. @defaultValue 2 GiB */

@@ -1,6 +1,6 @@
 import { checkMesh, EngineError, type BoxLike, type IndexedMesh } from '@engine/math';
 import { hashData } from '@engine/math/file';
-import { emptyExtent, growExtent, type Extent } from '../space/winding';
+import { emptyExtent, growExtent, longestSide, type Extent } from '../space/winding';
 import { checkMemory } from './memory';
 import type { BakeOptions, PvsGrid, PvsLevel } from './options';
 
@@ -14,18 +14,22 @@ export interface PlannedMesh extends IndexedMesh {
 export interface Plan {
   meshes: PlannedMesh[];
   triangleCount: number;
+  occluderCount: number;
   box: Extent;
   eyeBox: Extent;
   cellSize: number | undefined;
   grid: number[] | undefined;
   chunkTriangles: number;
+  /** Unless `cellSize` says so, no cell this narrow is cut further. */
+  finest: number;
+  epsilon: number;
   tolerance: number;
   maxBytes: number;
   sourceHash: string;
 }
 
 /** Past this, 32-bit floats are too coarse to tell a crack from a door. */
-const FARTHEST = 1e7;
+const FARTHEST = 1e6;
 
 /** Checks all that can be checked before any work starts. */
 export function planBake(level: PvsLevel, options: BakeOptions): Plan {
@@ -41,7 +45,8 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
   const grid = options.grid === undefined ? undefined : checkGrid(options.grid);
   if (grid && cellSize !== undefined) throw badOption('grid and cellSize both set the size of cells. Give one.');
 
-  const triangleCount = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  const triangleCount = countTriangles(meshes);
+  const occluderCount = countTriangles(meshes.filter(({ occludes }) => occludes));
   const levelBox = measureLevel(meshes);
   const eyeBox = options.eyeBounds === undefined ? levelBox : checkEyeBounds(options.eyeBounds, levelBox);
   const box = [...levelBox];
@@ -54,19 +59,29 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
     );
   }
 
+  const finest = Math.min(3, longestSide(levelBox) / 12);
+  // Positions are mostly rounded to 32 bits, whose steps widen away from the origin.
+  const epsilon = Math.max(Math.min(2e-4, finest / 1000, tolerance ?? 1), reach * 2 ** -21);
   const settings = {
+    epsilon,
     eyeBox,
     cellSize,
     grid,
-    chunkTriangles: chunkTriangles ?? Math.max(32, Math.ceil(triangleCount / 2000)),
-    tolerance: tolerance ?? Math.max(2e-4, reach * 2 ** -21),
+    chunkTriangles: chunkTriangles ?? Math.max(16, Math.ceil(triangleCount / 2000)),
+    tolerance: Math.max(tolerance ?? finest / 150, epsilon),
   };
   const sources = meshes.flatMap(({ positions, indices, ...flags }) => [new Float64Array(positions), indices, flags]);
   const sourceHash = hashData(settings, sources.map((source) => hashData(source)).join(''));
-  const plan = { meshes, triangleCount, box, maxBytes, sourceHash, ...settings };
-  if (grid) checkMemory(plan, grid[0] * grid[1] * grid[2]);
-  else checkMemory(plan, 1);
+  const plan = { meshes, triangleCount, occluderCount, finest, box, maxBytes, sourceHash, ...settings };
+  // Even empty space is cut to twice the cell size, so there will be at least this many.
+  const counts =
+    grid ?? [0, 1, 2].map((axis) => Math.ceil((eyeBox[axis + 3] - eyeBox[axis]) / (2 * (cellSize ?? Infinity))));
+  checkMemory(plan, counts[0] * counts[1] * counts[2]);
   return plan;
+}
+
+function countTriangles(meshes: PlannedMesh[]): number {
+  return meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
 }
 
 function checkMeshes(level: PvsLevel): PlannedMesh[] {

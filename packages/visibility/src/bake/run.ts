@@ -7,7 +7,7 @@ import type { Plan } from './plan';
 import type { Prepared } from './prepare';
 
 /** The share of the progress bar that comes before the flow. */
-const PREPARING = 0.3;
+const PREPARING = 0.5;
 const CELLS_PER_BATCH = 16;
 
 /** Prepares the level in one worker, then shares the cells among all. No cell's row depends on another's. */
@@ -15,12 +15,15 @@ export async function runBake(plan: Plan, options: BakeOptions): Promise<Tables>
   const { workers: wanted = coreCount(), signal, onProgress } = options;
   const workers = [startWorker(source)];
   try {
-    const { tables, graph } = await workers[0].call<Prepared>('prepare', plan, {
+    const {
+      tables,
+      graph,
+      eyeCells: cells,
+    } = await workers[0].call<Prepared>('prepare', plan, {
       signal,
       onProgress: (share) => onProgress?.(PREPARING * share),
     });
-    const cells = [...tables.cellRows.keys()].filter((cell) => tables.cellRows[cell] >= 0);
-    const words = rowWords(graph.cellCount, graph.chunkCount);
+    const words = rowWords(graph.cellCount, graph.targetCount);
     const sights: SightTables = {
       rows: new Uint32Array(cells.length * words),
       beyondBoxes: new Float64Array(cells.length * 6),

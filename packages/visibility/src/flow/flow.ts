@@ -1,153 +1,117 @@
-import { hasBit, lowestBit, setBit, wordsFor } from '../bits';
+import { setBit, wordsFor } from '../bits';
+import kernelText from '../generated/flow';
 import { OUTSIDE } from '../space/portals';
-import { emptyExtent, growExtent, type Extent } from '../space/winding';
-import { Beams, SOURCE_BEAM } from './beams';
-import type { Graph } from './graph';
+import { emptyExtent } from '../space/winding';
+import { CRACKS, WAYS, type Graph } from './graph';
 
 /** What a cell sees. */
 export interface Sight {
-  /** A bit for each cell, then from the next word a bit for each chunk. */
+  /** A bit for each cell, then from the next word a bit for each target. */
   row: Uint32Array;
-  /** Holds all that can be seen beyond the baked box. It may be empty, or reach to infinity. */
-  beyond: Extent;
+  /** A box round all that can be seen beyond the baked box. It may be empty, or reach to infinity. */
+  beyond: Float32Array;
 }
 
-const NO_BEAM = 0;
+interface Kernel {
+  start(pocketCount: number, beams: number): void;
+  follow(octant: number, exits: number, exitCount: number, source: number): void;
+}
 
-/**
- * Follows all sight lines from a cell at once. A line only ever climbs or only ever falls along each axis, so within an
- * octant the pockets have one order, and a pocket is visited once, after every beam that enters it has been merged.
- * Following each chain of portals apart would be a little tighter, and exponential.
- */
+/** What the kernel reads of a graph. */
+const SHARED = [
+  'cellOf',
+  'orders',
+  'ranks',
+  'exitStarts',
+  'exitTargets',
+  'exitBoxes',
+  'patchStarts',
+  'patchTargets',
+  'patchPyramids',
+  'patchBoxes',
+] as const;
+/** The kernel keeps its own constants below this address. */
+const FIRST_FREE_BYTE = 1024;
+const BEAM_BYTES = 128;
+
+/** Follows sight lines through a graph, with the kernel in assembly/flow.ts. */
 export class Flow {
   private readonly graph: Graph;
-  private readonly beams: Beams;
-  /** The beam that waits at each pocket. */
-  private readonly beamAt: Int32Array;
-  /** A bit for each rank at which a beam waits. */
-  private readonly waiting: Uint32Array;
-  private waitingCount = 0;
-  private firstWord = 0;
-  /** Beams are reused last in, first out, so the few that are alive stay in the cache. */
-  private readonly freeBeams: Int32Array;
-  private freeCount: number;
-  private readonly chunkStart: number;
-  private sight: Sight = { row: new Uint32Array(), beyond: emptyExtent() };
+  private readonly kernel: Kernel;
+  private readonly row: Uint32Array;
+  private readonly beyond: Float32Array;
+  private readonly exits: Int32Array;
+  private readonly source: number;
 
   constructor(graph: Graph) {
-    const pocketCount = graph.cellOf.length;
+    const { cellCount, targetCount, members } = graph;
+    const pocketCount = members.length;
+    let end = FIRST_FREE_BYTE;
+    const reserve = (bytes: number): number => {
+      const address = end;
+      end += 64 * Math.ceil(bytes / 64);
+      return address;
+    };
+    const rowWords = wordsFor(cellCount) + wordsFor(targetCount);
+    const addresses: Record<string, number> = {
+      ...Object.fromEntries(SHARED.map((name) => [name, reserve(graph[name].byteLength)])),
+      beamAt: reserve(4 * pocketCount),
+      waiting: reserve(4 * wordsFor(pocketCount)),
+      seenCells: reserve(4 * rowWords),
+      beyond: reserve(24),
+    };
+    addresses.seenTargets = addresses.seenCells + 4 * wordsFor(cellCount);
+    const exits = reserve(graph.exitTargets.byteLength);
+    const beams = reserve(BEAM_BYTES * (pocketCount + 2));
+    this.source = reserve(32);
+
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(end / 65536) });
+    const module = new WebAssembly.Module(Uint8Array.from(atob(kernelText), (letter) => letter.charCodeAt(0)));
+    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+    for (const [name, address] of Object.entries(addresses)) (exports[name] as WebAssembly.Global).value = address;
+    for (const name of SHARED) new Uint8Array(memory.buffer).set(new Uint8Array(graph[name].buffer), addresses[name]);
     this.graph = graph;
-    this.freeCount = pocketCount + 1;
-    this.freeBeams = Int32Array.from({ length: this.freeCount }, (_, i) => this.freeCount - i);
-    this.beams = new Beams(this.freeCount + 1);
-    this.beamAt = new Int32Array(pocketCount);
-    this.waiting = new Uint32Array(wordsFor(pocketCount));
-    this.chunkStart = wordsFor(graph.cellCount);
+    this.row = new Uint32Array(memory.buffer, addresses.seenCells, rowWords);
+    this.beyond = new Float32Array(memory.buffer, addresses.beyond, 6);
+    this.exits = new Int32Array(memory.buffer, exits, graph.exitTargets.length);
+    this.kernel = exports as unknown as Kernel;
+    this.kernel.start(pocketCount, beams);
   }
 
   /** Finds all that can be seen from anywhere in a cell. */
   from(cell: number): Sight {
-    const { members, memberStarts, patchStarts, patchChunks, chunkCount } = this.graph;
-    const row = new Uint32Array(this.chunkStart + wordsFor(chunkCount));
-    this.sight = { row, beyond: emptyExtent() };
+    const { row, beyond, exits } = this;
+    const { members, memberStarts, patchStarts, patchTargets, cellCount } = this.graph;
     const pockets = members.subarray(memberStarts[cell], memberStarts[cell + 1]);
+    row.fill(0);
+    beyond.set(emptyExtent());
     setBit(row, 0, cell);
     for (const pocket of pockets) {
-      for (let i = patchStarts[pocket]; i < patchStarts[pocket + 1]; i++) setBit(row, this.chunkStart, patchChunks[i]);
+      for (let i = patchStarts[pocket]; i < patchStarts[pocket + 1]; i++)
+        setBit(row, wordsFor(cellCount), patchTargets[i]);
     }
     // A line from within the cell leaves it by an exit, and sees no more than it would from there.
-    const exits = [0, 1, 2, 3, 4, 5].map((way) => this.listExits(cell, pockets, way));
-    const G = globalThis as any;
+    const ways = Array.from({ length: WAYS }, (_, way) => this.listExits(cell, pockets, way));
     for (let octant = 0; octant < 8; octant++) {
-      const ways = [0, 1, 2].map((axis) => exits[2 * axis + ((octant >> axis) & 1)]);
-      if (G.PERFACE) for (const way of ways) this.followOctant(octant, way);
-      else this.followOctant(octant, ways.flat());
+      const sides = [0, 1, 2].map((axis) => ways[2 * axis + ((octant >> axis) & 1)]);
+      // Side by side is tighter than all at once, and takes twice as long.
+      for (const list of this.graph.isFacing[cell] ? [...sides, ways[CRACKS]] : [ways[CRACKS].concat(...sides)]) {
+        exits.set(list);
+        if (list.length > 0) this.kernel.follow(octant, exits.byteOffset, list.length, this.source);
+      }
     }
-    return this.sight;
+    return { row: row.slice(), beyond: beyond.slice() };
   }
 
   private listExits(cell: number, pockets: Int32Array, way: number): number[] {
     const { exitStarts, exitTargets, cellOf } = this.graph;
     const exits: number[] = [];
     for (const pocket of pockets) {
-      for (let exit = exitStarts[6 * pocket + way]; exit < exitStarts[6 * pocket + way + 1]; exit++) {
+      for (let exit = exitStarts[WAYS * pocket + way]; exit < exitStarts[WAYS * pocket + way + 1]; exit++) {
         const target = exitTargets[exit];
         if (target === OUTSIDE || cellOf[target] !== cell) exits.push(exit);
       }
     }
     return exits;
-  }
-
-  private followOctant(octant: number, exits: number[]): void {
-    if (exits.length === 0) return;
-    const source = emptyExtent();
-    for (const exit of exits) growExtent(source, this.graph.exitBoxes.subarray(6 * exit, 6 * exit + 6));
-    for (let pyramid = 3 * octant; pyramid < 3 * octant + 3; pyramid++) {
-      this.beams.aim(pyramid, source);
-      this.firstWord = this.waiting.length;
-      for (const exit of exits) this.pass(SOURCE_BEAM, exit, octant);
-      this.sweep(octant, pyramid);
-    }
-  }
-
-  /** Visits the waiting pockets in order, until none is left. */
-  private sweep(octant: number, pyramid: number): void {
-    const { waiting, beamAt } = this;
-    const { orders, exitStarts, cellOf } = this.graph;
-    let word = this.firstWord;
-    while (this.waitingCount > 0) {
-      while (waiting[word] === 0) word++;
-      const bit = lowestBit(waiting[word]);
-      waiting[word] ^= 1 << bit;
-      this.waitingCount--;
-      const pocket = orders[octant * cellOf.length + 32 * word + bit];
-      const beam = beamAt[pocket];
-      setBit(this.sight.row, 0, cellOf[pocket]);
-      this.markChunks(beam, pocket, pyramid);
-      for (let axis = 0; axis < 3; axis++) {
-        const way = 6 * pocket + 2 * axis + ((octant >> axis) & 1);
-        for (let exit = exitStarts[way]; exit < exitStarts[way + 1]; exit++) this.pass(beam, exit, octant);
-      }
-      beamAt[pocket] = NO_BEAM;
-      this.freeBeams[this.freeCount++] = beam;
-    }
-  }
-
-  private markChunks(beam: number, pocket: number, pyramid: number): void {
-    const { patchStarts, patchChunks, patchPyramids, patchBoxes } = this.graph;
-    const { row } = this.sight;
-    for (let i = patchStarts[pocket]; i < patchStarts[pocket + 1]; i++) {
-      if (hasBit(row, this.chunkStart, patchChunks[i]) || !((patchPyramids[i] >> pyramid) & 1)) continue;
-      const spare = this.freeBeams[this.freeCount - 1];
-      if (this.beams.narrow(beam, patchBoxes, i, spare)) setBit(row, this.chunkStart, patchChunks[i]);
-    }
-  }
-
-  /** Sends what fits of a beam through an exit, to wait in the pocket behind it. */
-  private pass(beam: number, exit: number, octant: number): void {
-    const { exitBoxes, exitTargets, ranks } = this.graph;
-    const narrowed = this.freeBeams[this.freeCount - 1];
-    if (!this.beams.narrow(beam, exitBoxes, exit, narrowed)) return;
-    const target = exitTargets[exit];
-    if (target === OUTSIDE) this.escape(exit, octant);
-    else if (this.beamAt[target] !== NO_BEAM) this.beams.merge(narrowed, this.beamAt[target]);
-    else {
-      const rank = ranks[octant * this.beamAt.length + target];
-      this.beamAt[target] = narrowed;
-      this.freeCount--;
-      setBit(this.waiting, 0, rank);
-      this.waitingCount++;
-      if (rank >>> 5 < this.firstWord) this.firstWord = rank >>> 5;
-    }
-  }
-
-  private escape(exit: number, octant: number): void {
-    const { exitBoxes } = this.graph;
-    const { beyond } = this.sight;
-    for (let axis = 0; axis < 3; axis++) {
-      const isDown = (octant >> axis) & 1;
-      beyond[axis] = isDown ? -Infinity : Math.min(beyond[axis], exitBoxes[6 * exit + axis]);
-      beyond[axis + 3] = isDown ? Math.max(beyond[axis + 3], exitBoxes[6 * exit + axis + 3]) : Infinity;
-    }
   }
 }

@@ -1,11 +1,24 @@
 import type { Cells } from '../space/cells';
+import { DisjointSets } from '../space/disjoint-sets';
 import { OUTSIDE, type Space } from '../space/portals';
 import { listTiles } from '../space/tiles';
+import { emptyExtent, growExtent, type Extent } from '../space/winding';
 
-/** Pockets and portals as flat arrays: all that a worker needs to follow sight lines. */
-export interface Graph {
+/** The ways out of a pocket: up x, down x, up y, down y, up z, down z, and through cracks. */
+export const WAYS = 7;
+export const CRACKS = 6;
+
+interface Exit {
+  way: number;
+  target: number;
+  box: Extent;
+}
+
+/** Pockets and the ways between them, as flat arrays. */
+export interface Passages {
   cellCount: number;
-  chunkCount: number;
+  /** 1 for a cell that touches mostly the fronts of triangles. Players are there, not in the walls or behind them. */
+  isFacing: Uint8Array;
   /** By pocket. */
   cellOf: Int32Array;
   /** The pockets of cell c are `members` from `memberStarts[c]` up to the next start. */
@@ -15,47 +28,48 @@ export interface Graph {
   orders: Int32Array;
   /** The inverse of each order. */
   ranks: Int32Array;
-  /** The ways out of pocket p along an axis start at index 6 * p + 2 * axis; one more for those that go down it. */
+  /** Those of pocket p start at index `WAYS * p`, one start for each way. */
   exitStarts: Int32Array;
   exitTargets: Int32Array;
   exitBoxes: Float32Array;
+}
+
+/** What lines can hit: faces or chunks. A patch is where one of them touches a pocket. */
+export interface Targets {
+  targetCount: number;
   /** By pocket. */
   patchStarts: Int32Array;
-  patchChunks: Int32Array;
+  patchTargets: Int32Array;
+  /** A bit for each pyramid of directions from which the patch can be hit. */
   patchPyramids: Int32Array;
   patchBoxes: Float32Array;
 }
 
-/** Flattens a space. Rounding its boxes to 32 bits moves them by less than the tolerance. */
-export function buildGraph(space: Space, cells: Cells, chunkCount: number): Graph {
-  const { cellOf, count: cellCount } = cells;
-  const pocketCount = cellOf.length;
+/** All that a worker needs to follow sight lines. */
+export type Graph = Passages & Targets;
 
+/** Flattens a space. */
+export function listPassages(space: Space, { cellOf, count: cellCount }: Cells): Passages {
   const [memberStarts, members] = groupBy(cellOf, cellCount);
-
-  // Each portal is two exits, and those that start outside are sorted past the end.
-  const exitKeys = new Int32Array(2 * space.portals.length);
-  space.portals.forEach(({ axis, back, front }, i) => {
-    exitKeys[2 * i] = back === OUTSIDE ? 6 * pocketCount : 6 * back + 2 * axis;
-    exitKeys[2 * i + 1] = front === OUTSIDE ? 6 * pocketCount : 6 * front + 2 * axis + 1;
+  const exits = listCrackExits(space);
+  for (const { axis, back, front, box } of space.portals) {
+    if (back !== OUTSIDE) exits.push({ way: WAYS * back + 2 * axis, target: front, box });
+    if (front !== OUTSIDE) exits.push({ way: WAYS * front + 2 * axis + 1, target: back, box });
+  }
+  const [exitStarts, order] = groupBy(
+    Int32Array.from(exits, ({ way }) => way),
+    WAYS * cellOf.length,
+  );
+  const exitTargets = order.map((exit) => exits[exit].target);
+  const exitBoxes = packBoxes(Array.from(order, (exit) => exits[exit].box));
+  const fronts = new Int32Array(cellCount);
+  space.patches.forEach((patches, pocket) => {
+    for (const { flush } of patches) if (Math.abs(flush) === 1) fronts[cellOf[pocket]] += flush;
   });
-  const [exitStarts, exits] = groupBy(exitKeys, 6 * pocketCount + 1);
-  const exitBoxes = new Float32Array(6 * exits.length);
-  const exitTargets = exits.map((exit, i) => {
-    const { back, front, box } = space.portals[exit >> 1];
-    exitBoxes.set(box, 6 * i);
-    return exit & 1 ? back : front;
-  });
-
-  const patches = space.patches.flat();
-  const patchStarts = new Int32Array(pocketCount + 1);
-  space.patches.forEach(({ length }, pocket) => (patchStarts[pocket + 1] = patchStarts[pocket] + length));
-  const patchBoxes = new Float32Array(6 * patches.length);
-  patches.forEach(({ box }, i) => patchBoxes.set(box, 6 * i));
-
+  const isFacing = Uint8Array.from(fronts, (balance) => (balance > 0 ? 1 : 0));
   return {
     cellCount,
-    chunkCount,
+    isFacing,
     cellOf,
     memberStarts,
     members,
@@ -63,11 +77,41 @@ export function buildGraph(space: Space, cells: Cells, chunkCount: number): Grap
     exitStarts,
     exitTargets,
     exitBoxes,
-    patchStarts,
-    patchChunks: Int32Array.from(patches, ({ chunk }) => chunk),
-    patchPyramids: Int32Array.from(patches, ({ pyramids }) => pyramids),
-    patchBoxes,
   };
+}
+
+/** Lays boxes out for the kernel, as two vectors of four each. The rounding to 32 bits is within the bake's epsilon. */
+export function packBoxes(boxes: Extent[]): Float32Array {
+  const packed = new Float32Array(8 * boxes.length);
+  boxes.forEach((box, i) => box.forEach((at, side) => (packed[8 * i + (side < 3 ? side : side + 1)] = at)));
+  return packed;
+}
+
+/**
+ * Cracks have no order, and a line may pass through several in one tile. So each is taken to lead to every pocket that
+ * cracks connect, and the flow never takes two in a row.
+ */
+function listCrackExits({ cracks, patches }: Space): Exit[] {
+  const groups = new DisjointSets(patches.length);
+  const boxes = new Map<number, Map<number, Extent>>();
+  for (const { back, front, box } of cracks) {
+    groups.join(back, front);
+    for (const [from, to] of [
+      [back, front],
+      [front, back],
+    ]) {
+      const ways = boxes.get(from) ?? new Map<number, Extent>();
+      const known = ways.get(to) ?? emptyExtent();
+      growExtent(known, box);
+      boxes.set(from, ways.set(to, known));
+    }
+  }
+  const members: number[][] = [];
+  for (const pocket of boxes.keys()) (members[groups.find(pocket)] ??= []).push(pocket);
+  return [...boxes].flatMap(([from, ways]) => {
+    const targets = members[groups.find(from)].filter((target) => target !== from);
+    return [...ways.values()].flatMap((box) => targets.map((target) => ({ way: WAYS * from + CRACKS, target, box })));
+  });
 }
 
 function orderPockets({ root, tiles, patches }: Space): Pick<Graph, 'orders' | 'ranks'> {

@@ -1,4 +1,5 @@
 import { DisjointSets } from './disjoint-sets';
+import { groupByNecks, isWide } from './necks';
 import { OUTSIDE, type Space } from './portals';
 import { listTiles, type Block } from './tiles';
 import { emptyExtent, growExtent, longestSide, type Extent } from './winding';
@@ -27,13 +28,15 @@ export function findCells(space: Space, wholeRegions: boolean, margin: number): 
     return { first, end };
   });
 
-  const parts = new DisjointSets(pocketCount);
   const hollows = new DisjointSets(pocketCount);
-  for (const { back, front } of space.portals) {
-    if (back === OUTSIDE || front === OUTSIDE) continue;
-    hollows.join(back, front);
-    if (regionOf[back] === regionOf[front]) parts.join(back, front);
-  }
+  const inner = space.portals.filter(({ back, front }) => back !== OUTSIDE && front !== OUTSIDE);
+  for (const { back, front } of inner) hollows.join(back, front);
+  for (const { back, front } of space.cracks) hollows.join(back, front);
+  const { sets: parts } = groupByNecks(
+    pocketCount,
+    inner.filter(({ back, front }) => regionOf[back] === regionOf[front]),
+    () => space.portals.filter(isWide).flatMap(({ back, front }) => [back, front].filter((end) => end !== OUTSIDE)),
+  );
   const partBoxes = measureSets(space, parts);
   const hollowBoxes = measureSets(space, hollows);
 
@@ -78,11 +81,11 @@ function listRegions(block: Block, regions: Block[]): Block[] {
 }
 
 /** The box of each set of pockets, at the pocket that names it. A pocket is bounded by its portals and its surfaces. */
-function measureSets({ patches, portals }: Space, sets: DisjointSets): Extent[] {
+function measureSets({ patches, portals, cracks }: Space, sets: DisjointSets): Extent[] {
   const nothing = emptyExtent();
   const boxes = patches.map((_, pocket) => (sets.find(pocket) === pocket ? emptyExtent() : nothing));
-  patches.forEach((list, pocket) => list.forEach(({ box }) => growExtent(boxes[sets.find(pocket)], box)));
-  for (const { back, front, box } of portals) {
+  patches.forEach((list, pocket) => list.forEach(({ winding }) => growExtent(boxes[sets.find(pocket)], winding)));
+  for (const { back, front, box } of [...portals, ...cracks]) {
     if (back !== OUTSIDE) growExtent(boxes[sets.find(back)], box);
     if (front !== OUTSIDE) growExtent(boxes[sets.find(front)], box);
   }

@@ -1,8 +1,18 @@
-import { DisjointSets } from './disjoint-sets';
 import { SHALLOW, splitFragments, type Fragment } from './fragment';
+import { collectNecks, groupByNecks, isWide, type Margins, type Neck } from './necks';
 import { findOpenings } from './openings';
 import type { Block } from './tiles';
-import { clip, cosine, crossSection, heights, measure, signedArea, type Plane, type Winding } from './winding';
+import {
+  axialPlane,
+  clip,
+  cosine,
+  crossSection,
+  heights,
+  measure,
+  signedArea,
+  type Plane,
+  type Winding,
+} from './winding';
 
 /** A tree of planes that sorts points into numbered parts. */
 export type PlaneTree = number | { plane: Plane; back: PlaneTree; front: PlaneTree };
@@ -10,15 +20,25 @@ export type PlaneTree = number | { plane: Plane; back: PlaneTree; front: PlaneTr
 /** In a tile with more occluders than this the smallest hide nothing, which bounds the work on any input. */
 const MOST_SPLITTERS = 160;
 
+/** The pockets of a tile, numbered from 0. */
+export interface Pockets {
+  tree: PlaneTree;
+  count: number;
+  /** The cracks between them. */
+  cracks: Neck[];
+}
+
 /**
  * Finds the pockets of a tile: its connected parts, once the occluders are taken out. The tile is cut along the planes
- * of its occluders into convex leaves, and two leaves are joined wherever the plane between them is open. Nothing is
- * called solid, so the inside of a wall is just one more pocket. `addPocket` numbers them.
+ * of its occluders into convex leaves, and two leaves are joined where the plane between them is open. Nothing is
+ * called solid, so the inside of a wall is just one more pocket.
  */
-export function findPockets(tile: Block, tolerance: number, addPocket: () => number): PlaneTree {
+export function findPockets(tile: Block, margins: Margins): Pockets {
+  const { epsilon, tolerance } = margins;
   const splitters = tile.fragments.filter(({ face, flush }) => face.occludes && !flush);
-  if (splitters.length === 0) return addPocket();
-  const leaves = new DisjointSets();
+  if (splitters.length === 0) return { tree: 0, count: 1, cracks: [] };
+  const necks: Neck[] = [];
+  let leafCount = 0;
   const walls: Plane[] = [];
   const sides: number[] = [];
 
@@ -31,23 +51,38 @@ export function findPockets(tile: Block, tolerance: number, addPocket: () => num
     return tree;
   };
   const build = (fragments: Fragment[]): PlaneTree => {
-    if (fragments.length === 0) return leaves.add();
+    if (fragments.length === 0) return leafCount++;
     const { plane } = fragments[0].face;
-    const halves = splitFragments(fragments.slice(1), plane, tolerance / 2);
+    const halves = splitFragments(fragments.slice(1), plane, epsilon / 2);
     const back = descend(halves[0], plane, -1);
     const front = descend(halves[1], plane, 1);
     let section = crossSection(plane, tile.box);
     for (let i = walls.length - 1; i >= 0; i--) section = clip(section, walls[i], sides[i]);
-    for (const opening of findOpenings(section.length ? [section] : [], plane, tile.fragments, tolerance)) {
-      findContacts(back, front, opening, plane, tolerance, (a, b) => leaves.join(a, b));
+    const collect = collectNecks(necks, plane, tile.fragments, tolerance);
+    for (const opening of findOpenings(section, plane, tile.fragments, epsilon)) {
+      findContacts(back, front, opening, plane, epsilon, collect);
     }
     return { plane, back, front };
   };
 
   const tree = build(largestFirst(splitters).slice(0, MOST_SPLITTERS));
-  (globalThis as any).DONE?.(tile);
-  const pockets: number[] = [];
-  return relabel(tree, (leaf) => (pockets[leaves.find(leaf)] ??= addPocket()));
+  const { sets, cracks: narrow } = groupByNecks(leafCount, necks, () => findBroadLeaves(tile, tree, margins));
+  const numbers: number[] = [];
+  let count = 0;
+  const pocketOf = (leaf: number): number => (numbers[sets.find(leaf)] ??= count++);
+  const pockets = relabel(tree, pocketOf);
+  const cracks = narrow.map((neck) => ({ ...neck, back: pocketOf(neck.back), front: pocketOf(neck.front) }));
+  return { tree: pockets, count, cracks };
+}
+
+/** The leaves that have a wide opening on the tile's surface. */
+function findBroadLeaves({ box, fragments }: Block, tree: PlaneTree, { epsilon, tolerance }: Margins): number[] {
+  const necks: Neck[] = [];
+  box.forEach((at, side) => {
+    const plane = axialPlane(side % 3, at);
+    findContacts(tree, 0, crossSection(plane, box), plane, epsilon, collectNecks(necks, plane, fragments, tolerance));
+  });
+  return necks.filter(isWide).map(({ back }) => back);
 }
 
 function largestFirst(fragments: Fragment[]): Fragment[] {
@@ -71,17 +106,14 @@ export function findContacts(
   front: PlaneTree,
   opening: Winding,
   on: Plane,
-  tolerance: number,
+  epsilon: number,
   report: (back: number, front: number, contact: Winding) => void,
 ): void {
   const tree = typeof back === 'number' ? front : back;
-  if (typeof tree === 'number') {
-    (globalThis as any).HOOK?.(opening, on, back, tree);
-    return report(back as number, tree, opening);
-  }
+  if (typeof tree === 'number') return report(back as number, tree, opening);
   measure(opening, tree.plane);
-  let isBehind = heights[0] < -tolerance;
-  let isInFront = heights[1] > tolerance;
+  let isBehind = heights[0] < -epsilon;
+  let isInFront = heights[1] > epsilon;
   if (!isBehind && !isInFront) {
     // A hairline along a wall: rounding would let it join the wall's two sides.
     if (Math.abs(cosine(on, tree.plane)) < SHALLOW) return;
@@ -93,21 +125,21 @@ export function findContacts(
     const part = isBehind && isInFront ? clip(opening, tree.plane, side) : opening;
     if (part.length === 0) continue;
     const child = side < 0 ? tree.back : tree.front;
-    if (tree === back) findContacts(child, front, part, on, tolerance, report);
-    else findContacts(back, child, part, on, tolerance, report);
+    if (tree === back) findContacts(child, front, part, on, epsilon, report);
+    else findContacts(back, child, part, on, epsilon, report);
   }
 }
 
-/** Reports each pocket of a tile with the fragments that touch it. A pocket may come up more than once. */
+/** Reports each pocket of a tile with the fragments within `reach` of it. A pocket may come up more than once. */
 export function findSurfaces(
   tree: PlaneTree,
   fragments: Fragment[],
-  snap: number,
+  reach: number,
   report: (pocket: number, fragments: Fragment[]) => void,
 ): void {
   if (fragments.length === 0) return;
   if (typeof tree === 'number') return report(tree, fragments);
-  const [back, front] = splitFragments(fragments, tree.plane, snap);
-  findSurfaces(tree.back, back, snap, report);
-  findSurfaces(tree.front, front, snap, report);
+  const [back, front] = splitFragments(fragments, tree.plane, reach, reach);
+  findSurfaces(tree.back, back, reach, report);
+  findSurfaces(tree.front, front, reach, report);
 }

@@ -1,26 +1,17 @@
-import { pyramidsThatHit } from '../flow/pyramids';
+import type { Vec3Like } from '@engine/math';
+import type { Fragment } from './fragment';
+import { collectNecks, type Margins, type Neck } from './necks';
 import { findOpenings } from './openings';
-import { findContacts, findPockets, findSurfaces, type PlaneTree } from './pockets';
+import { findContacts, findPockets, findSurfaces, relabel, type PlaneTree } from './pockets';
 import { listTiles, type Block } from './tiles';
-import { axialPlane, crossSection, emptyExtent, growExtent, type Extent } from './winding';
+import { axialPlane, crossSection, type Extent } from './winding';
 
 /** The pocket number of all that lies beyond the baked box. */
 export const OUTSIDE = -1;
 
 /** Where two pockets of neighbouring tiles meet. `back` is the lower along the axis. */
-export interface Portal {
+export interface Portal extends Neck {
   axis: number;
-  back: number;
-  front: number;
-  box: Extent;
-}
-
-/** Where a chunk's triangles touch a pocket. */
-export interface Patch {
-  chunk: number;
-  box: Extent;
-  /** A bit for each pyramid of directions from which they can be hit. */
-  pyramids: number;
 }
 
 /** A level as pockets of connected space, and how they meet. */
@@ -28,80 +19,87 @@ export interface Space {
   root: Block;
   /** The pockets of each tile are numbered in a row, from `first` up to but not including `end`. */
   tiles: Map<Block, { tree: PlaneTree; first: number; end: number }>;
-  /** By pocket. */
-  patches: Patch[][];
+  /** For each pocket, the fragments that touch it. */
+  patches: Fragment[][];
   portals: Portal[];
+  /** Between pockets of one tile. */
+  cracks: Neck[];
 }
 
 /** Finds the pockets of every tile, the surfaces that touch them, and the portals between them. */
-export function connectSpace(root: Block, tolerance: number, onProgress: (share: number) => void): Space {
-  const space: Space = { root, tiles: new Map(), patches: [], portals: [] };
+export function connectSpace(root: Block, margins: Margins, onProgress: (share: number) => void): Space {
+  const space: Space = { root, tiles: new Map(), patches: [], portals: [], cracks: [] };
   const tiles = listTiles(root);
   tiles.forEach((tile, done) => {
-    addTile(space, tile, tolerance);
+    addTile(space, tile, margins);
     if (done % 1024 === 0) onProgress(done / tiles.length);
   });
 
   const connect = ({ cut }: Block): void => {
     if (!cut) return;
-    addPortals(space, cut.back, cut.front, cut.axis, tolerance);
+    addPortals(space, cut.back, cut.front, cut.axis, margins);
     connect(cut.back);
     connect(cut.front);
   };
   connect(root);
   for (let axis = 0; axis < 3; axis++) {
     const beyond: Block = { box: root.box, fragments: [], cut: null, isRegion: false };
-    addPortals(space, beyond, root, axis, tolerance, root.box[axis]);
-    addPortals(space, root, beyond, axis, tolerance);
+    addPortals(space, beyond, root, axis, margins, root.box[axis]);
+    addPortals(space, root, beyond, axis, margins);
   }
   return space;
 }
 
-function addTile(space: Space, tile: Block, tolerance: number): void {
+function addTile(space: Space, tile: Block, margins: Margins): void {
+  const { tree: local, count, cracks } = findPockets(tile, margins);
   const first = space.patches.length;
-  const tree = findPockets(tile, tolerance, () => space.patches.push([]) - 1);
-  space.tiles.set(tile, { tree, first, end: space.patches.length });
-  findSurfaces(tree, tile.fragments, tolerance / 2, (pocket, fragments) => {
-    const patches = space.patches[pocket];
-    for (const { face, winding, flush } of fragments) {
-      let patch = patches.findLast(({ chunk }) => chunk === face.chunk);
-      if (!patch) patches.push((patch = { chunk: face.chunk, box: emptyExtent(), pyramids: 0 }));
-      growExtent(patch.box, winding);
-      patch.pyramids |= pyramidsThatHit(face.plane, face.occludes && Math.abs(flush) === 1 ? flush : 0);
-    }
+  const tree = relabel(local, (pocket) => first + pocket);
+  space.tiles.set(tile, { tree, first, end: first + count });
+  for (let i = 0; i < count; i++) space.patches.push([]);
+  for (const crack of cracks) space.cracks.push({ ...crack, back: first + crack.back, front: first + crack.front });
+  // A face stops lines from up to epsilon away, so it must touch all the pockets that are as near.
+  findSurfaces(tree, tile.fragments, 2 * margins.epsilon, (pocket, fragments) => {
+    for (const fragment of fragments) space.patches[pocket].push(fragment);
   });
 }
 
 /** Walks down two blocks that meet across an axis, to each pair of tiles that share some of that face. */
-function addPortals(space: Space, back: Block, front: Block, axis: number, tolerance: number, at?: number): void {
+function addPortals(space: Space, back: Block, front: Block, axis: number, margins: Margins, at?: number): void {
   const shared = back.box.map((side, i) => (i < 3 ? Math.max : Math.min)(side, front.box[i]));
   shared[axis] = shared[axis + 3] = at ?? back.box[axis + 3];
   const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
   if (shared[u] >= shared[u + 3] || shared[v] >= shared[v + 3]) return;
 
   if (back.cut) {
-    if (back.cut.axis !== axis) addPortals(space, back.cut.back, front, axis, tolerance, shared[axis]);
-    addPortals(space, back.cut.front, front, axis, tolerance, shared[axis]);
+    if (back.cut.axis !== axis) addPortals(space, back.cut.back, front, axis, margins, shared[axis]);
+    addPortals(space, back.cut.front, front, axis, margins, shared[axis]);
   } else if (front.cut) {
-    addPortals(space, back, front.cut.back, axis, tolerance, shared[axis]);
-    if (front.cut.axis !== axis) addPortals(space, back, front.cut.front, axis, tolerance, shared[axis]);
-  } else joinTiles(space, back, front, axis, shared, tolerance);
+    addPortals(space, back, front.cut.back, axis, margins, shared[axis]);
+    if (front.cut.axis !== axis) addPortals(space, back, front.cut.front, axis, margins, shared[axis]);
+  } else joinTiles(space, back, front, axis, shared, margins);
 }
 
-function joinTiles(space: Space, back: Block, front: Block, axis: number, shared: Extent, tolerance: number): void {
+function joinTiles(space: Space, back: Block, front: Block, axis: number, shared: Extent, margins: Margins): void {
   const plane = axialPlane(axis, shared[axis]);
-  let openings = [crossSection(plane, shared)];
-  for (const tile of [back, front]) openings = findOpenings(openings, plane, tile.fragments, tolerance);
-
-  const found: Portal[] = [];
+  const nearby = back.fragments.concat(front.fragments);
+  const found: Neck[] = [];
+  const collect = collectNecks(found, plane, nearby, margins.tolerance);
   const backTree = space.tiles.get(back)?.tree ?? OUTSIDE;
   const frontTree = space.tiles.get(front)?.tree ?? OUTSIDE;
-  for (const opening of openings) {
-    findContacts(backTree, frontTree, opening, plane, tolerance, (a, b, contact) => {
-      let portal = found.find((known) => known.back === a && known.front === b);
-      if (!portal) found.push((portal = { axis, back: a, front: b, box: emptyExtent() }));
-      growExtent(portal.box, contact);
-    });
+  for (const opening of findOpenings(crossSection(plane, shared), plane, nearby, margins.epsilon)) {
+    findContacts(backTree, frontTree, opening, plane, margins.epsilon, collect);
   }
-  for (const portal of found) space.portals.push(portal);
+  for (const { back, front, box, area, slits } of found) space.portals.push({ back, front, box, area, slits, axis });
+}
+
+/** The pocket that holds a point, or the nearest to one that is outside. */
+export function pocketAt({ root, tiles }: Space, { x, y, z }: Vec3Like): number {
+  let block = root;
+  while (block.cut) block = [x, y, z][block.cut.axis] < block.cut.at ? block.cut.back : block.cut.front;
+  let tree = tiles.get(block)?.tree ?? OUTSIDE;
+  while (typeof tree !== 'number') {
+    const [nx, ny, nz, offset] = tree.plane;
+    tree = nx * x + ny * y + nz * z + offset < 0 ? tree.back : tree.front;
+  }
+  return tree;
 }

@@ -1,4 +1,5 @@
 import { splitFragments, type Face, type Fragment } from './fragment';
+import type { Margins } from './necks';
 import { axialPlane, heights, longestSide, measure, signedArea, type Extent } from './winding';
 
 /**
@@ -22,18 +23,18 @@ export interface Cut {
 }
 
 /** The block that holds a whole level. */
-export function createRoot(faces: Face[], box: Extent, snap: number): Block {
+export function createRoot(faces: Face[], box: Extent, margins: Margins): Block {
   let fragments = faces.map((face) => ({ face, winding: face.corners, flush: 0 }));
   for (let axis = 0; axis < 3; axis++) {
-    fragments = splitFragments(fragments, axialPlane(axis, box[axis]), snap)[1];
-    fragments = splitFragments(fragments, axialPlane(axis, box[axis + 3]), snap)[0];
+    fragments = splitFragments(fragments, axialPlane(axis, box[axis]), margins.epsilon / 2)[1];
+    fragments = splitFragments(fragments, axialPlane(axis, box[axis + 3]), margins.epsilon / 2)[0];
   }
   return { box, fragments, cut: null, isRegion: false };
 }
 
 /** Divides a tile in two. */
-export function cutBlock(block: Block, axis: number, at: number, snap: number): Cut {
-  const halves = splitFragments(block.fragments, axialPlane(axis, at), snap);
+export function cutBlock(block: Block, axis: number, at: number, margins: Margins): Cut {
+  const halves = splitFragments(block.fragments, axialPlane(axis, at), margins.epsilon / 2, margins.tolerance);
   const [back, front] = halves.map((fragments) => ({ box: [...block.box], fragments, cut: null, isRegion: false }));
   back.box[axis + 3] = at;
   front.box[axis] = at;
@@ -63,7 +64,7 @@ export interface Refinement {
 }
 
 /** Cuts the neediest tiles first, in rounds of a falling threshold, so that tiles alike are treated alike. */
-export function refine(root: Block, { need, choose, budget }: Refinement, snap: number): void {
+export function refine(root: Block, { need, choose, budget }: Refinement, margins: Margins): void {
   let open = listTiles(root).map((block) => ({ block, need: need(block) }));
   let count = open.length;
   while (count < budget) {
@@ -72,7 +73,7 @@ export function refine(root: Block, { need, choose, budget }: Refinement, snap: 
     const next: typeof open = [];
     for (const tile of open) {
       if (tile.need > threshold && count < 1.25 * budget) {
-        const { back, front } = cutBlock(tile.block, ...choose(tile.block), snap);
+        const { back, front } = cutBlock(tile.block, ...choose(tile.block), margins);
         next.push({ block: back, need: need(back) }, { block: front, need: need(front) });
         count++;
       } else if (tile.need > 0) next.push(tile);

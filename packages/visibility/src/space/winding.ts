@@ -26,6 +26,20 @@ export function growExtent(extent: Extent, points: ArrayLike<number>): void {
   }
 }
 
+/** Whether a winding lies more than `gap` from an extent along some axis. */
+export function liesApart(winding: Winding, extent: Extent, gap: number): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    let isBelow = true;
+    let isAbove = true;
+    for (let i = axis; i < winding.length; i += 3) {
+      if (winding[i] >= extent[axis] - gap) isBelow = false;
+      if (winding[i] <= extent[axis + 3] + gap) isAbove = false;
+    }
+    if (isBelow || isAbove) return true;
+  }
+  return false;
+}
+
 /** The length of an extent's longest side. */
 export function longestSide(extent: Extent): number {
   return Math.max(extent[3] - extent[0], extent[4] - extent[1], extent[5] - extent[2]);

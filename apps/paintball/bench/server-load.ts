@@ -37,6 +37,7 @@ async function enter(connecting: Promise<Room>) {
 /** Fills twenty rooms of one server process, first with bots and then with connections. */
 export async function measureServer(): Promise<Table> {
   const { url, child } = await launchServer({ TRUST_PROXY: '1' }, ['--import', './bench/cpu-probe.ts']);
+  child.stderr.pipe(process.stderr);
   const cpuSeconds = async () => (child.stdin.write('\n'), Number(String(await once(child.stdout, 'data'))));
   const clients = Array.from(
     { length: ROOMS },

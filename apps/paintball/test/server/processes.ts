@@ -41,6 +41,8 @@ export function endLaunched() {
   for (const child of running) child.kill('SIGKILL');
 }
 
+process.on('exit', endLaunched);
+
 /** Holds a free port of loopback until `release` is called. */
 export async function holdPort() {
   const holder = createServer((socket) => socket.destroy());

@@ -15,6 +15,8 @@ import { TALENTS, type Talent } from './skills';
 const THINK_TICKS = 6;
 const COVER_RANGE = 8;
 const FIGHT_RANGE = 16;
+/** Bots are sparing with flares, so that the night stays dark. */
+const FLARE_TICKS = 40 * TICK_RATE;
 
 const from = vector();
 const to = vector();
@@ -36,6 +38,7 @@ export class Bot {
   /** It keeps to its cover or its dodge until this tick. */
   private busyUntil = 0;
   private plannedAt = -Infinity;
+  private flareAt = -Infinity;
   private judgedBall = 0;
   private side = 1;
 
@@ -205,6 +208,15 @@ export class Bot {
     this.seesBareGround = -x * sin(me.yaw) - z * cos(me.yaw) > 0.57 * Math.sqrt(x * x + z * z);
   }
 
+  /** A flare shows up somebody who is heard in the dark. */
+  private lightUp(place: Vec3Like): void {
+    const { match, me } = this;
+    setVec3(me.position.x, me.position.y + BODY.eye, me.position.z, from);
+    if (match.tick - this.flareAt < FLARE_TICKS || isSegmentBlocked(match.stage.bsp, from, place)) return;
+    this.flareAt = match.tick;
+    this.input.flare = true;
+  }
+
   private useHands(): void {
     const { match, me, threat, hands, input } = this;
     if (threat && threat.seenSince >= 0) return hands.engage(threat, match.tick, input);
@@ -212,14 +224,7 @@ export class Bot {
       threat && match.tick - threat.tick < 2 * TICK_RATE ? distanceVec3(threat.position, me.position) : Infinity;
     if (threat && distance < (match.mode === 'turf' ? 9 : 18)) {
       const error = hands.aim(setVec3(threat.position.x, threat.position.y + BODY.chest, threat.position.z, to), input);
-      setVec3(me.position.x, me.position.y + BODY.eye, me.position.z, from);
-      // A flare shows up somebody who is heard in the dark.
-      input.flare =
-        match.stage.night &&
-        distance > 9 &&
-        error < 0.1 &&
-        me.flareTicks === 0 &&
-        !isSegmentBlocked(match.stage.bsp, from, to);
+      if (match.stage.night && distance > 9 && error < 0.1) this.lightUp(to);
     } else if (this.seesBareGround) hands.spray(this.bareGround, match.tick, input);
     else {
       if (input.moveX !== 0 || input.moveZ !== 0) hands.turn(yawOf(input.moveX, input.moveZ), 0, input);

@@ -1,0 +1,56 @@
+import { EventEmitter, once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect, type AddressInfo } from 'node:net';
+import type { Client } from '@colyseus/core';
+import { expect, test, vi } from 'vitest';
+import { hostOnline } from '../../src/net';
+import { Bakery } from '../../src/server/bakery';
+import { Gate } from '../../src/server/gate';
+import { LIMITS } from '../../src/server/limits';
+import { Line } from '../../src/server/line';
+import { startServer } from '../../src/server/server';
+import { createMaze } from '../../src/sim';
+
+test('an address gets only its share of connections, and gets a closed one back', async () => {
+  const server = createServer((_, response) => response.end('served'));
+  new Gate({ ...LIMITS, connectionsPerAddress: 1 }, false).guard(server);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  const first = connect(port, '127.0.0.1');
+  const [accepted] = await once(server, 'connection');
+  await once(connect(port, '127.0.0.1').resume(), 'close');
+  expect(accepted.destroyed).toBe(false);
+  first.end();
+  await once(accepted, 'close');
+  expect(await (await fetch(`http://127.0.0.1:${port}`)).text()).toBe('served');
+  server.close();
+});
+
+test('a client that does not read is cut off, but not while it takes in a level', () => {
+  const socket = Object.assign(new EventEmitter(), { bufferedAmount: 0, terminate: vi.fn() });
+  const sendBytes = (_: number, bytes: Uint8Array) => (socket.bufferedAmount += bytes.length);
+  const line = new Line({ ref: socket, sendBytes } as unknown as Client, { ...LIMITS, backlogBytes: 1000 });
+  line.send(new Uint8Array(50_000));
+  for (let i = 0; i < 10; i++) line.send(new Uint8Array(100));
+  expect(socket.terminate).not.toHaveBeenCalled();
+  for (let i = 0; i < 10; i++) line.send(new Uint8Array(100));
+  expect(socket.terminate).toHaveBeenCalled();
+  expect(socket.bufferedAmount).toBe(51_100);
+});
+
+test('a bake that runs out of time is ended', async () => {
+  const bakery = new Bakery(0.001);
+  await expect(bakery.bake({ source: 1, night: false }, () => true)).rejects.toMatchObject({ code: 'BAKE_FAILED' });
+  await bakery.close();
+});
+
+test('a room in which nobody plays is closed', async () => {
+  const server = await startServer({ port: 0, limits: { idleSeconds: 0 } });
+  // On a slow machine it closes before the host has a place.
+  const reason = hostOnline({ server: server.url, arena: createMaze(), mode: 'turf' }).then(
+    async (session) => (await vi.waitUntil(() => session.status === 'closed', 60_000), session.closeReason),
+    String,
+  );
+  expect(await reason).toMatch(/nobody was playing/);
+  await server.stop();
+});

@@ -28,7 +28,7 @@ export interface ShadowSettings {
 export class ShadowRenderer {
   readonly records = new MeshRecords();
   readonly methods = new MethodTable();
-  readonly stats: ShadowStats = { lights: 0, shadowedLights: 0, casters: 0, drawCalls: 0, milliseconds: 0 };
+  readonly stats: ShadowStats = { lights: 0, shadowedLights: 0, casters: 0, drawCalls: 0 };
   /** The programs that frames need. */
   readonly programs: ProgramName[] = ['depth', 'volume', 'resolve'];
   private readonly shapes: ShapeStore;
@@ -112,7 +112,7 @@ export class ShadowRenderer {
       if (scene.customRenderTargets.length > 0) this.adopt();
       return;
     }
-    const start = performance.now();
+
     let view = this.views.get(camera);
     if (!view) this.views.set(camera, (view = new View(scene, survey, painter, this.limits)));
     this.view = view;
@@ -134,7 +134,6 @@ export class ShadowRenderer {
       feed.view = undefined;
     }
     this.count(view);
-    this.stats.milliseconds = performance.now() - start;
   }
 
   private beginDrawing(): void {

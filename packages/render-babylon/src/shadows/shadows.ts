@@ -13,7 +13,7 @@ export interface ShadowOptions {
    * @defaultValue every opaque mesh, apart from those at infinite distance or with `metadata.castsShadows` false
    */
   casts?: (mesh: AbstractMesh) => boolean;
-  /** Chooses the meshes that shadows fall on. It is asked each frame. @defaultValue the mesh's `receiveShadows` */
+  /** Chooses the meshes that shadows fall on. It is asked each frame; instances follow their source. @defaultValue the mesh's `receiveShadows` */
   receives?: (mesh: AbstractMesh) => boolean;
   /** Most lights that shine in one frame, up to 32. @defaultValue 32 */
   maxLights?: number;
@@ -37,8 +37,6 @@ export interface ShadowStats {
   casters: number;
   /** Draw calls spent on shadows. */
   drawCalls: number;
-  /** CPU time spent choosing lights, planning volumes and issuing those calls. */
-  milliseconds: number;
 }
 
 /** The shadows of one scene. */

@@ -5,7 +5,7 @@ import type { LayerPlan, LightPass } from '../plan/layer-plan';
 import type { Projection } from '../plan/projection';
 import { BATCHES_PER_LIGHT, SPARING, Z_FAIL } from '../plan/volumes';
 import * as gl from './constants';
-import { fitMask, type Mask } from './mask';
+import { Mask } from './mask';
 import type { Painter } from './painter';
 
 /** A stencil state from what happens to front and back faces when they fail and pass the depth test. */
@@ -52,7 +52,7 @@ const UNITS_OFFSET = -4;
 /** Draws one layer's mask: for each pixel, a bit for each light that falls on it. */
 export class MaskPass {
   mask: Mask | undefined;
-  /** Which figure each pixel shows. */
+  /** Which figure each pixel shows. It shares the mask's depth buffer. */
   private figures: Mask | undefined;
 
   constructor(
@@ -66,13 +66,15 @@ export class MaskPass {
     const { painter, plan } = this;
     const { engine } = painter;
     const { width, height } = this.projection;
-    if (plan.hasFigures) {
-      this.figures = fitMask(this.figures, engine, width, height);
-      this.drawReceivers(this.figures, true);
-      painter.figures = this.figures.colour;
+    if (this.mask?.target.width !== width || this.mask.target.height !== height) this.release();
+    const mask = (this.mask ??= new Mask(engine, width, height));
+    const figures = plan.hasFigures ? (this.figures ??= new Mask(engine, width, height, mask)) : undefined;
+    this.drawReceivers(figures ?? mask, figures !== undefined);
+    if (figures) {
+      painter.figures = figures.colour;
+      engine.bindFramebuffer(mask.target, 0, undefined, undefined, true);
     }
-    this.mask = fitMask(this.mask, engine, width, height);
-    this.drawReceivers(this.mask, false);
+    if (figures || plan.layer.subMeshes.length > 0) engine.clear(BLACK, true, false, false);
     engine.setDepthWrite(false);
     for (let i = 0; i < plan.passCount; i++) {
       painter.scissor(plan.passes[i].region.scissor);
@@ -97,7 +99,6 @@ export class MaskPass {
     engine.clear(BLACK, true, true, true);
     engine.setColorWrite(asFigures);
     engine.setDepthFunction(engine.useReverseDepthBuffer ? gl.GREATER_OR_EQUAL : gl.LESS_OR_EQUAL);
-    if (asFigures) painter.scissor(plan.figures.scissor);
 
     const program = painter.use(asFigures ? 'figures' : 'depth');
     engine.setState(true, SLOPE_OFFSET, false, false, true, undefined, UNITS_OFFSET);
@@ -118,9 +119,7 @@ export class MaskPass {
       for (let i = 0; i < subMeshes.length; i++) subMeshes.items[i].render(false);
       painter.drawCalls += subMeshes.length;
       scene.setTransformMatrix(view, lens);
-      if (!asFigures) engine.clear(BLACK, true, false, false);
     }
-    painter.scissor(undefined);
   }
 
   private countVolumes({ batches }: LightPass): void {

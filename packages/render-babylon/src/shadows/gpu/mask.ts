@@ -9,21 +9,17 @@ export class Mask {
   readonly colour: ThinTexture;
   readonly depth: ThinTexture;
 
-  constructor(engine: AbstractEngine, width: number, height: number) {
+  /** With a `sibling`, it shares that mask's depth and stencil buffer. */
+  constructor(engine: AbstractEngine, width: number, height: number, sibling?: Mask) {
     const options = { samplingMode: NEAREST, generateDepthBuffer: false, generateMipMaps: false, label: 'shadow mask' };
     this.target = engine.createRenderTargetTexture({ width, height }, options);
     this.colour = new ThinTexture(this.target.texture);
-    this.depth = new ThinTexture(this.target.createDepthStencilTexture(0, false, true, 1, DEPTH24_STENCIL8));
+    sibling?.target.shareDepth(this.target);
+    this.depth =
+      sibling?.depth ?? new ThinTexture(this.target.createDepthStencilTexture(0, false, true, 1, DEPTH24_STENCIL8));
   }
 
   dispose(): void {
     this.target.dispose();
   }
-}
-
-/** Gives `mask` if it has the right size, and otherwise a new one in its place. */
-export function fitMask(mask: Mask | undefined, engine: AbstractEngine, width: number, height: number): Mask {
-  if (mask?.target.width === width && mask.target.height === height) return mask;
-  mask?.dispose();
-  return new Mask(engine, width, height);
 }

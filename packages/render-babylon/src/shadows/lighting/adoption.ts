@@ -53,7 +53,12 @@ export class Adoption {
     features.soft = soft;
     features.spots = spots;
     features.specular = specular;
-    if (changed) this.refreshMaterials();
+    // The old shaders still work, so they go on drawing until the new ones are ready.
+    for (let i = 0; changed && i < scene.materials.length; i++) {
+      const plugin = findPlugin(scene.materials[i]);
+      plugin?.markAllDefinesAsDirty();
+      if (plugin && scene.materials[i].isFrozen) scene.materials[i].markDirty(true);
+    }
     for (let i = 0; i < scene.meshes.length; i++) {
       if (!scene.meshes[i].isAnInstance) changed = this.updateMesh(scene.meshes[i], returned) || changed;
     }
@@ -61,11 +66,12 @@ export class Adoption {
   }
 
   dispose(): void {
-    this.refreshMaterials();
     for (const mesh of this.scene.meshes) {
       const record = this.records.get(mesh);
-      if (record.adopted) mesh._resyncLightSources();
+      if (!record.adopted) continue;
       record.adopted = false;
+      mesh._resyncLightSources();
+      dropShaders(mesh);
     }
   }
 
@@ -106,15 +112,13 @@ export class Adoption {
     material.resetDrawCache();
     return true;
   }
-
-  private refreshMaterials(): void {
-    for (const mesh of this.scene.meshes) if (this.records.get(mesh).adopted) dropShaders(mesh);
-  }
 }
 
-/** A mirrored instance is drawn by itself, with shaders of its own. */
 function dropShaders(mesh: AbstractMesh): void {
   mesh.resetDrawCache();
+  // Among frozen active meshes, one that still knows its material never asks it for a new shader.
+  if ('_internalMeshDataInfo' in mesh) (mesh as Mesh)['_internalMeshDataInfo']._effectiveMaterial = null;
+  // A mirrored instance is drawn by itself, with shaders of its own.
   for (const instance of (mesh as Mesh).instances ?? []) instance.resetDrawCache();
 }
 

@@ -3,7 +3,7 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { fitMask, type Mask } from '../gpu/mask';
+import { Mask } from '../gpu/mask';
 import { setVector } from '../gpu/painter';
 import { BLENDED, classify, NOT_SOLID } from '../scene/materials';
 import type { MeshRecords } from '../scene/mesh-records';
@@ -66,7 +66,7 @@ export class MaterialFeed implements LightSupplier {
 
   /** Makes the textures that are bound when there is no mask to read. */
   prepare(): Mask {
-    return (this.blank = fitMask(this.blank, this.scene.getEngine(), 1, 1));
+    return (this.blank ??= new Mask(this.scene.getEngine(), 1, 1));
   }
 
   release(): void {

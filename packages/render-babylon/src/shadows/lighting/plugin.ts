@@ -60,8 +60,11 @@ export class LightLoopPlugin extends MaterialPluginBase {
 
   /** Looks at the material's other plugins, if any have been added. */
   inspectSiblings(): void {
+    if (this._pluginManager._plugins.length !== this.siblingCount) this.readSiblings();
+  }
+
+  private readSiblings(): void {
     const siblings = this._pluginManager._plugins;
-    if (siblings.length === this.siblingCount) return;
     this.siblingCount = siblings.length;
     this.siblingHash = 0;
     for (const sibling of siblings) {

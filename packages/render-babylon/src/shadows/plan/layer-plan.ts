@@ -40,9 +40,9 @@ export class LayerPlan {
   readonly receivers = new FrameList<Batch>();
   readonly passes = Array.from({ length: MAX_LIGHTS }, () => new LightPass());
   passCount = 0;
-  /** Whether some stand-in must spare its figure, and where on the screen the figures are. */
+  /** Whether some stand-in must spare its figure. */
   hasFigures = false;
-  readonly figures = new Region();
+
   private readonly volumes: VolumePlanner;
 
   constructor(
@@ -59,7 +59,7 @@ export class LayerPlan {
     this.passCount = this.receivers.length = 0;
     this.hasFigures = false;
     if (layer.boxes.length === 0) return;
-    const seesFigures = this.figures.fit(layer.figureBoxes, undefined, projection);
+
     for (let slot = 0; slot < MAX_LIGHTS; slot++) {
       const state = lights.slots[slot];
       if (!state?.inView) continue;
@@ -70,8 +70,8 @@ export class LayerPlan {
       for (let i = 0; i < casters.length && state.shade > 0; i++) {
         const caster = casters.items[i];
         if (!isInRange(caster.box, state.source) || !pass.region.mayBeShaded(caster.box, state.source)) continue;
-        if (culling && !caster.isStandIn && !culling.isShadowVisible(state.light, caster.mesh)) continue;
-        const spares = seesFigures && caster.isStandIn;
+        if (culling && !culling.isShadowVisible(state.light, caster.mesh)) continue;
+        const spares = caster.isStandIn && layer.showsFigures;
         this.hasFigures ||= spares;
         volumes.add(caster, state.source, this.isOpaque && caster.inDepth, spares);
       }

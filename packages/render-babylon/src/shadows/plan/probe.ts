@@ -14,40 +14,47 @@ export class Probe {
   frontsInRange = 0;
   backsInRange = 0;
 
+  /** The step from the ball to the light, 1 over its squared length, and the most steps that the path takes. */
+  private readonly path = new Float64Array(5);
+
   /** False if the counts are not sure to be the same all through the ball. */
-  run(shape: Shape): boolean {
-    const { faceClusters, faceCount, firstFace } = shape;
+  run({ faceClusters, faceCount, firstFace, texels }: Shape): boolean {
+    const { ball, light, path } = this;
     if (!faceClusters) return false;
+    for (let k = 0; k < 3; k++) path[k] = light[k] - ball[k] * light[3];
+    path[3] = 1 / (path[0] * path[0] + path[1] * path[1] + path[2] * path[2] || 1);
+    path[4] = light[3] === 1 ? 1 : Infinity;
     this.fronts = this.backs = this.frontsInRange = this.backsInRange = 0;
     for (let cluster = 0; cluster * CLUSTER_SIZE < faceCount; cluster++) {
       if (cluster % GROUP_SIZE === 0 && this.misses(faceClusters.groups, (cluster / GROUP_SIZE) * BOUNDS_SIZE)) {
         cluster += GROUP_SIZE - 1;
       } else if (!this.misses(faceClusters.clusters, cluster * BOUNDS_SIZE)) {
-        const end = Math.min(faceCount, (cluster + 1) * CLUSTER_SIZE);
-        for (let face = cluster * CLUSTER_SIZE; face < end; face++) {
-          if (!this.count(shape.texels, (firstFace + face) * 4)) return false;
+        const end = (firstFace + Math.min(faceCount, (cluster + 1) * CLUSTER_SIZE)) * 4;
+        for (let face = (firstFace + cluster * CLUSTER_SIZE) * 4; face < end; face += 4) {
+          if (!this.misses(texels, (texels[face + 3] + 1) << 2) && !this.countFace(texels, face)) return false;
         }
       }
     }
     return true;
   }
 
-  /** Whether a cluster's sphere is clear of the ball's path to the light. */
-  private misses(bounds: Float32Array, at: number): boolean {
-    const { ball, light } = this;
-    const dx = light[0] - ball[0] * light[3];
-    const dy = light[1] - ball[1] * light[3];
-    const dz = light[2] - ball[2] * light[3];
-    const x = bounds[at] - ball[0];
-    const y = bounds[at + 1] - ball[1];
-    const z = bounds[at + 2] - ball[2];
-    let t = (x * dx + y * dy + z * dz) / (dx * dx + dy * dy + dz * dz);
-    t = t > 0 ? (t > 1 && light[3] === 1 ? 1 : t) : 0;
-    return (x - t * dx) ** 2 + (y - t * dy) ** 2 + (z - t * dz) ** 2 > (bounds[at + 3] + ball[3]) ** 2;
+  /** Whether a sphere is clear of the ball's path to the light. */
+  private misses(spheres: Float32Array, at: number): boolean {
+    const { ball, path } = this;
+    const x = spheres[at] - ball[0];
+    const y = spheres[at + 1] - ball[1];
+    const z = spheres[at + 2] - ball[2];
+    let t = (x * path[0] + y * path[1] + z * path[2]) * path[3];
+    t = t < 0 ? 0 : t > path[4] ? path[4] : t;
+    const offX = x - t * path[0];
+    const offY = y - t * path[1];
+    const offZ = z - t * path[2];
+    const reach = spheres[at + 3] + ball[3];
+    return offX * offX + offY * offY + offZ * offZ > reach * reach;
   }
 
   /** Tests the ball against the four planes of one face's shadow. */
-  private count(t: Float32Array, face: number): boolean {
+  private countFace(t: Float32Array, face: number): boolean {
     const { ball, light } = this;
     const plane = t[face + 3] << 2;
     if (t[plane] === 0 && t[plane + 1] === 0 && t[plane + 2] === 0) return true;

@@ -29,8 +29,8 @@ export class Region {
   /** The sides of the frustum around the region, facing inward. */
   private readonly planes = new Float64Array(24);
 
-  /** Fits the region around the receivers that a light reaches, or around all. False if none of it is in view. */
-  fit(receivers: FrameList<Float64Array>, light: Reach | undefined, projection: Projection): boolean {
+  /** Fits the region around the receivers that a light reaches. False if none of it is in view. */
+  fit(receivers: FrameList<Float64Array>, light: Reach, projection: Projection): boolean {
     const { box } = this;
     for (let axis = 0; axis < 3; axis++) {
       box[axis] = Infinity;
@@ -38,21 +38,19 @@ export class Region {
     }
     for (let i = 0; i < receivers.length; i++) {
       const receiver = receivers.items[i];
-      if (light && !isInRange(receiver, light.source)) continue;
+      if (!isInRange(receiver, light.source)) continue;
       for (let axis = 0; axis < 3; axis++) {
         box[axis] = Math.min(box[axis], receiver[axis] - receiver[axis + 3]);
         box[axis + 3] = Math.max(box[axis + 3], receiver[axis] + receiver[axis + 3]);
       }
     }
     for (let axis = 0; axis < 3; axis++) {
-      if (light) {
-        box[axis] = Math.max(box[axis], light.bounds[axis]);
-        box[axis + 3] = Math.min(box[axis + 3], light.bounds[axis + 3]);
-      }
+      box[axis] = Math.max(box[axis], light.bounds[axis]);
+      box[axis + 3] = Math.min(box[axis + 3], light.bounds[axis + 3]);
       if (!(box[axis] <= box[axis + 3])) return false;
     }
     this.projectBox(projection);
-    if (light && light.source[4] < Infinity) this.clipToSphere(light.source, projection);
+    if (light.source[4] < Infinity) this.clipToSphere(light.source, projection);
     return this.finish(projection);
   }
 

@@ -6,9 +6,8 @@ import type { Batch, DrawList } from './draw-list';
 import { Probe } from './probe';
 import type { Projection } from './projection';
 
-// What an item draws. An edge between two faces of an open mesh can count twice, so its cluster is listed twice.
+// What an item draws. An edge between two faces of an open mesh can count twice, so its cluster is listed again as kind 1.
 const SIDES = 0;
-const SIDES_AGAIN = 1;
 const BOTH_CAPS = 2;
 const NEAR_CAP = 3;
 
@@ -33,9 +32,9 @@ class Pair {
 
 const createPair = (): Pair => new Pair();
 
-// What a test of a cluster's bounds finds, besides 1 or -1 for faces that all face the light or all face away.
-const MIXED = 0;
-const OUT_OF_RANGE = 2;
+// How the faces of a cluster can be turned to a light.
+const ALL_FRONTS = 1;
+const ALL_BACKS = 2;
 
 /** Chooses the cheapest exact way to draw each caster's volume, and lists the clusters that can be part of it. */
 export class VolumePlanner {
@@ -130,45 +129,51 @@ export class VolumePlanner {
   }
 
   private listClusters(pair: Pair, first: number, count: number, bounds: Clusters | undefined, kind: number): void {
-    const { list } = this;
+    const { list, light } = this;
+    const { side, texel } = pair;
     const base = pair.placement.shape.base + first;
-    for (let cluster = 0; cluster * CLUSTER_SIZE < count; cluster++) {
-      if (bounds && count > CLUSTER_SIZE) {
-        if (cluster % GROUP_SIZE === 0 && this.canSkip(pair, bounds.groups, cluster / GROUP_SIZE, kind)) {
+    const copies = kind === SIDES && side === 0 ? 2 : 1;
+    const clusters = Math.ceil(count / CLUSTER_SIZE);
+    // An outline needs faces on both sides of it; a cap needs faces on a side that counts.
+    const skipped = kind === SIDES ? ALL_FRONTS | ALL_BACKS : side > 0 ? ALL_BACKS : side < 0 ? ALL_FRONTS : 0;
+    let at = list.append(clusters * copies) * 4;
+    const { data } = list;
+    for (let k = 0; k < 5; k++) light[k] = data[texel * 4 + k];
+    for (let cluster = 0; cluster < clusters; cluster++) {
+      if (bounds && clusters > GROUP_SIZE && cluster % GROUP_SIZE === 0) {
+        if (canSkip(bounds.groups, (cluster / GROUP_SIZE) * BOUNDS_SIZE, light, skipped)) {
           cluster += GROUP_SIZE - 1;
           continue;
         }
-        if (this.canSkip(pair, bounds.clusters, cluster, kind)) continue;
       }
-      const start = cluster * CLUSTER_SIZE;
-      const size = Math.min(CLUSTER_SIZE, count - start);
-      list.addItem(base + start, size, pair.texel, kind);
-      if (kind === SIDES && pair.side === 0) list.addItem(base + start, size, pair.texel, SIDES_AGAIN);
+      if (bounds && clusters > 1 && canSkip(bounds.clusters, cluster * BOUNDS_SIZE, light, skipped)) continue;
+      for (let copy = 0; copy < copies; copy++, at += 4) {
+        data[at] = base + cluster * CLUSTER_SIZE;
+        data[at + 1] = count - cluster * CLUSTER_SIZE;
+        data[at + 2] = texel;
+        data[at + 3] = kind + copy;
+      }
     }
-  }
-
-  private canSkip(pair: Pair, bounds: Float32Array, index: number, kind: number): boolean {
-    const found = testBounds(bounds, index * BOUNDS_SIZE, this.list.data, pair.texel * 4);
-    return found === OUT_OF_RANGE || (found !== MIXED && (kind === SIDES || found === -pair.side));
+    list.length = at >> 2;
   }
 }
 
-function testBounds(bounds: Float32Array, at: number, data: Float32Array, light: number): number {
-  const w = data[light + 3];
-  const range = data[light + 4];
-  const x = data[light] - bounds[at] * w;
-  const y = data[light + 1] - bounds[at + 1] * w;
-  const z = data[light + 2] - bounds[at + 2] * w;
+/** Whether a cluster is out of range, or all its faces are turned one of the `skipped` ways. */
+function canSkip(bounds: Float32Array, at: number, light: Float64Array, skipped: number): boolean {
+  const x = light[0] - bounds[at] * light[3];
+  const y = light[1] - bounds[at + 1] * light[3];
+  const z = light[2] - bounds[at + 2] * light[3];
   const squared = x * x + y * y + z * z;
-  const distance = Math.sqrt(squared);
-  if (distance - bounds[at + 4] > range * 1.0001) return OUT_OF_RANGE;
-  // Where the range ends, faces drop out one by one, and the edges between them become part of the outline.
-  if (bounds[at + 8] === 0 || distance + bounds[at + 3] > range * 0.9999) return MIXED;
+  const inner = light[4] * 0.9999 - bounds[at + 3];
+  if (inner < 0 || squared > inner * inner) {
+    // Where the range ends, faces drop out one by one, and the edges between them become part of the outline.
+    const outer = light[4] * 1.0001 + bounds[at + 4];
+    return squared > outer * outer;
+  }
   const along = x * bounds[at + 5] + y * bounds[at + 6] + z * bounds[at + 7];
-  const across = Math.sqrt(Math.max(0, squared - along * along));
-  const height = Math.abs(along) * bounds[at + 8] - across * bounds[at + 9];
-  if (height <= bounds[at + 3] * w + distance * 1e-5) return MIXED;
-  return along > 0 ? 1 : -1;
+  const height = Math.abs(along) * bounds[at + 8] - bounds[at + 3] * light[3];
+  const isOneSided = height > 0 && height * height > (squared - along * along) * bounds[at + 9];
+  return isOneSided && (skipped & (along > 0 ? ALL_FRONTS : ALL_BACKS)) !== 0;
 }
 
 function contains(box: Float64Array, point: Float64Array): boolean {

@@ -21,16 +21,17 @@ export class Layer {
   readonly subMeshes = new FrameList<SubMesh>();
   /** The centre and half size of everything in the layer. */
   readonly boxes = new FrameList<Float64Array>();
-  /** The same for those that belong to a figure. */
-  readonly figureBoxes = new FrameList<Float64Array>();
+  /** Whether any of them belongs to a figure. */
+  showsFigures = false;
 
   clear(): void {
-    this.placements.length = this.subMeshes.length = this.boxes.length = this.figureBoxes.length = 0;
+    this.placements.length = this.subMeshes.length = this.boxes.length = 0;
+    this.showsFigures = false;
   }
 
   addBox(box: Float64Array, figure: number): void {
     this.boxes.push(box);
-    if (figure) this.figureBoxes.push(box);
+    this.showsFigures ||= figure !== 0;
   }
 }
 
@@ -109,7 +110,8 @@ export class Survey {
       (mesh.infiniteDistance || mesh.metadata?.castsShadows === false ? false : undefined);
     const seen = record.activeAt === this.time;
     const drawnRecord = drawn === mesh ? record : records.get(drawn);
-    const receives = seen && drawnRecord.adopted && (rules.receives ? rules.receives(mesh) : mesh.receiveShadows);
+    const receives =
+      seen && drawnRecord.adopted && (rules.receives ? rules.receives(sourceOf(mesh)) : mesh.receiveShadows);
     this.figure = record.figure || records.findFigure(mesh) || shared.figure;
     // One draw covers a mesh and its instances, apart from the mirrored ones.
     const drawsAlone = mesh.isAnInstance && mesh._internalAbstractMeshDataInfo._actAsRegularMesh;
@@ -225,6 +227,7 @@ function continues(previous: SubMesh, next: SubMesh): boolean {
     classify(a, mesh) === classify(b, mesh) &&
     shownFaces(a, mesh, false) === shownFaces(b, mesh, false) &&
     isUnlit(a) === isUnlit(b) &&
+    findPlugin(a)?.ignoresRange() === findPlugin(b)?.ignoresRange() &&
     findPlugin(a)?.altersCoverage === findPlugin(b)?.altersCoverage
   );
 }

@@ -5,7 +5,7 @@ export const GROUP_SIZE = 16;
 
 /**
  * Numbers in the bounds of a cluster or group: a centre; the radius of its vertices; the radius of its polygons'
- * spheres; and the axis, cosine and sine of the cone around its normals. A cosine of 0 means that there is no cone.
+ * spheres; and the axis, cosine and squared sine of the cone around its normals. A cosine of 0 means that there is no cone.
  */
 export const BOUNDS_SIZE = 10;
 
@@ -24,31 +24,49 @@ export interface Records {
   corners: number;
 }
 
-/** Sorts records along a Morton curve, in place, and bounds each run of them. */
-export function buildClusters(records: Records, box: Float64Array): Clusters {
-  sortRecords(records, box);
+/** Sorts records in place so that neighbours in space are neighbours in the list, and bounds each run of them. */
+export function buildClusters(records: Records): Clusters {
+  sortRecords(records);
   return { groups: boundRuns(records, CLUSTER_SIZE * GROUP_SIZE), clusters: boundRuns(records, CLUSTER_SIZE) };
 }
 
-function sortRecords({ texels, first, count, corners }: Records, box: Float64Array): void {
-  const keys = new Float64Array(count);
-  const size = 2 * Math.max(box[3], box[4], box[5]) || 1;
-  for (let record = 0; record < count; record++) {
-    const at = (first + record) * 4;
-    let code = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const middle = (texels[texels[at] * 4 + axis] + texels[texels[at + 1] * 4 + axis]) / 2;
-      const cell = ((middle - box[axis]) / size + 0.5) * 511;
-      for (let bit = 0; bit < 9; bit++) code |= ((cell >> bit) & 1) << (bit * 3 + axis);
-    }
-    // An open edge is a silhouette from everywhere. Keeping them apart leaves the other clusters their cones.
-    if (corners === 2 && texels[at + 3] === 0) code |= 1 << 27;
-    keys[record] = code * 2 ** 24 + record;
-  }
+/** A sort key holds a record's number in its lowest bits. */
+const NUMBERS = 2 ** 24;
+
+/** Splits the records along their longest axis, again and again, always between two clusters or groups. */
+function sortRecords({ texels, first, count, corners }: Records): void {
   const unsorted = texels.slice(first * 4, (first + count) * 4);
-  keys.sort().forEach((key, record) => {
-    for (let i = 0; i < 4; i++) texels[(first + record) * 4 + i] = unsorted[(key % 2 ** 24) * 4 + i];
-  });
+  const middles = new Float32Array(count * 3);
+  for (let i = 0; i < middles.length; i++) {
+    for (let k = 0; k < corners; k++) middles[i] += texels[unsorted[Math.floor(i / 3) * 4 + k] * 4 + (i % 3)];
+  }
+  const order = new Uint32Array(count).map((_, record) => record);
+  const keys = new Float64Array(count);
+  const split = (start: number, end: number): void => {
+    if (end - start <= CLUSTER_SIZE) return;
+    let [axis, least, span] = [0, 0, 0];
+    for (let k = 0; k < 3; k++) {
+      let min = Infinity;
+      let max = -Infinity;
+      for (let i = start; i < end; i++) {
+        min = Math.min(min, middles[order[i] * 3 + k]);
+        max = Math.max(max, middles[order[i] * 3 + k]);
+      }
+      if (max - min > span) [axis, least, span] = [k, min, max - min];
+    }
+    for (let i = start; i < end; i++) {
+      // An open edge is a silhouette from everywhere. Sorting those last leaves the other clusters their cones.
+      const place = (middles[order[i] * 3 + axis] - least) / (span || 1) + (unsorted[order[i] * 4 + 3] === 0 ? 2 : 0);
+      keys[i] = Math.floor(place * 0xffff) * NUMBERS + order[i];
+    }
+    keys.subarray(start, end).sort();
+    for (let i = start; i < end; i++) order[i] = keys[i] - Math.floor(keys[i] / NUMBERS) * NUMBERS;
+    const middle = start + 2 ** Math.ceil(Math.log2(end - start) - 1);
+    split(start, middle);
+    split(middle, end);
+  };
+  split(0, count);
+  for (let i = 0; i < count * 4; i++) texels[first * 4 + i] = unsorted[order[i >> 2] * 4 + (i & 3)];
 }
 
 function boundRuns({ texels, first, count, corners }: Records, runLength: number): Float32Array {
@@ -83,7 +101,7 @@ function boundRuns({ texels, first, count, corners }: Records, runLength: number
     // The margins cover the GPU's rounding: a cluster that it would draw must never be skipped.
     const margin = 1e-5 * (Math.hypot(...centre) + outerRadius);
     cosine = Math.max(0, cosine - 1e-5);
-    const bounds = [...centre, radius + margin, outerRadius + margin, x, y, z, cosine, Math.sqrt(1 - cosine * cosine)];
+    const bounds = [...centre, radius + margin, outerRadius + margin, x, y, z, cosine, 1 - cosine * cosine];
     all.set(bounds, run * BOUNDS_SIZE);
   }
   return all;

@@ -71,8 +71,8 @@ export class Shape {
     if (!casts) return;
     this.boundPolygons(rigid);
     if (!rigid) return;
-    this.faceClusters = buildClusters({ texels, first: this.firstFace, count: this.faceCount, corners: 3 }, this.box);
-    this.edgeClusters = buildClusters({ texels, first: this.firstEdge, count: this.edgeCount, corners: 2 }, this.box);
+    this.faceClusters = buildClusters({ texels, first: this.firstFace, count: this.faceCount, corners: 3 });
+    this.edgeClusters = buildClusters({ texels, first: this.firstEdge, count: this.edgeCount, corners: 2 });
   }
 
   /** Brings the box and the planes up to date with the vertices. */

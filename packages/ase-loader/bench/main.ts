@@ -22,8 +22,8 @@ function runOurs(): Run {
   return JSON.parse(execFileSync(process.execPath, [script, path], { encoding: 'utf8' }));
 }
 
-function runAssimp(): Omit<Run, 'bytes'> {
-  const text = execFileSync('assimp', ['info', path, '--raw', '--silent'], { encoding: 'utf8', maxBuffer: 1 << 28 });
+function runAssimp(...args: string[]): Omit<Run, 'bytes'> {
+  const text = execFileSync('assimp', args, { encoding: 'utf8', maxBuffer: 1 << 28 });
   const read = (pattern: RegExp): number => Number(pattern.exec(text)?.[1]);
   return { milliseconds: 1000 * read(/import took approx\. ([\d.]+)/), triangles: read(/^Faces:\s+(\d+)/m) };
 }
@@ -31,22 +31,27 @@ function runAssimp(): Omit<Run, 'bytes'> {
 async function compareWithAssimp(): Promise<void> {
   const rows = Object.entries(WORKLOADS).map(([name, workload]) => {
     writeLines(path, workload(30 * MEGABYTE));
-    const rounds = Array.from({ length: 5 }, () => [runOurs(), runAssimp()] as const);
-    if (rounds[0][0].triangles !== rounds[0][1].triangles) throw new Error(`The readers disagree on "${name}".`);
-    const [ours, theirs] = [0, 1].map((reader) => median(rounds.map((runs) => runs[reader].milliseconds)));
-    const { size } = statSync(path);
-    return [name, size / MEGABYTE, ours, theirs, theirs / ours, Math.max(...rounds.map(([run]) => run.bytes)) / size];
+    const runRaw = (): Omit<Run, 'bytes'> => runAssimp('info', path, '--raw', '--silent');
+    const runIndexed = (): Omit<Run, 'bytes'> => runAssimp('export', path, join(folder, 'out.stl'), '-fstlb', '-jiv');
+    const rounds = Array.from({ length: 5 }, () => [runOurs(), runIndexed(), runRaw()] as const);
+    if (rounds[0][0].triangles !== rounds[0][2].triangles) throw new Error(`The readers disagree on "${name}".`);
+    const [ours, indexed, raw] = [0, 1, 2].map((reader) => median(rounds.map((runs) => runs[reader].milliseconds)));
+    const memory = Math.max(...rounds.map(([run]) => run.bytes)) / statSync(path).size;
+    return [name, ours, indexed, raw, indexed / ours, raw / ours, memory];
   });
+  const times = ['ase-loader (ms)', 'assimp, indexed (ms)', 'assimp, raw (ms)'];
   await report('ase-loader', {
     title: 'Reading a 30 MB ASE file',
     method:
       'Generated files in the layout of 3ds Max. Each reader reads the file from disk in a fresh process, five times in ' +
-      'turn; the median counts, and starting the process does not. Our time includes compiling the parser and indexing ' +
-      "the vertices. assimp's is the import time that `assimp info --raw` prints, with no post-processing. Memory is " +
-      "the most that our process's resident size grew, the file's own bytes included.",
-    columns: ['File', 'Size (MB)', 'ase-loader (ms)', 'assimp (ms)', 'Times as fast', 'Memory ÷ size'],
+      'turn; the median counts, and starting the process does not. Times are processor time: the import time that assimp ' +
+      'prints, and that of our main thread, which starts with cold code. We always join equal corners into indexed ' +
+      'vertices; assimp does that same work with `-jiv` (indexed) and skips it with `--raw`. Native code wins where a file ' +
+      'is many small objects or only keys, as JavaScript then spends much of its time warming up. Memory is the most that ' +
+      "our process's resident size grew, the file's own bytes included.",
+    columns: ['File', ...times, 'Speed ÷ indexed', 'Speed ÷ raw', 'Memory ÷ size'],
     rows,
-    chart: { columns: ['ase-loader (ms)', 'assimp (ms)'], better: 'lower' },
+    chart: { columns: times, better: 'lower' },
     peers: [`assimp ${/Version (\S+)/.exec(execFileSync('assimp', ['version'], { encoding: 'utf8' }))?.[1]} (native)`],
   });
 }

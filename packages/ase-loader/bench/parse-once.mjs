@@ -8,9 +8,15 @@ function peakBytes() {
   return 1024 * Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
 }
 
+/** assimp reports processor time. Linux gives ours too, which on an idle machine is the time on the clock. */
+function now() {
+  const path = '/proc/thread-self/schedstat';
+  return existsSync(path) ? parseInt(readFileSync(path, 'utf8')) / 1e6 : performance.now();
+}
+
 const before = process.memoryUsage.rss();
-const start = performance.now();
+const start = now();
 const { nodes } = parseAse(readFileSync(process.argv[2]));
-const milliseconds = performance.now() - start;
+const milliseconds = now() - start;
 const triangles = nodes.reduce((sum, { mesh }) => sum + (mesh?.indices.length ?? 0) / 3, 0);
 console.log(JSON.stringify({ milliseconds, triangles, bytes: peakBytes() - before }));

@@ -49,13 +49,8 @@ describe.each([true, false])('right-handed: %s', (useRightHandedSystem) => {
     );
     expectPose(scene, 0);
     const [group] = animationGroups;
-    expect([group.name, group.loopAnimation, group.to, lights.length, scene.activeCamera]).toEqual([
-      'late',
-      true,
-      24,
-      1,
-      null,
-    ]);
+    expect([group.name, group.loopAnimation, group.to, lights.length]).toEqual(['late', true, 24, 1]);
+    expect(scene.activeCamera).toBeFalsy();
     group.start().pause();
     for (const frame of [3, 18]) {
       group.goToFrame(frame);

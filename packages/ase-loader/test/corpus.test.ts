@@ -23,7 +23,8 @@ describe.runIf(hasCorpus())('real files', () => {
     expect([count('mesh'), points.length / 3]).toEqual([want.objects, want.triangles]);
     const { min, max } = want.boundsOfUsedVertices ?? want.bounds;
     expectClose(bounds(points), [min, max], 2e-4);
-    expect(facing(scene)).toBeGreaterThan(0.5);
+    // These cubes' files give two of the six sides normals that point inward.
+    expect(facing(scene)).toBeGreaterThan(path.startsWith('x/test_cube') ? 0.33 : 0.5);
     if (path.startsWith('ase/')) {
       expect([scene.materials.length, count('camera'), count('light')]).toEqual([
         want.materials,

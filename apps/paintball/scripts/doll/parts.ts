@@ -54,7 +54,7 @@ const CHEST: Solid[] = [
     profile: [[0.04, 0], [0.04, 0.095], [0.07, 0.122], [0.17, 0.158], [0.26, 0.178], [0.32, 0.165], [0.36, 0.11], [0.375, 0]],
     sides: 14, depth: 0.7, square: 2.3, finish: jersey, team: true, twin: [1, 3, 5, 7],
   },
-  { profile: [[0.34, 0.046], [0.44, 0.038]], sides: 8, finish: walnut, twin: [0, 1] },
+  { profile: [[0.34, 0.046], [0.44, 0.038], [0.445, 0]], sides: 8, finish: walnut, twin: [0, 1] },
 ];
 
 // prettier-ignore

@@ -39,7 +39,9 @@ function attachCamera(data: CameraData, parent: TransformNode, container: AssetC
   const { scene } = container;
   const { fov, near, far } = usableLens(data);
   const camera = new TargetCamera(parent.name, Vector3.Zero(), scene, false);
-  Object.assign(camera, { fov, minZ: near, maxZ: far, fovMode: Camera.FOVMODE_HORIZONTAL_FIXED, parent });
+  Object.assign(camera, { fov, minZ: near, maxZ: far, fovMode: Camera.FOVMODE_HORIZONTAL_FIXED });
+  camera.setTarget(new Vector3(0, 0, scene.useRightHandedSystem ? -1 : 1));
+  camera.parent = parent;
   container.cameras.push(camera);
   if (scene.useRightHandedSystem) return;
   // A left-handed camera looks down +Z. This also undoes the root's mirror, which would flip the picture.

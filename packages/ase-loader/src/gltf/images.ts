@@ -29,6 +29,8 @@ function checkSize(width: number, height: number): void {
 export async function toWebImage(bytes: Uint8Array): Promise<EncodedImage> {
   const mimeType = mimeTypeOf(bytes);
   if (!mimeType) return encodePng(await decodeImage(bytes));
+  if (mimeType === 'image/png' && !String.fromCharCode(...bytes.subarray(-4096)).includes('IEND'))
+    throw new Error('it is cut short');
   if (!ImageUtils.getSize(bytes, mimeType)?.every((side) => side > 0)) throw new Error('its header is damaged');
   return { bytes, mimeType };
 }

@@ -1,9 +1,13 @@
 // The erosion kernel, in AssemblyScript. src/erosion/js-kernel.ts is its twin, and explains the rule.
 // Only IEEE add, multiply, divide and square root are used, so both give the same bits.
+//
+// A tile is copied into scratch with a border, and then goes through short passes of four vectors a row. One fused loop
+// that kept its neighbours in registers ran at half this speed, waiting on its own square root and divisions.
 import {
   BLOCK_EAST,
   BLOCK_SKIPPED,
   BLOCK_WEST,
+  BOTTOM,
   FIRM,
   FLOOR,
   JOB_BLOCK,
@@ -16,173 +20,256 @@ import {
   JOB_WEST,
   JOB_WORDS,
   JOBS,
-  MAX_DROP,
+  LEAST_LOOSE,
+  MOST_LOOSE,
   NEXT,
   PACKED,
+  ROUNDING,
   SCRATCH,
+  SKY,
   TILE,
   WALL,
 } from '../src/grid/layout';
 
 // Addresses here count bytes.
+const VECTOR = 16;
 const ROW = TILE * 4;
 const LAST_ROW = (TILE - 1) * ROW;
-const VECTOR = 16;
+
+// Constants live in memory, since V8 would build each one again at every use.
+const START_SQUARED = SCRATCH * 4;
+const STOP = START_SQUARED + VECTOR;
+const ONE = STOP + VECTOR;
+const RATE = ONE + VECTOR;
+const NEARLY_ALL = RATE + VECTOR;
+const MAGIC = NEARLY_ALL + VECTOR;
+const SPARE = MAGIC + VECTOR;
+const LEAST = SPARE + VECTOR;
+const MOST = LEAST + VECTOR;
+
+// Planes with a border. A cell is at the plane's address + z * LINE + x * 4, for x and z from -1 to 16.
+const LINE = ROW + 2 * VECTOR;
+const PADDED = (TILE + 2) * LINE;
+const HEIGHTS = MOST + VECTOR + LINE + VECTOR;
+const WEIGHTS = HEIGHTS + PADDED;
+const SLOPES = WEIGHTS + PADDED;
+const DROPS = SLOPES + PADDED;
+const CEILINGS = DROPS + PADDED;
+/** A plane with no border: the firm levels, raised out of reach in the columns left to the graph pass. */
+const HELD = CEILINGS + PADDED;
 
 function address(job: i32, field: i32): i32 {
   return load<i32>(job + field * 4) << 2;
-}
-
-/** Each lane's western neighbour, given the vector before it. */
-function westOf(before: v128, here: v128): v128 {
-  return i32x4.shuffle(before, here, 3, 4, 5, 6);
-}
-
-function eastOf(here: v128, after: v128): v128 {
-  return i32x4.shuffle(here, after, 1, 2, 3, 4);
 }
 
 function addTo(at: i32, change: v128): void {
   v128.store(at, i32x4.add(v128.load(at), change));
 }
 
-function lanesSet(value: v128): i32 {
-  return i32x4.bitmask(i32x4.eq(value, i32x4.splat(0))) ^ 15;
+function copyRow(to: i32, from: i32): void {
+  v128.store(to, v128.load(from), HEIGHTS - LINE);
+  v128.store(to, v128.load(from, VECTOR), HEIGHTS - LINE + VECTOR);
+  v128.store(to, v128.load(from, 2 * VECTOR), HEIGHTS - LINE + 2 * VECTOR);
+  v128.store(to, v128.load(from, 3 * VECTOR), HEIGHTS - LINE + 3 * VECTOR);
 }
 
-/** Leaves columns at or beside upper pockets to the graph pass, breaks walls, and puts the firm levels in scratch. */
-function prepare(job: i32, wall: i32): i32 {
+function gatherHeights(job: i32): void {
   const page = address(job, JOB_PAGE);
-  let moved = 0;
+  const east = address(job, JOB_EAST);
+  const west = address(job, JOB_WEST);
+  copyRow(0, address(job, JOB_NORTH) + LAST_ROW);
+  for (let row = 0, line = LINE; row <= LAST_ROW; row += ROW, line += LINE) {
+    copyRow(line, page + row);
+    store<i32>(line, load<i32>(west + row, ROW - 4), HEIGHTS - LINE - 4);
+    store<i32>(line, load<i32>(east + row), HEIGHTS - LINE + ROW);
+  }
+  copyRow((TILE + 1) * LINE, address(job, JOB_SOUTH));
+}
+
+function ceilingOf(ground: i32): i32 {
+  const next = load<i32>(ground, NEXT * 4);
+  return next ? load<i32>(next << 2, BOTTOM * 4) : SKY;
+}
+
+/** Also marks the columns that have sand in an upper pocket. */
+function gatherCeilings(job: i32): void {
+  const page = address(job, JOB_PAGE);
   for (let z = 0; z < TILE; z++) {
-    const row = page + z * ROW;
-    const northRow = z > 0 ? row - ROW : address(job, JOB_NORTH) + LAST_ROW;
-    const southRow = z < TILE - 1 ? row + ROW : address(job, JOB_SOUTH);
-    let skipped = 0;
-    for (let x = 0; x < ROW; x += VECTOR) {
-      const at = row + x;
-      const before = x > 0 ? at - VECTOR : address(job, JOB_WEST) + z * ROW + ROW - VECTOR;
-      const after = x < ROW - VECTOR ? at + VECTOR : address(job, JOB_EAST) + z * ROW;
-      const next = v128.load(at, NEXT * 4);
-      const along = v128.or(westOf(v128.load(before, NEXT * 4), next), eastOf(next, v128.load(after, NEXT * 4)));
-      const across = v128.or(v128.load(northRow + x, NEXT * 4), v128.load(southRow + x, NEXT * 4));
-      const plain = i32x4.eq(v128.or(next, v128.or(along, across)), i32x4.splat(0));
-      skipped |= (i32x4.bitmask(plain) ^ 15) << (x >> 2);
-      let firm = v128.load(at, FIRM * 4);
-      if (wall > 0) {
-        const top = v128.load(at);
-        const lowest = i32x4.min_s(
-          i32x4.min_s(westOf(v128.load(before), top), eastOf(top, v128.load(after))),
-          i32x4.min_s(v128.load(northRow + x), v128.load(southRow + x)),
-        );
-        const core = i32x4.shr_s(i32x4.add(v128.load(at, PACKED * 4), i32x4.splat(3)), 2);
-        const loosened = i32x4.max_s(lowest, i32x4.add(v128.load(at, FLOOR * 4), core));
-        const tooTall = i32x4.gt_s(i32x4.sub(firm, lowest), i32x4.splat(wall));
-        const breaks = v128.and(v128.and(plain, tooTall), i32x4.lt_s(loosened, firm));
-        if (v128.any_true(breaks)) {
-          firm = v128.bitselect(loosened, firm, breaks);
-          v128.store(at, firm, FIRM * 4);
-          moved |= (i32x4.bitmask(breaks) << (x >> 2)) | (0x10000 << z);
-        }
+    store<i32>(z * 4, ceilingOf(address(job, JOB_NORTH) + LAST_ROW + z * 4), CEILINGS - LINE);
+    store<i32>(z * 4, ceilingOf(address(job, JOB_SOUTH) + z * 4), CEILINGS + TILE * LINE);
+    store<i32>(z * LINE, ceilingOf(address(job, JOB_WEST) + z * ROW + ROW - 4), CEILINGS - 4);
+    store<i32>(z * LINE, ceilingOf(address(job, JOB_EAST) + z * ROW), CEILINGS + ROW);
+    let loaded = 0;
+    for (let x = 0; x < TILE; x++) {
+      const ground = page + z * ROW + x * 4;
+      store<i32>(z * LINE + x * 4, ceilingOf(ground), CEILINGS);
+      for (let pocket = load<i32>(ground, NEXT * 4) << 2; pocket; pocket = load<i32>(pocket, NEXT * 4) << 2) {
+        if (load<i32>(pocket) > load<i32>(pocket, FLOOR * 4)) loaded |= 0x10000 << x;
       }
-      v128.store(z * ROW + x, v128.bitselect(firm, i32x4.splat(WALL), plain), SCRATCH * 4);
     }
-    store<i32>(address(job, JOB_BLOCK) + z * 4, skipped, BLOCK_SKIPPED * 4);
+    store<i32>(address(job, JOB_BLOCK) + z * 4, loaded, BLOCK_SKIPPED * 4);
+  }
+}
+
+function lowestAround(at: i32): v128 {
+  const along = i32x4.min_s(v128.load(at - 4), v128.load(at + 4));
+  return i32x4.min_s(along, i32x4.min_s(v128.load(at - LINE), v128.load(at + LINE)));
+}
+
+/** Fills HELD, and breaks the walls that are too tall. Gives the columns and rows where it broke one. */
+function hold(page: i32, layered: bool, wall: i32): i32 {
+  let moved = 0;
+  for (let cell = 0; cell < TILE * ROW; cell += VECTOR) {
+    const at = (cell >> 6) * LINE + (cell & (ROW - 1));
+    const reach = i32x4.add(v128.load(at, HEIGHTS), i32x4.splat(ROUNDING));
+    const hemmed = layered ? i32x4.gt_s(reach, lowestAround(at + CEILINGS)) : i32x4.splat(0);
+    let firm = v128.load(page + cell, FIRM * 4);
+    if (wall > 0) {
+      const lowest = lowestAround(at + HEIGHTS);
+      const tooTall = v128.andnot(i32x4.gt_s(i32x4.sub(firm, lowest), i32x4.splat(wall)), hemmed);
+      if (v128.any_true(tooTall)) {
+        const core = i32x4.shr_s(i32x4.add(v128.load(page + cell, PACKED * 4), i32x4.splat(3)), 2);
+        const loosened = i32x4.max_s(lowest, i32x4.add(v128.load(page + cell, FLOOR * 4), core));
+        const breaks = v128.and(tooTall, i32x4.lt_s(loosened, firm));
+        firm = v128.bitselect(loosened, firm, breaks);
+        v128.store(page + cell, firm, FIRM * 4);
+        if (v128.any_true(breaks)) moved |= (i32x4.bitmask(breaks) << ((cell >> 2) & 15)) | (0x10000 << (cell >> 6));
+      }
+    }
+    v128.store(cell, v128.bitselect(i32x4.splat(WALL + 1), firm, hemmed), HELD);
   }
   return moved;
 }
 
-function dropTo(top: v128, neighbour: v128, zero: v128, maxDrop: v128): v128 {
-  return f32x4.convert_i32x4_s(i32x4.min_s(i32x4.max_s(i32x4.sub(top, neighbour), zero), maxDrop));
-}
-
-/** Adding 2^23 leaves a small whole number in the low bits, in far fewer instructions than a saturating conversion. */
-function wholeShare(weight: v128, drop: v128, magic: v128): v128 {
-  return i32x4.sub(f32x4.add(f32x4.trunc(f32x4.mul(weight, drop)), magic), magic);
-}
-
-function flowTile(job: i32, firmPlane: i32, start: f32, stop: f32): i32 {
-  const page = address(job, JOB_PAGE);
-  const east = address(job, JOB_EAST);
-  const west = address(job, JOB_WEST) + ROW - VECTOR;
-  const block = address(job, JOB_BLOCK);
-  const zero = i32x4.splat(0);
-  const maxDrop = i32x4.splat(MAX_DROP);
-  const magic = f32x4.splat(8388608);
-  const startSquared = f32x4.splat(start * start);
-  const stopSlope = f32x4.splat(stop);
-  for (let x = 0; x < 2 * ROW; x += VECTOR) v128.store(block + x, zero);
-
-  let columns = 0;
-  let rows = 0;
-  for (let offset = 0; offset <= LAST_ROW; offset += ROW) {
-    const row = page + offset;
-    const northRow = offset > 0 ? row - ROW : address(job, JOB_NORTH) + LAST_ROW;
-    const southRow = offset < LAST_ROW ? row + ROW : address(job, JOB_SOUTH);
-    const above = block + offset;
-    let before = v128.load(west + offset);
-    let top = v128.load(row);
-    let lastEast = zero;
-    let lastWest = zero;
-    let lastChange = zero;
-    let moved = 0;
+/** Hands the graph pass the held columns that may be too steep. */
+function markSkipped(block: i32): void {
+  for (let z = 0; z < TILE; z++) {
+    let skipped = load<i32>(block + z * 4, BLOCK_SKIPPED * 4);
     for (let x = 0; x < ROW; x += VECTOR) {
-      const after = v128.load(x < ROW - VECTOR ? row + x + VECTOR : east + offset);
-      const dE = dropTo(top, eastOf(top, after), zero, maxDrop);
-      const dW = dropTo(top, westOf(before, top), zero, maxDrop);
-      const dS = dropTo(top, v128.load(southRow + x), zero, maxDrop);
-      const dN = dropTo(top, v128.load(northRow + x), zero, maxDrop);
-      const slopeSquared = f32x4.add(
-        f32x4.add(f32x4.mul(dE, dE), f32x4.mul(dW, dW)),
-        f32x4.add(f32x4.mul(dS, dS), f32x4.mul(dN, dN)),
-      );
-      const steep = f32x4.gt(slopeSquared, startSquared);
-      let qE = zero;
-      let qW = zero;
-      let qS = zero;
-      let out = zero;
-      if (v128.any_true(steep)) {
-        const loose = f32x4.convert_i32x4_s(i32x4.max_s(i32x4.sub(top, v128.load(firmPlane + offset + x)), zero));
-        const excess = f32x4.sub(f32x4.splat(1), f32x4.div(stopSlope, f32x4.sqrt(slopeSquared)));
-        const drops = f32x4.add(f32x4.add(dE, dW), f32x4.add(dS, dN));
-        const most = f32x4.div(f32x4.mul(f32x4.splat(0.99999), loose), drops);
-        const weight = v128.and(f32x4.pmin(f32x4.mul(f32x4.splat(0.24), excess), most), steep);
-        const qN = wholeShare(weight, dN, magic);
-        qE = wholeShare(weight, dE, magic);
-        qW = wholeShare(weight, dW, magic);
-        qS = wholeShare(weight, dS, magic);
-        out = i32x4.add(i32x4.add(qE, qW), i32x4.add(qS, qN));
-        moved |= lanesSet(out) << (x >> 2);
-        addTo(above + x, qN);
-      }
-      v128.store(above + x, qS, 2 * ROW);
-      // A vector's change is complete once the next one has said what it sends west.
-      if (x > 0) addTo(above + ROW + x - VECTOR, i32x4.add(lastChange, eastOf(lastWest, qW)));
-      else store<i32>(block + (offset >> 4), i32x4.extract_lane(qW, 0), BLOCK_WEST * 4);
-      lastChange = i32x4.sub(westOf(lastEast, qE), out);
-      lastEast = qE;
-      lastWest = qW;
-      before = top;
-      top = after;
+      const steep = f32x4.gt(v128.load(z * LINE + x, SLOPES), v128.load(START_SQUARED));
+      const held = i32x4.gt_s(v128.load(z * ROW + x, HELD), i32x4.splat(WALL));
+      skipped |= i32x4.bitmask(v128.and(steep, held)) << (x >> 2);
     }
-    addTo(above + 2 * ROW - VECTOR, i32x4.add(lastChange, eastOf(lastWest, zero)));
-    store<i32>(block + (offset >> 4), i32x4.extract_lane(lastEast, 3), BLOCK_EAST * 4);
-    columns |= moved;
-    if (moved) rows |= 0x10000 << (offset >> 6);
+    store<i32>(block + z * 4, skipped, BLOCK_SKIPPED * 4);
   }
-  return columns | rows;
+}
+
+function dropTo(top: v128, neighbour: v128): v128 {
+  return f32x4.convert_i32x4_s(i32x4.sub(top, i32x4.min_s(top, neighbour)));
+}
+
+/** Stores four squared slopes, their summed drops and the sand that is free to go. Gives the lanes that slide. */
+function survey(line: i32, firm: i32, x: i32): i32 {
+  const top = v128.load(line + x, HEIGHTS);
+  const dE = dropTo(top, v128.load(line + x, HEIGHTS + 4));
+  const dW = dropTo(top, v128.load(line + x, HEIGHTS - 4));
+  const dS = dropTo(top, v128.load(line + x, HEIGHTS + LINE));
+  const dN = dropTo(top, v128.load(line + x, HEIGHTS - LINE));
+  const along = f32x4.add(f32x4.mul(dE, dE), f32x4.mul(dW, dW));
+  const slopeSquared = f32x4.add(along, f32x4.add(f32x4.mul(dS, dS), f32x4.mul(dN, dN)));
+  const loose = i32x4.sub(top, v128.load(firm + x));
+  const slides = v128.and(f32x4.gt(slopeSquared, v128.load(START_SQUARED)), i32x4.gt_s(loose, v128.load(LEAST)));
+  const free = f32x4.convert_i32x4_s(i32x4.min_s(loose, v128.load(MOST)));
+  v128.store(line + x, slopeSquared, SLOPES);
+  v128.store(line + x, f32x4.add(f32x4.add(dE, dW), f32x4.add(dS, dN)), DROPS);
+  v128.store(line + x, v128.and(free, slides), WEIGHTS);
+  return i32x4.bitmask(slides) << (x >> 2);
+}
+
+function weigh(line: i32, x: i32): void {
+  const excess = f32x4.sub(v128.load(ONE), f32x4.div(v128.load(STOP), f32x4.sqrt(v128.load(line + x, SLOPES))));
+  const free = f32x4.mul(f32x4.sub(v128.load(line + x, WEIGHTS), v128.load(SPARE)), v128.load(NEARLY_ALL));
+  const weight = f32x4.pmin(f32x4.mul(v128.load(RATE), excess), f32x4.div(free, v128.load(line + x, DROPS)));
+  v128.store(line + x, v128.and(weight, f32x4.gt(free, i32x4.splat(0))), WEIGHTS);
+}
+
+/**
+ * What crosses the edges from four cells to those `step` bytes on, as whole numbers with MAGIC's bits added. Adding
+ * 1.5 · 2^23 rounds in far fewer instructions than a saturating conversion, and the bits cancel in a difference.
+ */
+function flux(line: i32, x: i32, step: i32): v128 {
+  const drop = f32x4.convert_i32x4_s(
+    i32x4.sub(v128.load(line + (HEIGHTS + x)), v128.load(line + (HEIGHTS + x + step))),
+  );
+  const uphill = i32x4.shr_s(drop, 31);
+  const weight = v128.bitselect(v128.load(line + (WEIGHTS + x + step)), v128.load(line + (WEIGHTS + x)), uphill);
+  return f32x4.add(f32x4.mul(weight, drop), v128.load(MAGIC));
+}
+
+/** Stores the change of four cells, given the eastward flux of the four before them, and gives their own. */
+function balance(line: i32, out: i32, x: i32, before: v128): v128 {
+  const east = flux(line, x, 4);
+  const south = flux(line, x, LINE);
+  const inflow = i32x4.add(i32x4.shuffle(before, east, 3, 4, 5, 6), v128.load(out + x, ROW));
+  v128.store(out + x, i32x4.sub(inflow, i32x4.add(east, south)), ROW);
+  v128.store(out + x, south, 2 * ROW);
+  return east;
+}
+
+/** The rows that change: those that sand leaves, and those beside them, as the first and the last of them. */
+function firstRow(moved: i32): i32 {
+  return max(0, ctz(moved >>> 16) - 1);
+}
+
+function lastRow(moved: i32): i32 {
+  return min(TILE - 1, 32 - clz(moved >>> 16));
+}
+
+function flowTile(block: i32, firm: i32, broken: i32): i32 {
+  let moved = broken;
+  for (let z = 0, line = 0; z < TILE; z++, line += LINE, firm += ROW) {
+    const columns = survey(line, firm, 0) | survey(line, firm, 16) | survey(line, firm, 32) | survey(line, firm, 48);
+    moved |= columns | (i32(columns !== 0) << (16 + z));
+  }
+  if (!moved) return 0;
+  for (let rows = moved >>> 16; rows; rows &= rows - 1) {
+    const line = ctz(rows) * LINE;
+    weigh(line, 0);
+    weigh(line, 16);
+    weigh(line, 32);
+    weigh(line, 48);
+  }
+
+  const first = firstRow(moved);
+  const last = lastRow(moved);
+  const magic = v128.load(MAGIC);
+  for (let x = 0; x < ROW; x += VECTOR) {
+    const inflow = flux(first * LINE + x, -LINE, LINE);
+    v128.store(block + x, i32x4.sub(magic, inflow));
+    v128.store(block + first * ROW + x, inflow, ROW);
+  }
+  for (let z = first, line = z * LINE, out = block + z * ROW; z <= last; z++, line += LINE, out += ROW) {
+    const west = flux(line, -VECTOR, 4);
+    const east = balance(line, out, 48, balance(line, out, 32, balance(line, out, 16, balance(line, out, 0, west))));
+    store<i32>(block + z * 4, i32x4.extract_lane(i32x4.sub(magic, west), 3), BLOCK_WEST * 4);
+    store<i32>(block + z * 4, i32x4.extract_lane(i32x4.sub(east, magic), 3), BLOCK_EAST * 4);
+  }
+  for (let at = block + (TILE + 1) * ROW, end = at + ROW; at < end; at += VECTOR) {
+    v128.store(at, i32x4.sub(v128.load(at), magic));
+  }
+  return moved;
 }
 
 export function flow(count: i32, start: i32, stop: i32, wall: i32): void {
-  for (let i = 0; i < count; i++) {
-    const job = (JOBS + i * JOB_WORDS) * 4;
-    let moved = 0;
-    let firmPlane = address(job, JOB_PAGE) + FIRM * 4;
-    if (wall > 0 || load<i32>(job, JOB_LAYERED * 4)) {
-      moved = prepare(job, wall);
-      firmPlane = SCRATCH * 4;
-    }
-    store<i32>(job, moved | flowTile(job, firmPlane, f32(start), f32(stop)), JOB_MOVED * 4);
+  v128.store(START_SQUARED, f32x4.splat(f32(start) * f32(start)));
+  v128.store(STOP, f32x4.splat(f32(stop)));
+  v128.store(ONE, f32x4.splat(1));
+  v128.store(RATE, f32x4.splat(0.24));
+  v128.store(NEARLY_ALL, f32x4.splat(0.99999));
+  v128.store(MAGIC, f32x4.splat(12582912));
+  v128.store(SPARE, f32x4.splat(f32(ROUNDING)));
+  v128.store(LEAST, i32x4.splat(LEAST_LOOSE - 1));
+  v128.store(MOST, i32x4.splat(MOST_LOOSE));
+  for (let job = JOBS * 4; count > 0; count--, job += JOB_WORDS * 4) {
+    const layered = load<i32>(job, JOB_LAYERED * 4) !== 0;
+    const page = address(job, JOB_PAGE);
+    const block = address(job, JOB_BLOCK);
+    gatherHeights(job);
+    if (layered) gatherCeilings(job);
+    const isHeld = layered || wall > 0;
+    const broken = isHeld ? hold(page, layered, wall) : 0;
+    store<i32>(job, flowTile(block, isHeld ? HELD : page + FIRM * 4, broken), JOB_MOVED * 4);
+    if (layered) markSkipped(block);
   }
 }
 
@@ -193,21 +280,25 @@ function addRow(to: i32, from: i32): void {
   addTo(to + 3 * VECTOR, v128.load(from, 3 * VECTOR));
 }
 
-function addColumn(to: i32, from: i32): void {
-  for (let z = 0; z < TILE; z++) store<i32>(to + z * ROW, load<i32>(to + z * ROW) + load<i32>(from + z * 4));
+function addWord(to: i32, from: i32): void {
+  store<i32>(to, load<i32>(to) + load<i32>(from));
 }
 
 export function apply(count: i32): void {
-  for (let i = 0; i < count; i++) {
-    const job = (JOBS + i * JOB_WORDS) * 4;
+  // Backwards, so that it starts with the tiles that are still in the cache.
+  for (let job = (JOBS + (count - 1) * JOB_WORDS) * 4; job >= JOBS * 4; job -= JOB_WORDS * 4) {
     const moved = load<i32>(job, JOB_MOVED * 4);
     if (!moved) continue;
     const page = address(job, JOB_PAGE);
+    const west = address(job, JOB_WEST) + ROW - 4;
+    const east = address(job, JOB_EAST);
     const block = address(job, JOB_BLOCK);
-    for (let offset = 0; offset <= LAST_ROW; offset += ROW) addRow(page + offset, block + ROW + offset);
+    for (let z = firstRow(moved), last = lastRow(moved); z <= last; z++) {
+      addRow(page + z * ROW, block + (z + 1) * ROW);
+      if (moved & 1) addWord(west + z * ROW, block + (BLOCK_WEST + z) * 4);
+      if (moved & 0x8000) addWord(east + z * ROW, block + (BLOCK_EAST + z) * 4);
+    }
     if (moved & 0x10000) addRow(address(job, JOB_NORTH) + LAST_ROW, block);
     if (moved < 0) addRow(address(job, JOB_SOUTH), block + (TILE + 1) * ROW);
-    if (moved & 1) addColumn(address(job, JOB_WEST) + ROW - 4, block + BLOCK_WEST * 4);
-    if (moved & 0x8000) addColumn(address(job, JOB_EAST), block + BLOCK_EAST * 4);
   }
 }

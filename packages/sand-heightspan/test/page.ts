@@ -34,7 +34,11 @@ let sand: Sand;
 let view: SandView;
 
 export async function start(webgpu: boolean) {
-  const canvas = document.querySelector('canvas') as HTMLCanvasElement;
+  scene?.getEngine().dispose();
+  // A canvas keeps the kind of context that it first had.
+  const old = document.querySelector('canvas') as HTMLCanvasElement;
+  const canvas = old.cloneNode() as HTMLCanvasElement;
+  old.replaceWith(canvas);
   const engine = webgpu
     ? await WebGPUEngine.CreateAsync(canvas, { antialias: false })
     : new Engine(canvas, false, { preserveDrawingBuffer: true });
@@ -86,10 +90,4 @@ export async function draw(options: SandViewOptions, eye: number[], target: numb
     String.fromCharCode(byte),
   );
   return { rgba: btoa(pixels.join('')), png: copy.toDataURL() };
-}
-
-/** Replaces the view with one that has seen none of the changes happen. */
-export function showAfresh() {
-  view.dispose();
-  view = showSand(scene, sand);
 }

@@ -56,6 +56,9 @@ export function poseFoot(body: SandBody, frame: number, side: number, x: number,
   body.moveTo(at(x + 1.2 * ahead, surface + y, z + 0.2 * side), turn(0, 0, 1, tilt));
 }
 
+/** Any change to how sand moves changes this, and with it every user's recordings. */
+export const RECORDED_HASH = '7ccb64f9e50bcc57';
+
 /** A bridge, a walker, a bucket, pours, digs and a change of material. `reload` saves and loads it every 50 frames. */
 export function recordedScene(kernel: SandKernel, reload = false) {
   let sand = createSand({ columns: 90, rows: 43, cellSize: 0.02, depth: 0.14, kernel });

@@ -84,6 +84,34 @@ export class SlotPool {
     if (slots !== NONE) slots.length = needed;
   }
 
+  /** The one slot of a piece that is changed in place. */
+  slotOf(key: number): number {
+    let slots = this.slotsOf.get(key);
+    if (!slots) this.slotsOf.set(key, (slots = [this.addSlot()]));
+    return slots[0];
+  }
+
+  dataOf(slot: number): Float32Array {
+    return this.batches[Math.floor(slot / this.slotsPerBatch)].data;
+  }
+
+  startOf(slot: number): number {
+    return (slot % this.slotsPerBatch) * this.slotFloats;
+  }
+
+  /** Uploads some floats of a slot. Those from `drawn` on are padding. */
+  upload(slot: number, from: number, to: number, drawn = to): void {
+    const batch = this.batches[Math.floor(slot / this.slotsPerBatch)];
+    const start = this.startOf(slot);
+    const gpuBuffer = batch.buffer.getBuffer();
+    if (gpuBuffer)
+      batch.mesh
+        .getEngine()
+        .updateDynamicVertexBuffer(gpuBuffer, batch.data.subarray(start + from, start + to), 4 * (start + from));
+    this.uploadedBytes += 4 * (to - from);
+    growBounds(batch, start + from, start + drawn);
+  }
+
   dispose(): void {
     for (const { mesh, buffer } of this.batches.splice(0)) {
       mesh.dispose();
@@ -106,19 +134,15 @@ export class SlotPool {
 
   /** What a slot does not need is zeroed, and those triangles have no area. */
   private write(slot: number, source: Float32Array, from: number, to: number): void {
-    const batch = this.batches[Math.floor(slot / this.slotsPerBatch)];
-    const start = (slot % this.slotsPerBatch) * this.slotFloats;
-    const target = batch.data.subarray(start, start + this.slotFloats);
-    target.set(source.subarray(from, to));
-    target.fill(0, to - from);
-    const gpuBuffer = batch.buffer.getBuffer();
-    if (gpuBuffer) batch.mesh.getEngine().updateDynamicVertexBuffer(gpuBuffer, target, 4 * start);
-    this.uploadedBytes += target.byteLength;
-    growBounds(batch, source, from, to);
+    const start = this.startOf(slot);
+    const data = this.dataOf(slot);
+    data.set(source.subarray(from, to), start);
+    data.fill(0, start + to - from, start + this.slotFloats);
+    this.upload(slot, 0, this.slotFloats, to - from);
   }
 }
 
-function growBounds({ mesh, min, max }: Batch, source: Float32Array, from: number, to: number): void {
+function growBounds({ mesh, min, max, data: source }: Batch, from: number, to: number): void {
   let { x: minX, y: minY, z: minZ } = min;
   let { x: maxX, y: maxY, z: maxZ } = max;
   for (let at = from; at < to; at += VERTEX) {

@@ -5,9 +5,9 @@ import type { SpanGrid } from '../grid/span-grid';
 import { writeBlocks, type BlockStyle } from '../mesh/blocks';
 import { MeshChanges } from '../mesh/changes';
 import { writeFiller } from '../mesh/filler';
-import { GroundMesher } from '../mesh/ground';
+import { GroundMesher, WHOLE_TILE } from '../mesh/ground';
 import { SheetMesher } from '../mesh/sheets';
-import { gridIndices, quadIndices, VertexList } from '../mesh/vertex-list';
+import { gridIndices, quadIndices, VERTEX, VertexList } from '../mesh/vertex-list';
 import { SlotPool } from './slot-pool';
 
 /** How a field is drawn: a dot on each span, a box for each span, a smooth surface, or that with four times the triangles. */
@@ -33,7 +33,8 @@ export class Surface {
   private fillerIsStale = true;
   private readonly ground: GroundMesher;
   private readonly sheets: SheetMesher;
-  private readonly gridList = new VertexList();
+  private readonly patch = { ...WHOLE_TILE };
+  private readonly side: number;
   private readonly quadList = new VertexList();
   private readonly isSmooth: boolean;
   private readonly style: BlockStyle;
@@ -44,7 +45,7 @@ export class Surface {
     private readonly showRock: boolean,
     createMesh: () => Mesh,
   ) {
-    const side = mode === 'subdivided' ? 2 * TILE : TILE;
+    const side = (this.side = mode === 'subdivided' ? 2 * TILE : TILE);
     this.grids = new SlotPool(createMesh, (side + 1) ** 2, gridIndices(side), 60);
     this.quads = createQuadPool(createMesh);
     this.filler = createQuadPool(createMesh, 32);
@@ -80,15 +81,20 @@ export class Surface {
   }
 
   private remeshGround(tile: number): void {
-    const { ground, gridList, quadList, detailed } = this;
-    ground.read(tile);
-    const isDetailed = ground.isFlat ? 0 : 1;
-    this.fillerIsStale ||= isDetailed !== detailed[tile];
-    detailed[tile] = isDetailed;
+    const { ground, grids, quadList, detailed, side } = this;
+    if (detailed[tile] && !this.isSmooth) return;
+    const patch = detailed[tile] ? this.changes.patchOf(tile, this.patch) : WHOLE_TILE;
+    ground.read(tile, patch);
+    if (!detailed[tile] && ground.isFlat) return;
+    this.fillerIsStale ||= !detailed[tile];
+    detailed[tile] = 1;
     if (!this.isSmooth) return;
-    gridList.length = quadList.length = 0;
-    if (isDetailed) ground.write(this.mode === 'subdivided', gridList, quadList);
-    this.grids.put(tile, gridList);
+
+    const slot = grids.slotOf(tile);
+    const row = (side + 1) * VERTEX;
+    quadList.length = 0;
+    ground.write(side > TILE, grids.dataOf(slot), grids.startOf(slot), quadList);
+    grids.upload(slot, ((patch.firstZ * side) / TILE) * row, ((patch.lastZ * side) / TILE + 1) * row);
     // A tile's skirt has a key of its own, as it changes with the ground.
     this.quads.put(-tile, quadList);
   }

@@ -95,8 +95,9 @@ export class Eroder {
   private followUp(tile: number, job: number): void {
     const { grid } = this;
     const { stride } = grid;
-    const columns = grid.heap.words[job + JOB_MOVED] & 0xffff;
-    const rows = grid.heap.words[job + JOB_MOVED] >>> 16;
+    const moved = grid.heap.words[job + JOB_MOVED] | grid.heap.words[job + JOB_LAYERED];
+    const columns = moved & 0xffff;
+    const rows = moved >>> 16;
     if (columns === 0) return;
     grid.markChanged(tile);
     grid.awake.add(tile);

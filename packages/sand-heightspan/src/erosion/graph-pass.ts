@@ -1,7 +1,7 @@
 import type { Falling } from '../flow/falling';
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { BLOCK_SKIPPED, BOTTOM, FALL_HEIGHT, FIRM, FLOOR, MAX_DROP, NEXT, SKY, TILE, TOP } from '../grid/layout';
-import { JOB_BLOCK, JOB_EAST, JOB_MOVED, JOB_NORTH, JOB_PAGE, JOB_SOUTH, JOB_WEST } from '../grid/layout';
+import { BLOCK_SKIPPED, BOTTOM, FALL_HEIGHT, FIRM, FLOOR, NEXT, SKY, TILE, TOP } from '../grid/layout';
+import { JOB_BLOCK, JOB_EAST, JOB_LAYERED, JOB_NORTH, JOB_PAGE, JOB_SOUTH, JOB_WEST } from '../grid/layout';
 import { breakWall, ceilingOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { Rule } from './rule';
@@ -31,7 +31,7 @@ function pocketReached(words: Int32Array, ground: number, floor: number, top: nu
 }
 
 /**
- * Erodes the columns that the kernel skips: those that have, or touch, several pockets. The rule is the same, on a
+ * Erodes the sand that the kernel skips: in upper pockets, or up against a solid. The rule is the same, on a
  * graph whose edges join pockets that are open to each other. Both kernels share this pass.
  */
 export class GraphPass {
@@ -62,7 +62,7 @@ export class GraphPass {
     jobs[at] = job;
   }
 
-  /** Plans the transfers, and adds the columns that they leave to each job's flags. */
+  /** Plans the transfers, and notes in each job the columns and rows that they leave. */
   plan(rule: Rule): void {
     for (let i = 0; i < this.tileCount; i++) this.planTile(this.tiles[i], this.jobs[i], rule);
     this.tileCount = 0;
@@ -97,7 +97,8 @@ export class GraphPass {
     const startSquared = start * start;
     let moved = 0;
     for (let z = 0; z < TILE; z++) {
-      for (let bits = words[skipped + z]; bits; bits &= bits - 1) {
+      const row = words[skipped + z];
+      for (let bits = (row & 0xffff) | (row >>> 16); bits; bits &= bits - 1) {
         const x = 31 - Math.clz32(bits & -bits);
         const cell = z * TILE + x;
         const ground = page + cell;
@@ -105,11 +106,9 @@ export class GraphPass {
         const west = x > 0 ? ground - 1 : words[job + JOB_WEST] + cell + 15;
         const south = z < 15 ? ground + TILE : words[job + JOB_SOUTH] + x;
         const north = z > 0 ? ground - TILE : words[job + JOB_NORTH] + 15 * TILE + x;
-        // No sand can drop further than to the lowest ground beside it, which rules out most pockets at once.
-        const lowest = Math.min(words[east], words[west], words[south], words[north]);
-        for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+        for (let pocket = row & (1 << x) ? ground : words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
           const top = words[pocket + TOP];
-          if (top - lowest <= start >> 1) continue;
+
           const floor = words[pocket + FLOOR];
           if (top === floor) continue;
           const dE = dropInto(words, east, floor, top);
@@ -134,7 +133,7 @@ export class GraphPass {
         }
       }
     }
-    words[job + JOB_MOVED] |= moved;
+    words[job + JOB_LAYERED] = moved;
   }
 
   private planPocket(words: Int32Array, pocket: number, place: number, stop: number): void {
@@ -149,9 +148,8 @@ export class GraphPass {
     let sum = 0;
     let squares = 0;
     for (let direction = 0; direction < 4; direction++) {
-      const drop = Math.min(drops[direction], MAX_DROP);
-      sum += drop;
-      squares += drop * drop;
+      sum += drops[direction];
+      squares += drops[direction] * drops[direction];
     }
     const wanted = 0.24 * (1 - stop / Math.sqrt(squares));
     const isAll = wanted * sum >= loose;
@@ -159,7 +157,8 @@ export class GraphPass {
     let left = loose;
     let at = this.length;
     for (let direction = 0; direction < 4; direction++) {
-      const drop = Math.min(drops[direction], MAX_DROP);
+      const drop = drops[direction];
+      if (drop === 0) continue;
       sum -= drop;
       // Where all of it goes, the last share takes what rounding left, so that an emptied bucket is empty.
       const share = isAll && sum === 0 ? left : (weight * drop) | 0;

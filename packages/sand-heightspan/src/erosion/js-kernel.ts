@@ -10,8 +10,10 @@ import {
   BLOCK_WEST,
   BLOCK_WORDS,
   FIRM,
+  FLOOR,
   JOB_BLOCK,
   JOB_EAST,
+  JOB_LAYERED,
   JOB_MOVED,
   JOB_NORTH,
   JOB_PAGE,
@@ -19,23 +21,39 @@ import {
   JOB_WEST,
   JOB_WORDS,
   JOBS,
-  MAX_DROP,
+  LEAST_LOOSE,
+  MOST_LOOSE,
   NEXT,
   PLANE,
+  ROUNDING,
   TILE,
 } from '../grid/layout';
-import { breakWall } from '../grid/pockets';
+import { breakWall, ceilingOf } from '../grid/pockets';
 import type { Kernel } from './kernel';
 
 const { fround, max, min, sqrt } = Math;
 const RATE = fround(0.24);
 const NEARLY_ALL = fround(0.99999);
 const LAST = TILE - 1;
+const MAGIC = 1.5 * 2 ** 23;
+
+/** Rounds to the nearest whole number, and ties to even, as the float32 sum does. */
+function share(weight: number, drop: number): number {
+  return (fround(fround(weight * drop) + MAGIC) - MAGIC) | 0;
+}
+
+function hasUpperSand(words: Int32Array, ground: number): boolean {
+  for (let pocket = words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+    if (words[pocket] > words[pocket + FLOOR]) return true;
+  }
+  return false;
+}
 
 function flowTile(words: Int32Array, job: number, start: number, stop: number, wall: number): number {
   const page = words[job + JOB_PAGE];
   const block = words[job + JOB_BLOCK];
   const startSquared = fround(start * start);
+  const layered = words[job + JOB_LAYERED] !== 0;
   let moved = 0;
   words.fill(0, block, block + BLOCK_WORDS);
   for (let cell = 0; cell < PLANE; cell++) {
@@ -46,32 +64,36 @@ function flowTile(words: Int32Array, job: number, start: number, stop: number, w
     const west = x > 0 ? at - 1 : words[job + JOB_WEST] + cell + LAST;
     const south = z < LAST ? at + TILE : words[job + JOB_SOUTH] + x;
     const north = z > 0 ? at - TILE : words[job + JOB_NORTH] + LAST * TILE + x;
-    if (words[at + NEXT] | words[east + NEXT] | words[west + NEXT] | words[south + NEXT] | words[north + NEXT]) {
-      words[block + BLOCK_SKIPPED + z] |= 1 << x;
-      continue;
-    }
+    const top = words[at];
+    if (layered && hasUpperSand(words, at)) words[block + BLOCK_SKIPPED + z] |= 0x10000 << x;
+    // Sand that reaches a ceiling beside it may be stopped by it, or spill onto the solid: that is the graph pass's job.
+    const isHemmed =
+      layered &&
+      top + ROUNDING >
+        min(ceilingOf(words, east), ceilingOf(words, west), ceilingOf(words, south), ceilingOf(words, north));
     const bits = (1 << x) | (0x10000 << z);
-    if (wall > 0 && breakWall(words, at, min(words[east], words[west], words[south], words[north]), wall))
+    if (wall > 0 && !isHemmed && breakWall(words, at, min(words[east], words[west], words[south], words[north]), wall))
       moved |= bits;
 
-    const top = words[at];
-    const dE = min(max(top - words[east], 0), MAX_DROP);
-    const dW = min(max(top - words[west], 0), MAX_DROP);
-    const dS = min(max(top - words[south], 0), MAX_DROP);
-    const dN = min(max(top - words[north], 0), MAX_DROP);
+    const dE = fround(max(top - words[east], 0));
+    const dW = fround(max(top - words[west], 0));
+    const dS = fround(max(top - words[south], 0));
+    const dN = fround(max(top - words[north], 0));
     const slopeSquared = fround(fround(fround(dE * dE) + fround(dW * dW)) + fround(fround(dS * dS) + fround(dN * dN)));
     if (slopeSquared <= startSquared) continue;
+    if (isHemmed) words[block + BLOCK_SKIPPED + z] |= 1 << x;
+    const loose = top - words[at + FIRM];
+    if (isHemmed || loose < LEAST_LOOSE) continue;
 
     const excess = fround(1 - fround(stop / fround(sqrt(slopeSquared))));
     const drops = fround(fround(dE + dW) + fround(dS + dN));
-    const most = fround(fround(NEARLY_ALL * fround(top - words[at + FIRM])) / drops);
+    const most = fround(fround(NEARLY_ALL * (min(loose, MOST_LOOSE) - ROUNDING)) / drops);
     const weight = min(fround(RATE * excess), most);
-    const qE = fround(weight * dE) | 0;
-    const qW = fround(weight * dW) | 0;
-    const qS = fround(weight * dS) | 0;
-    const qN = fround(weight * dN) | 0;
+    const qE = share(weight, dE);
+    const qW = share(weight, dW);
+    const qS = share(weight, dS);
+    const qN = share(weight, dN);
     const out = qE + qW + qS + qN;
-    if (out === 0) continue;
     const change = block + TILE + cell;
     words[change] -= out;
     words[x < LAST ? change + 1 : block + BLOCK_EAST + z] += qE;

@@ -49,21 +49,26 @@ export const JOB_WEST = 2;
 export const JOB_SOUTH = 3;
 export const JOB_NORTH = 4;
 export const JOB_BLOCK = 5;
-/** In: 1 where the tile or a neighbour has columns with several pockets. */
+/** In: 1 where the tile or a neighbour has upper pockets. Out: like JOB_MOVED, for the graph pass. */
 export const JOB_LAYERED = 6;
 /** Out: a bit for each column (low half) and row (high half) that sand left. */
 export const JOB_MOVED = 7;
 export const JOB_WORDS = 8;
 
-// A block: the change of each height in rows -1 to 16, what leaves east and west, and the cells left to the graph pass.
+// A block: the change of each height in rows -1 to 16, what leaves east and west, and a word for each row that says
+// what is left to the graph pass: a bit for each column's ground pocket (low half) and upper pockets (high half).
 export const BLOCK_EAST = (TILE + 2) * TILE;
 export const BLOCK_WEST = BLOCK_EAST + TILE;
 export const BLOCK_SKIPPED = BLOCK_WEST + TILE;
 export const BLOCK_WORDS = BLOCK_SKIPPED + TILE;
 
-/** A plane of scratch for the kernel. Word 0 stays unused, so that 0 can mean no pocket. */
+/** Scratch for the kernel. Word 0 stays unused, so that 0 can mean no pocket. */
 export const SCRATCH = 16;
-export const JOBS = SCRATCH + PLANE;
+export const JOBS = SCRATCH + 10 * PLANE;
 
-/** Drops count as at most this, which keeps them exact in float32. */
-export const MAX_DROP = 1 << 24;
+/** Rounding four shares to the nearest unit can move this much more than was meant, so as much is kept back. */
+export const ROUNDING = 2;
+/** With less loose sand than this, no share would round to a unit. */
+export const LEAST_LOOSE = ROUNDING + 4;
+/** The most that leaves a column in a sweep. It keeps the shares small enough to round by adding 1.5 · 2^23. */
+export const MOST_LOOSE = 1 << 21;

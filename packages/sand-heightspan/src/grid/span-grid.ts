@@ -1,5 +1,5 @@
 import type { Heap } from './heap';
-import { FIRM, FLOOR, GROUND_PAGE, JOB_WORDS, JOBS, NEXT, PLANE, TILE, TOP, UPPER_PAGE, WALL } from './layout';
+import { FIRM, FLOOR, GROUND_PAGE, JOB_WORDS, JOBS, NEXT, PACKED, PLANE, TILE, TOP, UPPER_PAGE, WALL } from './layout';
 import { ceilingOf } from './pockets';
 import { TileSet } from './tile-set';
 
@@ -155,7 +155,18 @@ export class SpanGrid {
     const { words } = this.heap;
     const page = this.pages[tile];
     const flat = this.flatPageOf(tile);
-    for (let i = 0; i < GROUND_PAGE; i++) if (words[page + i] !== words[flat + i]) return false;
+
+    for (let cell = 0; cell < PLANE; cell++) {
+      const at = page + cell;
+      const firm = words[at + FIRM] ^ words[flat + cell + FIRM];
+      if (
+        (words[at + TOP] ^ words[flat + cell + TOP]) |
+        (words[at + FLOOR] ^ words[flat + cell + FLOOR]) |
+        firm |
+        words[at + PACKED]
+      )
+        return false;
+    }
     return true;
   }
 
@@ -164,7 +175,8 @@ export class SpanGrid {
     const { provisional } = this;
     for (let i = provisional.count - 1; i >= 0; i--) {
       const tile = provisional.list[i];
-      if (this.awake.has(tile)) continue;
+      // A tile beside a body is needed again in the next sweep.
+      if (this.awake.has(tile) || this.isBesideAwake(tile)) continue;
       provisional.removeAt(i);
       if (!this.isOwn(tile) || !this.isPristine(tile)) continue;
       this.freePages.push(this.pages[tile]);
@@ -224,6 +236,11 @@ export class SpanGrid {
     if (changed.count === 0) return;
     for (const watcher of this.watchers) for (let i = 0; i < changed.count; i++) watcher.add(changed.list[i]);
     changed.clear();
+  }
+
+  private isBesideAwake(tile: number): boolean {
+    const { awake, stride } = this;
+    return awake.has(tile + 1) || awake.has(tile - 1) || awake.has(tile + stride) || awake.has(tile - stride);
   }
 
   private createFlatPage(width: number, length: number): number {

@@ -1,7 +1,7 @@
 import { FLOOR, NEXT, PLANE, TILE, TOP } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
 import { TileSet } from '../grid/tile-set';
-import { HALO } from './ground';
+import { HALO, type Patch } from './ground';
 import { isCovered } from './sheets';
 
 const BLOCK_TILES = 256;
@@ -16,8 +16,10 @@ export class MeshChanges {
   /** Tiles at or beside any change. */
   readonly nearby: TileSet;
   private readonly changed: TileSet;
-  /** Marks the tiles that have sand in upper pockets. */
-  private readonly covered: Uint8Array;
+  /** For each tile in `ground`, its first and last vertex along x and then z that look different. */
+  private readonly patches: Uint8Array;
+  /** For each tile, a bit for each column (low half) and row (high half) that has sand in an upper pocket. */
+  private readonly covered: Int32Array;
   /** For each tile, the number of its copy, counting from 1. */
   private readonly copyOf: Int32Array;
   private readonly blocks: Int32Array[] = [];
@@ -28,7 +30,8 @@ export class MeshChanges {
     this.changed = grid.watch();
     this.ground = new TileSet(tiles);
     this.nearby = new TileSet(tiles);
-    this.covered = new Uint8Array(tiles);
+    this.patches = new Uint8Array(4 * tiles);
+    this.covered = new Int32Array(tiles);
     this.copyOf = new Int32Array(tiles);
   }
 
@@ -41,13 +44,13 @@ export class MeshChanges {
     for (let i = 0; i < changed.count; i++) {
       const tile = changed.list[i];
       const cells = this.compare(tile);
-      this.covered[tile] = this.findCover(tile) ? 1 : 0;
+      this.covered[tile] = this.findCover(tile);
       for (let z = -1; z <= 1; z++) {
         for (let x = -1; x <= 1; x++) {
           const other = tile + z * grid.stride + x;
           if (grid.pages[other] === grid.wallPage) continue;
           nearby.add(other);
-          if (cells & seenFrom(x) && (cells >>> 16) & seenFrom(z)) ground.add(other);
+          if (cells) this.growPatch(other, cells, x, z);
         }
       }
     }
@@ -58,11 +61,40 @@ export class MeshChanges {
   hasSheets(tile: number): boolean {
     const { covered } = this;
     const south = tile + this.grid.stride;
-    return (covered[tile] | covered[tile + 1] | covered[south] | covered[south + 1]) !== 0;
+    return (covered[tile] | (covered[tile + 1] & 1) | (covered[south] & 0x10000) | (covered[south + 1] & 1)) !== 0;
+  }
+
+  /** The part of a tile in `ground` that has to be meshed again. */
+  patchOf(tile: number, out: Patch): Patch {
+    out.firstX = this.patches[4 * tile];
+    out.lastX = this.patches[4 * tile + 1];
+    out.firstZ = this.patches[4 * tile + 2];
+    out.lastZ = this.patches[4 * tile + 3];
+    return out;
   }
 
   dispose(): void {
     this.grid.unwatch(this.changed);
+  }
+
+  /** Adds what a change to `cells` shades in a tile that lies (x, z) tiles from it. */
+  private growPatch(tile: number, cells: number, x: number, z: number): void {
+    const { grid, patches, ground } = this;
+    const firstX = Math.max(0, lowestBit(cells) - x * TILE - HALO);
+    const firstZ = Math.max(0, lowestBit(cells >>> 16) - z * TILE - HALO);
+    let lastX = Math.min(TILE, 31 - Math.clz32(cells & 0xffff) - x * TILE + HALO);
+    let lastZ = Math.min(TILE, 15 - Math.clz32(cells) - z * TILE + HALO);
+    if (firstX > lastX || firstZ > lastZ) return;
+    // The vertices beyond the edge of the field all follow its last column.
+    if (grid.pages[tile + 1] === grid.wallPage) lastX = TILE;
+    if (grid.pages[tile + grid.stride] === grid.wallPage) lastZ = TILE;
+    const at = 4 * tile;
+    const isFirst = !ground.has(tile);
+    ground.add(tile);
+    if (isFirst || firstX < patches[at]) patches[at] = firstX;
+    if (isFirst || lastX > patches[at + 1]) patches[at + 1] = lastX;
+    if (isFirst || firstZ < patches[at + 2]) patches[at + 2] = firstZ;
+    if (isFirst || lastZ > patches[at + 3]) patches[at + 3] = lastZ;
   }
 
   /** Gives a bit for each column (low half) and row (high half) where the ground differs from the copy, and renews it. */
@@ -87,15 +119,16 @@ export class MeshChanges {
     return cells;
   }
 
-  private findCover(tile: number): boolean {
+  private findCover(tile: number): number {
     const { pages, upperCounts, heap } = this.grid;
     const { words } = heap;
-    if (upperCounts[tile] === 0) return false;
-    for (let ground = pages[tile], end = ground + PLANE; ground < end; ground++) {
-      for (let pocket = words[ground + NEXT]; pocket; pocket = words[pocket + NEXT])
-        if (isCovered(words, pocket)) return true;
+    let cells = 0;
+    for (let cell = 0, page = pages[tile], left = upperCounts[tile]; left > 0; cell++) {
+      for (let pocket = words[page + cell + NEXT]; pocket; pocket = words[pocket + NEXT], left--) {
+        if (isCovered(words, pocket)) cells |= (1 << (cell & 15)) | (0x10000 << (cell >> 4));
+      }
     }
-    return false;
+    return cells;
   }
 }
 
@@ -104,7 +137,6 @@ function summarise(words: Int32Array, ground: number): number {
   return words[ground + TOP] ^ Math.imul(words[ground + FLOOR], 0x9e3779b1);
 }
 
-/** The columns or rows of a tile that the mesh of the tile before it (-1), its own (0) or the next (1) reads. */
-function seenFrom(side: number): number {
-  return side === 0 ? 0xffff : side < 0 ? (2 << HALO) - 1 : (0xffff << (TILE - HALO)) & 0xffff;
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
 }

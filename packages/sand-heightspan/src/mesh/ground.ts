@@ -14,12 +14,22 @@ const CLIFF = 1.5;
 /** A subdivided tile's heights, with one more all round for its normals. */
 const FINE = 2 * TILE + 3;
 
+/** A rectangle of a tile's vertices, by column. The last ones are in it. */
+export interface Patch {
+  firstX: number;
+  lastX: number;
+  firstZ: number;
+  lastZ: number;
+}
+
+export const WHOLE_TILE: Readonly<Patch> = { firstX: 0, lastX: TILE, firstZ: 0, lastZ: TILE };
+
 /**
  * Meshes the ground pockets of a tile as a grid, with a vertex over each column's centre. A vertex depends only on the
  * columns near it, so neighbouring tiles agree on their shared edge to the bit.
  */
 export class GroundMesher {
-  /** Whether all the columns that shape the tile are untouched. */
+  /** Whether all the columns that shape the patch are untouched. */
   isFlat = true;
   private hasRock = false;
   private readonly tops = new Float32Array(WINDOW * WINDOW);
@@ -29,13 +39,15 @@ export class GroundMesher {
   private readonly fine = new Float32Array(FINE * FINE);
   /** Shade, kind and disturbance at each column. */
   private readonly looks = new Float32Array(3 * (TILE + 1) * (TILE + 1));
+  private patch = WHOLE_TILE;
   private x0 = 0;
   private z0 = 0;
 
   constructor(private readonly grid: SpanGrid) {}
 
-  /** Reads the columns round a tile. Beyond the edge of the field, the last column goes on. */
-  read(tile: number): void {
+  /** Reads the columns round a patch of a tile. Beyond the edge of the field, the last column goes on. */
+  read(tile: number, patch = WHOLE_TILE): void {
+    this.patch = patch;
     const { grid, tops, floors } = this;
     const { words } = grid.heap;
     const { depth, columns, rows } = grid;
@@ -43,10 +55,11 @@ export class GroundMesher {
     const z0 = (this.z0 = grid.tileZ(tile));
     let differences = 0;
     let rock = 0;
-    for (let row = 0, at = 0; row < WINDOW; row++) {
+    for (let row = patch.firstZ; row <= patch.lastZ + 2 * HALO; row++) {
+      let at = row * WINDOW + patch.firstX;
       const z = Math.min(Math.max(z0 + row - HALO, 0), rows - 1);
       // In runs that stay on one page.
-      for (let x = x0 - HALO, end = x + WINDOW; x < end;) {
+      for (let x = x0 + patch.firstX - HALO, end = x0 + patch.lastX + HALO + 1; x < end;) {
         const step = x >= 0 && x < columns ? 1 : 0;
         const stop = step ? Math.min(end, (x | 15) + 1, columns) : x + 1;
         let ground = grid.groundAt(Math.min(Math.max(x, 0), columns - 1), z);
@@ -64,8 +77,8 @@ export class GroundMesher {
     this.isFlat = (differences | rock) === 0;
   }
 
-  /** Writes the grid of the tile last read, and the walls down to the bed where it meets the edge of the field. */
-  write(subdivided: boolean, out: VertexList, walls: VertexList): void {
+  /** Writes the patch last read into the tile's grid at `start`, and the walls down to the bed where it meets the edge of the field. */
+  write(subdivided: boolean, data: Float32Array, start: number, walls: VertexList): void {
     const heights = this.hasRock ? this.sinkRock() : this.tops;
     this.shade(heights);
     if (subdivided) this.subdivide(heights);
@@ -75,15 +88,16 @@ export class GroundMesher {
     const shift = subdivided ? 1 : 0;
     const side = TILE << shift;
     const spacing = TILE / side;
-    const start = out.extend((side + 1) * (side + 1) * VERTEX);
-    const { data } = out;
+    const firstColumn = this.patch.firstX << shift;
+    const lastColumn = this.patch.lastX << shift;
     const { looks, grid, x0 } = this;
     const { columns } = grid;
-    for (let row = 0, at = start; row <= side; row++) {
+    for (let row = this.patch.firstZ << shift; row <= this.patch.lastZ << shift; row++) {
+      let at = start + (row * (side + 1) + firstColumn) * VERTEX;
       const z = stretch(this.z0 + row * spacing, grid.rows);
       const north = (row >> shift) * (TILE + 1);
       const south = ((row + shift) >> shift) * (TILE + 1);
-      for (let column = 0; column <= side; column++, at += VERTEX) {
+      for (let column = firstColumn; column <= lastColumn; column++, at += VERTEX) {
         const here = first + row * stride + column;
         const normalX = source[here - 1] - source[here + 1];
         const normalZ = source[here - stride] - source[here + stride];
@@ -124,8 +138,10 @@ export class GroundMesher {
   private shade(heights: Float32Array): void {
     const { looks, tops, floors } = this;
     const level = Math.fround(this.grid.depth / UNIT);
-    for (let row = 0, out = 0; row <= TILE; row++) {
-      for (let at = (row + HALO) * WINDOW + HALO, end = at + TILE; at <= end; at++) {
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    for (let row = firstZ; row <= lastZ; row++) {
+      let out = 3 * (row * (TILE + 1) + firstX);
+      for (let at = (row + HALO) * WINDOW + HALO + firstX, end = at + lastX - firstX; at <= end; at++) {
         const height = heights[at];
         const near = cross(heights, at, 2, 2 * WINDOW) - 4 * height;
         const straight = cross(heights, at, SHADE_REACH, SHADE_REACH * WINDOW);

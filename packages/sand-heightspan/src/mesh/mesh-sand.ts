@@ -32,6 +32,7 @@ export interface SandMeshOptions {
 export function meshSand(sand: ReadonlySand, { region, subdivided = false }: SandMeshOptions = {}): SandMesh {
   const { grid, origin, cellSize } = worldOf(sand);
   const { column, row, columns, rows } = readRegion(region, grid);
+  const side = subdivided ? 2 * TILE : TILE;
   const ground = new GroundMesher(grid);
   const sheets = new SheetMesher(grid);
   const grids = new VertexList();
@@ -39,12 +40,12 @@ export function meshSand(sand: ReadonlySand, { region, subdivided = false }: San
   for (let z = row & -TILE; z < row + rows; z += TILE) {
     for (let x = column & -TILE; x < column + columns; x += TILE) {
       ground.read(grid.tileAt(x, z));
-      ground.write(subdivided, grids, quads);
+      const start = grids.extend((side + 1) ** 2 * VERTEX);
+      ground.write(subdivided, grids.data, start, quads);
       sheets.write(grid.tileAt(x, z), quads);
     }
   }
 
-  const side = subdivided ? 2 * TILE : TILE;
   const parts = [
     { list: grids, pattern: gridIndices(side), size: (side + 1) ** 2 },
     { list: quads, pattern: quadIndices(1), size: QUAD / VERTEX },

@@ -52,6 +52,7 @@ export class Link {
       copySolidState(state, solid.state);
       Object.assign(solid.raster, window);
       mirror.enlist(solid);
+      mirror.nextId = Math.max(mirror.nextId, id + 1);
     }
   }
 }

@@ -94,15 +94,17 @@ export class App {
 
   /** All that a frame does before it is rendered. */
   update(dt: number): void {
-    const { session, theatre } = this;
+    const { session } = this;
+    if (session && this.screen === 'title') this.runBehindTitle(dt, session);
+    else if (session) this.match.update(dt, session);
     this.menus.update();
-    if (!session) return;
-    if (this.screen === 'match') {
-      this.match.update(dt, session);
-      if (session.status !== 'closed' || this.launching) return;
-      reportProblem(session.closeReason);
-      return this.showTitle();
-    }
+    if (session?.status !== 'closed' || this.launching) return;
+    reportProblem(session.closeReason);
+    this.showTitle();
+  }
+
+  private runBehindTitle(dt: number, session: Session): void {
+    const { theatre } = this;
     if (session.view.phase === 'over') {
       session.rematch();
       theatre.wash();
@@ -162,7 +164,7 @@ export class App {
       }
     };
     this.launch('match', 'Opening the level…', start, () =>
-      notify(`${this.level?.summary} If the size or the up axis is wrong, change it in the menu (Esc).`),
+      notify(`${this.level?.summary} You can change that in the menu (Esc).`),
     );
   }
 

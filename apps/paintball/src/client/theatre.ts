@@ -3,7 +3,7 @@ import { adaptQuality, enableShadows, type Game, type Quality, type Shadows } fr
 import type { Session } from '../net';
 import { muzzleOf } from '../sim';
 import { Balls } from './actors/balls';
-import { loadDoll, type DollData } from './actors/doll';
+import { loadDoll, type DollData } from './actors/doll-model';
 import { Flares } from './actors/flares';
 import { Spray } from './actors/spray';
 import { Troupe } from './actors/troupe';

@@ -1,34 +1,17 @@
-import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
-import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { mergeScene, parseAse, type SceneData } from '@engine/ase-loader';
-import { createModel, type Model } from '@engine/ase-loader/babylon';
+import type { Model } from '@engine/ase-loader/babylon';
 import { clamp, copyVec3 } from '@engine/math';
 import { createText, type TextSprite } from '@engine/render-babylon';
 import { BODY, PISTOL, WEAPONS, type Player } from '../../sim';
 import { wrapAngle } from '../../sim/angles';
-import { assetUrl, fetchAsset } from '../assets';
 import { BodyPaint } from '../shading/body-paint';
-import { makePaintable } from '../shading/wet-paint';
 import type { Workshop } from '../world/stage';
+import { createDollModel, type DollData } from './doll-model';
 import { Gait, type Dance } from './gait';
-
-/** The doll and its low-polygon twin, each merged into one mesh with a bone for every part. */
-export interface DollData {
-  body: SceneData;
-  twin: SceneData;
-}
 
 /** How fast the body turns to the aim, and how fast a jolt dies away, per second. */
 const TURN_RATE = 26;
 const JOLT_RATE = 14;
-
-export async function loadDoll(): Promise<DollData> {
-  const load = async (name: string): Promise<SceneData> =>
-    mergeScene(parseAse(await (await fetchAsset(`doll/${name}.ase`)).arrayBuffer()), { skinned: true });
-  const [body, twin] = await Promise.all([load('doll'), load('doll-shadow')]);
-  return { body, twin };
-}
 
 /** One player's figure. */
 export class Doll {
@@ -37,33 +20,20 @@ export class Doll {
   /** Where the gun in its hand ends, in the world. */
   readonly muzzle = new Vector3();
   private readonly body: Model;
-  private readonly twin: Model;
   private readonly label: TextSprite;
   private readonly joints: Record<'chest' | 'pistol' | 'marker' | 'pistolMuzzle' | 'markerMuzzle', number>;
   private yaw = 0;
   private lean = 0;
 
-  constructor({ scene, shadows, palette }: Workshop, data: DollData, team: number) {
+  constructor(workshop: Workshop, data: DollData, team: number) {
+    const { scene } = workshop;
     this.gait = new Gait(data.body);
     this.paint = new BodyPaint(scene);
     const names = ['chest', 'pistol', 'marker', 'pistolMuzzle', 'markerMuzzle'];
     const indices = names.map((name) => [name, data.body.nodes.findIndex((node) => node.name === name)]);
     this.joints = Object.fromEntries(indices);
 
-    const material = ({ name }: { name: string }): StandardMaterial => {
-      const made = new StandardMaterial(name, scene);
-      made.diffuseTexture = new Texture(assetUrl('doll/doll.png'), scene);
-      if (name === 'team') made.diffuseColor = palette.colors[team];
-      return makePaintable(made, palette, this.paint.patch);
-    };
-    this.body = createModel(scene, data.body, { material, animationGroups: false });
-    this.twin = createModel(scene, data.twin, { animationGroups: false });
-    this.twin.root.parent = this.body.root;
-    const [mesh] = this.body.meshes;
-    mesh.receiveShadows = true;
-    shadows.setCasting(mesh, true);
-    shadows.setStandIn(mesh, this.twin.meshes[0]);
-
+    this.body = createDollModel(workshop, data, team, this.paint.patch);
     this.label = createText(scene, '', { size: 0.17, font: '700 40px system-ui, sans-serif' });
     this.label.mesh.parent = this.body.root;
     this.label.position.y = BODY.height + 0.25;
@@ -80,7 +50,7 @@ export class Doll {
 
   setLabel(text: string): void {
     this.label.text = text;
-    this.label.mesh.isVisible = text !== '';
+    if (this.label.mesh.isEnabled(false) !== (text !== '')) this.label.mesh.setEnabled(text !== '');
   }
 
   /** Knocks the chest back by this many radians. */
@@ -102,7 +72,6 @@ export class Doll {
     const spare = holdsPistol ? joints.marker : joints.pistol;
     gait.pose.scales.fill(0, spare * 3, spare * 3 + 3);
     body.applyPose(gait.pose);
-    this.twin.applyPose(gait.pose);
     body.nodes[holdsPistol ? joints.pistolMuzzle : joints.markerMuzzle]
       .computeWorldMatrix(true)
       .getTranslationToRef(this.muzzle);

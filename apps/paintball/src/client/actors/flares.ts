@@ -42,7 +42,9 @@ export class Flares {
       light.diffuse.set(1, 0.56, 0.3);
       light.specular = light.diffuse;
       const glow = createSprite(scene, null, { color: '#ffb070', additive: true });
-      return { id: -1, light, glow, stick: stick.createInstance('flare'), puffsDue: 0 };
+      const torch = { id: -1, light, glow, stick: stick.createInstance('flare'), puffsDue: 0 };
+      putOut(torch);
+      return torch;
     });
     const rising = { direction: UP, spread: 0.5, speed: 0.7, gravity: -0.6 };
     this.smoke = createBursts(scene, { ...rising, count: 1, softness: 1, size: 0.12, endSize: 1.1, life: 2.6 });
@@ -54,7 +56,7 @@ export class Flares {
     for (const torch of this.torches) {
       const flare = flares.find(({ id }) => id === torch.id);
       if (flare) this.burn(torch, flare, dt, daylight);
-      else putOut(torch);
+      else if (torch.id >= 0) putOut(torch);
     }
     for (const flare of flares) {
       if (this.torches.some(({ id }) => id === flare.id)) continue;
@@ -72,6 +74,7 @@ export class Flares {
     const { light, glow, stick } = torch;
     const { age, brightness, position } = flare;
     const flicker = 1 + 0.05 * Math.sin(age * 31) + 0.04 * Math.sin(age * 17.3);
+    if (torch.id < 0) for (const mesh of [stick, glow.mesh]) mesh.setEnabled(true);
     torch.id = flare.id;
     copyVec3(position, light.position);
     light.intensity = lerp(2.6, 1, daylight) * brightness * flicker;
@@ -81,10 +84,8 @@ export class Flares {
     else this.axis.set(Math.sin(age * 14), Math.cos(age * 14), 0);
     Quaternion.FromUnitVectorsToRef(UP, this.axis, (stick.rotationQuaternion ??= new Quaternion()));
     addScaledVec3(position, this.axis, -FLARE.radius * 0.6, stick.position);
-    stick.isVisible = true;
     addScaledVec3(position, this.axis, 0.05, glow.position);
     glow.size = lerp(0.3, 1.1, brightness) * flicker;
-    glow.opacity = 1;
 
     // Particles are unlit, so the smoke is given the colour that the flare or the day would give it.
     const { color } = this.puff;
@@ -101,6 +102,7 @@ export class Flares {
 
 function putOut(torch: Torch): void {
   torch.id = -1;
-  torch.light.intensity = torch.glow.opacity = 0;
-  torch.stick.isVisible = false;
+  torch.light.intensity = 0;
+  torch.glow.mesh.setEnabled(false);
+  torch.stick.setEnabled(false);
 }

@@ -3,7 +3,8 @@ import type { ThirdPersonCamera } from '@engine/render-babylon';
 import { muzzleOf, PISTOL, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
 import type { View } from '../../net';
 import type { Workshop } from '../world/stage';
-import { Doll, type DollData } from './doll';
+import { Doll } from './doll';
+import type { DollData } from './doll-model';
 import type { Dance } from './gait';
 
 /** Nearer to the camera than this, your own doll would fill the view. */

@@ -65,7 +65,11 @@ export function surfaces(pictures: BaseTexture): Patch {
         vec3 drift = sin(vPositionW.xzy * 0.53 + 1.7 * sin(vPositionW.zxx * 0.31));
         albedo *= 1.0 + 0.06 * drift.x * drift.y + vec3(0.05, 0.02, 0.0) * drift.z;
         int look = int(vLook.x);
-        if (look == ${lookOf('grass')}) albedo *= 0.9 + 0.05 * clamp(sin(vPositionW.z * 2.992) * 6.0, -1.0, 1.0);
+        float mown = clamp(sin(vPositionW.z * 2.992) * 6.0, -1.0, 1.0) * max(0.0, 1.0 - fwidth(vPositionW.z) * 3.0);
+        if (look == ${lookOf('grass')}) albedo *= 0.9 + 0.05 * mown;
+        // Under a roof there is no sun to tell floor from wall, so plain faces are tinted by the way that they face.
+        vec3 wallTint = vec3(0.9 + dot(paintNormal, vec3(0.1, 0.0, 0.16)) + 0.3 * min(0.0, paintNormal.y));
+        if (look == ${lookOf('plain')}) albedo *= mix(wallTint, vec3(0.92, 0.8, 0.62), smoothstep(0.5, 0.8, paintNormal.y));
         if (look == ${lookOf('team0')}) albedo *= mix(teamColor0, vec3(1.0), 0.2) * 1.2;
         if (look == ${lookOf('team1')}) albedo *= mix(teamColor1, vec3(1.0), 0.2) * 1.2;
         baseColor.rgb *= albedo;`,

@@ -2,7 +2,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { createAudio, type Clip, type Voice } from '@engine/audio';
 import { attachAudio } from '@engine/audio/babylon';
 import { isSegmentBlocked, type Bsp } from '@engine/bsp';
-import { addScaledVec3, copyVec3, createVec3, type Vec3Like } from '@engine/math';
+import { addScaledVec3, copyVec3, createVec3, distanceVec3, type Vec3Like } from '@engine/math';
 import { PISTOL, teamOf, type Flare, type GameEvent } from '../../sim';
 import type { View } from '../../net';
 import { assetUrl } from '../assets';
@@ -29,6 +29,8 @@ const SOUNDS = {
 type Sound = keyof typeof SOUNDS;
 
 const UP = createVec3(0, 1, 0);
+/** Beyond this many times its full-volume distance, a sound is lost among the nearer ones. */
+const EARSHOT = 6;
 /** How much a hedge or a wall muffles, from 0 to 1. */
 const MUFFLING = 0.7;
 
@@ -42,7 +44,10 @@ export class Soundscape {
   private readonly hisses = new Map<number, { voice: Voice; at: Vec3Like }>();
   private hasMusic = false;
 
-  constructor(scene: Scene, ears: Vec3Like) {
+  constructor(
+    scene: Scene,
+    private readonly ears: Vec3Like,
+  ) {
     attachAudio(this.audio, scene, { at: ears });
   }
 
@@ -128,6 +133,7 @@ export class Soundscape {
   /** `distance` is how far the sound carries at full volume. */
   private playAt(sound: Sound, position: Vec3Like, distance: number, volume = 1): void {
     const clips = this.clips.get(sound);
-    if (clips) this.audio.play(clips, { at: copyVec3(position, createVec3()), distance, volume, pitchVariation: 0.07 });
+    if (!clips || distanceVec3(position, this.ears) > distance * EARSHOT) return;
+    this.audio.play(clips, { at: copyVec3(position, createVec3()), distance, volume, pitchVariation: 0.07 });
   }
 }

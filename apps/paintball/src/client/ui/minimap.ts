@@ -61,7 +61,7 @@ export class Minimap {
     }
     this.begin(this.ground);
     floors.forEach((path, level) => {
-      this.ground.fillStyle = `hsl(228 26% ${84 - level * 5.6}%)`;
+      this.ground.fillStyle = `hsl(228 26% ${84 - level * (this.arena.seed === null ? 3 : 5.6)}%)`;
       this.ground.fill(path);
     });
     this.splatsDrawn = 0;
@@ -77,7 +77,9 @@ export class Minimap {
     const { screen } = this;
     screen.reset();
     screen.drawImage(this.ground.canvas, 0, 0);
+    screen.globalCompositeOperation = 'source-atop';
     screen.drawImage(this.veil.canvas, 0, 0);
+    screen.globalCompositeOperation = 'source-over';
     screen.lineWidth = 2.5;
     screen.lineJoin = 'round';
     for (const { position } of view.flares) this.mark(position, 4, '#ffd83d', '#c2560a');

@@ -7,6 +7,7 @@ import { createSprite, type Sprite } from '@engine/render-babylon';
 /** An arena's lanterns, which come on as the daylight goes. */
 export class Lanterns {
   private readonly lamps: { light: PointLight; halo: Sprite }[];
+  private glow = NaN;
 
   constructor(scene: Scene, centres: readonly Vec3Like[]) {
     this.lamps = centres.map((position) => {
@@ -20,7 +21,10 @@ export class Lanterns {
 
   update(daylight: number): void {
     const glow = clamp(1.5 - daylight * 3, 0, 1);
+    if (glow === this.glow) return;
+    this.glow = glow;
     for (const { light, halo } of this.lamps) {
+      halo.mesh.setEnabled(glow > 0);
       light.intensity = glow * 0.9;
       halo.opacity = glow * 0.7;
     }

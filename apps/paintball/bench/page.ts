@@ -1,0 +1,128 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { median, report, type Table } from '@engine/test-kit/bench';
+import { hasChromium, launchChromium, serveFolder, type Browser } from '@engine/test-kit/browser';
+import { DIST, Tab } from '../test/page/tab';
+import { muteDrawing, playFrames } from './page-player';
+
+const MEGABYTE = 1e6;
+const FRAMES = 900;
+
+async function openTab(browser: Browser, url: string): Promise<Tab> {
+  const tab = await Tab.open(browser, url, { width: 320, height: 180, settings: { quality: 'high' } });
+  if (!process.env.GPU) await tab.run(muteDrawing);
+  return tab;
+}
+
+async function startMatch(tab: Tab, time: string): Promise<void> {
+  await tab.run(async (app, wanted) => {
+    app.settings.change({ time: wanted });
+    await app.launched;
+    document.getElementById('play')?.click();
+    await app.launched;
+    await app.game.ready();
+  }, time);
+}
+
+async function measureSize(tab: Tab): Promise<Table> {
+  await tab.page.waitForLoadState('networkidle');
+  const fetched = await tab.run(() => performance.getEntriesByType('resource').map(({ name }) => name));
+  const paths = new Set(
+    ['/index.html', ...fetched.map((url) => new URL(url).pathname)].filter((path) => path.includes('.')),
+  );
+  const kinds = {
+    Script: /\.js$/,
+    'Page and styles': /\.(html|css)$/,
+    Textures: /textures/,
+    Doll: /doll\//,
+    Sounds: /sound\//,
+    All: /./,
+  };
+  return {
+    title: 'The paintball page: download before play',
+    method:
+      'Every file that a first visit fetches until the title screen is idle, each gzipped. ' +
+      'The music is streamed once a match starts, and the code for online play and for level files loads when it is used.',
+    columns: ['Files', 'Count', 'kB gzipped'],
+    rows: Object.entries(kinds).map(([kind, pattern]) => {
+      const sizes = [...paths]
+        .filter((path) => pattern.test(path))
+        .map((path) => gzipSync(readFileSync(join(DIST, path))).length);
+      return [kind, sizes.length, Math.round(sizes.reduce((sum, size) => sum + size, 0) / 1000)];
+    }),
+  };
+}
+
+async function measureScript(tab: Tab): Promise<Table> {
+  const rows = [];
+  for (const time of ['day', 'night']) {
+    await startMatch(tab, time);
+    await tab.run(playFrames, { frames: 1500, dt: 1 / 60, drawEvery: 2 });
+    const { times, mostLights } = await tab.run(playFrames, { frames: FRAMES, dt: 1 / 60, drawEvery: 1 });
+    times.sort((a, b) => a - b);
+    const mean = times.reduce((sum, ms) => sum + ms, 0) / FRAMES;
+    rows.push([time === 'day' ? 'Day' : 'Night', median(times), mean, times[Math.floor(FRAMES * 0.95)], mostLights]);
+  }
+  return {
+    title: 'The paintball page: script time a frame',
+    method:
+      `${FRAMES} frames of a 4 v 4 Turf match at the highest quality, from its 22nd second, with the player running round the plaza, firing and throwing flares. ` +
+      'A frame is timed from the input to the last WebGL call: simulation, seven bots, paint, sand, culling, shadows, sound and HUD. ' +
+      (process.env.GPU
+        ? ''
+        : 'Each draw call is made with a count of zero, so that the software renderer does not take the processor from the page.'),
+    columns: ['Arena', 'Median ms', 'Mean ms', '95th percentile ms', 'Most shadowed lights'],
+    rows,
+    renderer: process.env.GPU ? 'Chromium, WebGL2 on a GPU' : 'Chromium, WebGL2 on SwiftShader',
+  };
+}
+
+async function measureMemory(tab: Tab): Promise<Table> {
+  const devtools = await tab.page.context().newCDPSession(tab.page);
+  const rows = [];
+  for (let match = 1; match <= 10; match++) {
+    await startMatch(tab, match % 2 ? 'day' : 'night');
+    await tab.run(playFrames, { frames: 1860, dt: 0.1, drawEvery: 20 });
+    await tab.page.waitForSelector('#results[open]');
+    await devtools.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
+    const { nodes } = await devtools.send('Memory.getDOMCounters');
+    const counts = await tab.run(({ game: { scene, engine } }) => [
+      scene.meshes.length,
+      engine.getLoadedTexturesCache().length,
+    ]);
+    rows.push([
+      `${match}, ${match % 2 ? 'day' : 'night'}`,
+      usedSize / MEGABYTE,
+      backingStorageSize / MEGABYTE,
+      nodes,
+      ...counts,
+    ]);
+  }
+  return {
+    title: 'The paintball page: memory over ten matches',
+    method:
+      'Ten whole 4 v 4 matches in one tab, by turns in the day and the night arena, which is built anew each time. ' +
+      'Each row is read at the results, after a garbage collection. A frame is drawn for every two seconds of play.',
+    columns: ['Match', 'JS heap MB', 'Buffers MB', 'DOM nodes', 'Meshes', 'GPU textures'],
+    rows,
+    renderer: 'Chromium',
+  };
+}
+
+if (hasChromium()) {
+  const parts = { size: measureSize, script: measureScript, memory: measureMemory };
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+  const [site, browser] = await Promise.all([serveFolder(DIST), launchChromium()]);
+  try {
+    const tab = await openTab(browser, site.url);
+    for (const [name, measure] of Object.entries(parts)) {
+      if (wanted.includes(name)) await report('paintball', await measure(tab));
+    }
+    if (tab.errors.length > 0) throw new Error(tab.errors.join('\n'));
+  } finally {
+    await browser.close();
+    await site.close();
+  }
+}

@@ -1,7 +1,8 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import type { Engine } from '@babylonjs/core/Engines/engine.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { enableShadows } from '@engine/render-babylon';
+import { enableShadows, type ShadowStats } from '@engine/render-babylon';
 import { CASES, paintLights } from '../test/shadows/cases';
 import { checkCase, createJudge, type CaseResult } from '../test/shadows/check';
 import type { Score } from '../test/shadows/oracle';
@@ -64,6 +65,8 @@ export function frameTimes(
   options: MazeOptions & Canvas & { frames: number; rounds: number; peer?: boolean },
 ): Promise<FrameTimes> {
   return withEngine(options, async (engine) => {
+    // Babylon spends a uniform buffer on each light, and there are about 12. Without them WebGL can take more lights.
+    if (!engine.isWebGPU && options.lights > 9) (engine as Engine).disableUniformBuffers = true;
     const ours = createMazeScene(engine, options);
     const { stats } = enableShadows(ours.scene);
     const contenders = [ours];
@@ -108,23 +111,57 @@ export function mazeScores(options: MazeOptions & Canvas): Promise<{ volumes: Sc
   });
 }
 
-/** The mean milliseconds that the shadows take of the main thread, with 16 lights and 50 moving casters. */
-export function cpuTime(
-  options: Canvas & { frames: number; warmups: number },
-): Promise<{ milliseconds: number; shadowedLights: number }> {
-  return withEngine(options, async (engine) => {
-    const { scene, pose } = createMazeScene(engine, { lights: 16, movers: 50 });
-    const { stats } = enableShadows(scene);
-    await settle(scene);
-    let total = 0;
-    for (let frame = -options.warmups; frame < options.frames; frame++) {
-      pose(frame);
-      drawFrame(scene);
-      if (frame >= 0) total += stats.milliseconds;
-      await finish(engine);
-    }
-    return { milliseconds: total / options.frames, shadowedLights: stats.shadowedLights };
-  });
+const crowds: Partial<Record<Api, ReturnType<typeof createCrowd>>> = {};
+
+/** The shadows run in two places: before the camera's render targets, and in each draw of a material. Both are timed. */
+async function createCrowd(api: Api): Promise<MazeScene & { stats: ShadowStats; clock: Float64Array }> {
+  const maze = createMazeScene(await createEngine(api, 32, 18), { lights: 16, movers: 50 });
+  const { scene } = maze;
+  const clock = new Float64Array(1);
+  scene.onBeforeRenderTargetsRenderObservable.add(() => void (clock[0] -= performance.now()));
+  const { stats } = enableShadows(scene);
+  scene.onBeforeRenderTargetsRenderObservable.add(() => void (clock[0] += performance.now()));
+  const plugin = scene.meshes[0].material?.pluginManager?.getPlugin('ShadowLightLoop');
+  if (!plugin) throw new Error('The material has no light loop.');
+  const bind = plugin.hardBindForSubMesh.bind(plugin);
+  plugin.hardBindForSubMesh = (buffer, from, engine, subMesh) => {
+    clock[0] -= performance.now();
+    bind(buffer, from, engine, subMesh);
+    clock[0] += performance.now();
+  };
+  await settle(scene);
+  return { ...maze, stats, clock };
+}
+
+/**
+ * The milliseconds that the shadows take of the main thread, with 16 lights and 50 moving casters: the median over
+ * batches of ten frames, since the page's clock is coarse. The scene is kept between calls.
+ * `dry` drops the draws at the WebGL context, so that a software renderer can warm the code up.
+ */
+export async function cpuTime({
+  frames,
+  warmups = 0,
+  dry,
+  api = 'webgl2',
+}: Canvas & { frames: number; warmups?: number; dry?: boolean }): Promise<{
+  milliseconds: number;
+  shadowedLights: number;
+}> {
+  const { scene, pose, stats, clock } = await (crowds[api] ??= createCrowd(api));
+  const engine = scene.getEngine() as Engine;
+  const draws = { drawArrays: () => undefined, drawElements: () => undefined };
+  if (dry) Object.assign(engine._gl, draws);
+  const batches: number[] = [];
+  for (let frame = -warmups; frame < frames; frame++) {
+    if (frame % 10 === 0) clock[0] = 0;
+    pose(frame);
+    drawFrame(scene);
+
+    if (frame >= 0 && frame % 10 === 9) batches.push(clock[0] / 10);
+    if (!dry || frame % 10 === 0) await finish(engine);
+  }
+  if (dry) for (const name of Object.keys(draws)) Reflect.deleteProperty(engine._gl, name);
+  return { milliseconds: median(batches), shadowedLights: stats.shadowedLights };
 }
 
 /** Scores each kind of caster, material and camera against the ray oracle. */

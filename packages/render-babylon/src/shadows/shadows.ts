@@ -9,8 +9,9 @@ import type { ShadowCulling } from './plan/layer-plan';
 /** Options of {@link enableShadows}. */
 export interface ShadowOptions {
   /**
-   * Chooses the meshes that cast, including those added later. It is asked each frame.
-   * @defaultValue every opaque mesh, apart from those at infinite distance or with `metadata.castsShadows` false
+   * Chooses the meshes that cast, including those added later. It is asked each frame, but not about
+   * meshes at infinite distance, such as a sky box.
+   * @defaultValue every opaque mesh, apart from those with `metadata.castsShadows` false
    */
   casts?: (mesh: AbstractMesh) => boolean;
   /** Chooses the meshes that shadows fall on. It is asked each frame; instances follow their source. @defaultValue the mesh's `receiveShadows` */

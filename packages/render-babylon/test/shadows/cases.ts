@@ -24,6 +24,10 @@ import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
 import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';
 import { ImageProcessingPostProcess } from '@babylonjs/core/PostProcesses/imageProcessingPostProcess.js';
+import { MotionBlurPostProcess } from '@babylonjs/core/PostProcesses/motionBlurPostProcess.js';
+import '@babylonjs/core/Rendering/prePassRendererSceneComponent.js';
+import '@babylonjs/core/Engines/WebGPU/Extensions/engine.multiRender.js';
+import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PassPostProcess } from '@babylonjs/core/PostProcesses/passPostProcess.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { ShadowOptions, Shadows } from '@engine/render-babylon';
@@ -39,13 +43,15 @@ export class Yard {
   material: Material;
   options: ShadowOptions = {};
   oracle: Partial<OracleScene> = {};
+  /** Runs between Babylon's own pictures and the shadows. */
+  beforeShadows?: () => Promise<void>;
   /** Runs once the shadows are on. */
   prepare?: (shadows: Shadows) => void;
   /** Moves the scene into the state that is checked. The shadows see a frame before it. */
   change?: (done: boolean) => void;
 
-  constructor(engine: AbstractEngine, rightHanded = false) {
-    const scene = (this.scene = createScene(engine, [1, 6, -9], [0, 0.5, 0], rightHanded));
+  constructor(engine: AbstractEngine, rightHanded = false, floatingOrigin = false) {
+    const scene = (this.scene = createScene(engine, [1, 6, -9], [0, 0.5, 0], rightHanded, floatingOrigin));
     this.camera = scene.activeCamera as FreeCamera;
     this.lights = [
       new PointLight('red', new Vector3(-3, 5, -1), scene),
@@ -120,10 +126,11 @@ function skin(yard: Yard, column: Mesh): void {
   yard.change = (done) => top.setRotation(new Vector3(0, 0, done ? 1.3 : -0.4));
 }
 
-/** Each case arranges a yard. A name that starts with "right-handed" gets a right-handed scene. */
+/** Each case arranges a yard. Those named for a kind of scene are given one. */
 export const CASES: Record<string, (yard: Yard) => unknown> = {
   'closed casters': (yard) => yard.furnish(),
   'right-handed': (yard) => yard.furnish(),
+  'floating origin': (yard) => yard.furnish(),
   'open sheets, lit from both sides': (yard) => {
     yard.add(CreateGround('roof', { width: 3, height: 3, subdivisions: 3 }, yard.scene), [-2, 2, 0]).rotation.x =
       Math.PI;
@@ -164,6 +171,14 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     }
   },
   skinned: (yard) => skin(yard, bendyColumn(yard)),
+  'skinned, and bent into the light from beyond it': (yard) => {
+    const column = bendyColumn(yard);
+    skin(yard, column);
+    Object.assign(column, { isVisible: false, alwaysSelectAsActiveMesh: false }).position.x = 200;
+    yard.change = (done) => column.skeleton?.bones[0].setPosition(new Vector3(done ? -200 : 0, 0, 0));
+    yard.prepare = (shadows) => shadows.setCasting(column, true);
+    yard.oracle.casters = [column];
+  },
   'skinned receiver that does not cast': (yard) => {
     const [column, box] = [bendyColumn(yard), yard.box([-1.5, 4, -1])];
     skin(yard, column);
@@ -211,7 +226,12 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     const away = new Vector3(700, 90, -500);
     for (const node of [...yard.scene.meshes, ...yard.lights.slice(0, 2), yard.camera]) node.position.addInPlace(away);
   },
-  'a short range across one large mesh': (yard) => {
+  'a light beneath the hills': (yard) => {
+    CASES['smooth hills under a low sun'](yard);
+    yard.floor.position.y = -2;
+    Object.assign(yard.lights[0], { range: 30 }).position.set(0, -1, 0);
+  },
+  'smooth hills under a low sun': (yard) => {
     const terrain = CreateGround('terrain', { width: 24, height: 24, subdivisions: 40 }, yard.scene);
     const positions = (terrain.getVerticesData('position') ?? []).map((v, i, all) =>
       i % 3 === 1 ? 0.7 + 0.7 * Math.sin(all[i - 1] * 1.7) * Math.cos(all[i + 1] * 1.3) : v,
@@ -309,6 +329,22 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     new ImageProcessingPostProcess('tone', 1, yard.camera).samples = 4;
     new PassPostProcess('copy', 1, yard.camera);
   },
+  'a pre-pass, and a cut-out drawn in it': (yard) => {
+    CASES['on a cut-out'](yard);
+    new MotionBlurPostProcess('blur', yard.scene, 1, yard.camera).motionStrength = 0;
+  },
+  'several materials on one mesh, and levels of detail': (yard) => {
+    const ball = yard.add(CreateSphere('ball', { diameter: 2, segments: 12 }, yard.scene), [2, 1.5, 0]);
+    const coarse = yard.box([2, 1.5, 0]);
+    ball.addLODLevel(1, coarse);
+    const box = yard.box([-2, 1, 0], 2);
+    box.subdivide(3);
+    box.subMeshes.forEach((subMesh, index) => (subMesh.materialIndex = index));
+    box.material = Object.assign(new MultiMaterial('three', yard.scene), {
+      subMaterials: [0, 1, 2].map(() => createMatte(yard.scene)),
+    });
+    yard.oracle.seen = yard.oracle.casters = [yard.floor, coarse, box];
+  },
   'reverse depth': (yard) => [(yard.scene.getEngine().useReverseDepthBuffer = true), yard.furnish()],
   orthographic: (yard) => {
     yard.furnish();
@@ -317,5 +353,7 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
   'frozen materials and meshes': (yard) => {
     for (const mesh of yard.furnish()) mesh.freezeWorldMatrix();
     yard.material.freeze();
+    yard.add((yard.scene.meshes[1] as Mesh).createInstance('copy'), [0, 0.75, -3]);
+    yard.beforeShadows = () => new Promise((resolve) => yard.scene.freezeActiveMeshes(false, resolve));
   },
 };

@@ -45,11 +45,12 @@ export async function checkCase(
   name: string,
   look?: (drawn: Uint8ClampedArray) => void,
 ): Promise<CaseResult> {
-  const yard = new Yard(engine, name.startsWith('right-handed'));
+  const yard = new Yard(engine, name === 'right-handed', name === 'floating origin');
   try {
     CASES[name](yard);
     yard.change?.(true);
     const { on, judge } = await createJudge(yard.scene, yard.lights, yard.oracle);
+    await yard.beforeShadows?.();
     const shadows = enableShadows(yard.scene, yard.options);
     yard.prepare?.(shadows);
     yard.change?.(false);

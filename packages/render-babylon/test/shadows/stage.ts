@@ -31,8 +31,14 @@ export async function createEngine(
   return engine;
 }
 
-export function createScene(engine: AbstractEngine, eye: Triple, target: Triple, rightHanded = false): Scene {
-  const scene = new Scene(engine);
+export function createScene(
+  engine: AbstractEngine,
+  eye: Triple,
+  target: Triple,
+  rightHanded = false,
+  useFloatingOrigin = false,
+): Scene {
+  const scene = new Scene(engine, { useFloatingOrigin });
   scene.useRightHandedSystem = rightHanded;
   scene.useConstantAnimationDeltaTime = true;
   scene.clearColor = new Color4(0, 0, 0, 1);

@@ -9,7 +9,7 @@ import type { Painter } from './painter';
  */
 export type ShadowDebugView = 'volumes' | 'silhouettes' | 'overdraw';
 
-const HEAT = [1 / 16, 1 / 48, 1 / 128];
+const HEAT = [1 / 32, 1 / 85, 1 / 255];
 
 /** Draws the frame's volumes again, into the camera's picture. `lens` is the camera's projection matrix. */
 export function drawDebugView(
@@ -37,7 +37,8 @@ export function drawDebugView(
     const { slot, region, batches } = plan.passes[i];
     for (let channel = 0; channel < 3; channel++) {
       const hue = 0.55 + 0.45 * Math.cos(slot * 2.4 + channel * 2.1);
-      colour[channel] = view === 'overdraw' ? HEAT[channel] : hue * (asLines ? 1 : 0.12);
+      colour[channel] =
+        view === 'overdraw' ? HEAT[channel] : hue * (asLines ? 1 : Math.max(0.12 / plan.passCount, 0.008));
     }
     painter.scissor(fillsTarget && !asLines ? region.scissor : undefined);
     for (const volumes of batches) if (volumes.count > 0) painter.draw(program, volumes, asLines);

@@ -117,7 +117,8 @@ export class Adoption {
 function dropShaders(mesh: AbstractMesh): void {
   mesh.resetDrawCache();
   // Among frozen active meshes, one that still knows its material never asks it for a new shader.
-  if ('_internalMeshDataInfo' in mesh) (mesh as Mesh)['_internalMeshDataInfo']._effectiveMaterial = null;
+  const drawing = (mesh as Mesh)['_internalMeshDataInfo'];
+  if (drawing) drawing._effectiveMaterial = null;
   // A mirrored instance is drawn by itself, with shaders of its own.
   for (const instance of (mesh as Mesh).instances ?? []) instance.resetDrawCache();
 }

@@ -5,6 +5,7 @@ import type { ShadowCulling } from '../plan/layer-plan';
 import type { Projection } from '../plan/projection';
 import { isInRange } from '../plan/region';
 import { FrameList } from '../scene/frame-list';
+import { hasTrueBounds } from '../scene/mesh-records';
 import { HEADER_VECTORS, LIGHT_VECTORS, MAX_LIGHTS, TABLE_VECTORS } from './light-loop';
 import { LightState } from './light-state';
 
@@ -76,7 +77,7 @@ export class LightSet {
   findLights(mesh: AbstractMesh, byRange: boolean, out: Int32Array): void {
     const { box } = this;
     const cullsByRange =
-      byRange && !mesh.hasInstances && !mesh.skeleton && !mesh.morphTargetManager && !mesh.doNotSyncBoundingInfo;
+      byRange && !mesh.hasInstances && !mesh.skeleton && !mesh.morphTargetManager && hasTrueBounds(mesh);
     let found = this.bits[0];
     if (cullsByRange) {
       const { centerWorld: centre, extendSizeWorld: half } = mesh.getBoundingInfo().boundingBox;

@@ -54,6 +54,7 @@ export class VolumePlanner {
     const { list, probe, light } = this;
     const { eye } = this.projection;
     const { shape, inverse } = placement;
+    placement.finishPose();
     if (!placement.hasInverse) placement.invert();
     if (!(inverse[9] < Infinity)) return;
     const holdsLight = source[3] === 1 && contains(placement.box, source);

@@ -2,6 +2,11 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 
+/** Whether the application keeps the mesh's bounding box around what is drawn. */
+export function hasTrueBounds(mesh: AbstractMesh): boolean {
+  return !mesh.doNotSyncBoundingInfo && !mesh.alwaysSelectAsActiveMesh;
+}
+
 /** What is known about a mesh. Times are numbers of surveys. */
 export class MeshRecord {
   casting: boolean | undefined = undefined;

@@ -2,7 +2,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Shape } from '../shapes/shape';
 
 /** Writes the centre and half size of the box around a transformed one. */
-export function transformBox(box: Float64Array, m: Float64Array, out: Float64Array): void {
+function transformBox(box: Float64Array, m: Float64Array, out: Float64Array): void {
   for (let axis = 0; axis < 3; axis++) {
     out[axis] = m[axis] * box[0] + m[4 + axis] * box[1] + m[8 + axis] * box[2] + m[12 + axis];
     out[axis + 3] = Math.abs(m[axis]) * box[3] + Math.abs(m[4 + axis]) * box[4] + Math.abs(m[8 + axis]) * box[5];
@@ -49,6 +49,13 @@ export class Placement {
     transformBox(this.shape.box, world, this.box);
     this.hasInverse = false;
     this.texel = -1;
+  }
+
+  /** Readies it to be drawn. */
+  finishPose(): void {
+    if (!this.shape.finishPose) return;
+    this.shape.finishPose();
+    transformBox(this.shape.box, this.world, this.box);
   }
 
   /** Takes a point or a direction into the shape's space, and writes 1 or 0 after it to say which. */

@@ -10,7 +10,7 @@ import { describeRig } from '../shapes/shape-source';
 import type { ShapeStore } from '../shapes/shape-store';
 import { FrameList } from './frame-list';
 import { BLENDED, classify, CUT_OUT, glows, isUnlit, NOT_SOLID, OPAQUE, shownFaces } from './materials';
-import type { MeshRecord, MeshRecords } from './mesh-records';
+import { hasTrueBounds, type MeshRecord, type MeshRecords } from './mesh-records';
 import { Placement } from './placement';
 
 /** The receivers that share one depth buffer and one mask. */
@@ -40,6 +40,9 @@ export interface MeshRules {
   casts?: (mesh: AbstractMesh) => boolean;
   receives?: (mesh: AbstractMesh) => boolean;
 }
+
+/** Half the size of a mesh whose bounds are not kept. */
+const BOUNDLESS = 1e5;
 
 const createPlacement = (): Placement => new Placement();
 const createBox = (): Float64Array => new Float64Array(6);
@@ -106,8 +109,9 @@ export class Survey {
     const standIn = record.standIn ?? shared.standIn;
     const casts =
       chosen ??
-      rules.casts?.(mesh) ??
-      (mesh.infiniteDistance || mesh.metadata?.castsShadows === false ? false : undefined);
+      (mesh.infiniteDistance
+        ? false
+        : (rules.casts?.(mesh) ?? (mesh.metadata?.castsShadows === false ? false : undefined)));
     const seen = record.activeAt === this.time;
     const drawnRecord = drawn === mesh ? record : records.get(drawn);
     const receives =
@@ -170,6 +174,7 @@ export class Survey {
   ): void {
     const shape = count >= 3 ? this.shapes.get(source, start, count, casts) : undefined;
     if (!shape) return;
+    if (layer) shape.finishPose?.();
     const { mesh } = this;
     const anchor = !material && source.parent ? source : mesh;
     const world = anchor.getWorldMatrix().asArray();
@@ -196,7 +201,7 @@ export class Survey {
   /** Babylon's box, with room to spare: it does not follow vertices that a shader moves. */
   private measure(mesh: AbstractMesh): Float64Array {
     const { centerWorld: centre, extendSizeWorld: half } = mesh.getBoundingInfo().boundingBox;
-    const room = Math.max(half.x, half.y, half.z);
+    const room = hasTrueBounds(mesh) ? Math.max(half.x, half.y, half.z) : BOUNDLESS;
     const box = this.boxes.reuse(createBox);
     box[0] = centre.x;
     box[1] = centre.y;

@@ -28,6 +28,8 @@ export class Deformer {
   private readonly skin: Floats[] = [];
   private readonly influences: Float32Array;
   private bones = new Float32Array(0);
+  /** For each bone that moves a vertex: its number, and the least and greatest corner of those vertices at rest. */
+  private reaches: number[][] | undefined;
 
   constructor(private readonly mesh: Mesh) {
     for (const suffix of isSkinned(mesh) ? ['', 'Extra'] : []) {
@@ -86,6 +88,52 @@ export class Deformer {
     }
     if (this.skin.length > 0) this.applyBones(sources, texels);
     shape.refresh();
+  }
+
+  /**
+   * Writes a box that holds the pose without posing a vertex, since each lies among the places to which its bones
+   * would take it. False if more than bones move the mesh.
+   */
+  bound(rest: Float32Array, box: Float64Array): boolean {
+    if (this.skin.length === 0 || this.influences.length > 0) return false;
+    const reaches = (this.reaches ??= this.measureBones(rest));
+    const m = this.bones;
+    for (let axis = 0; axis < 3; axis++) {
+      let min = Infinity;
+      let max = -Infinity;
+      for (let i = 0; i < reaches.length; i++) {
+        const reach = reaches[i];
+        const at = (reach[0] << 4) + axis;
+        let low = m[at + 12];
+        let high = low;
+        for (let k = 0; k < 3; k++) {
+          low += Math.min(m[at + k * 4] * reach[1 + k], m[at + k * 4] * reach[4 + k]);
+          high += Math.max(m[at + k * 4] * reach[1 + k], m[at + k * 4] * reach[4 + k]);
+        }
+        min = Math.min(min, low);
+        max = Math.max(max, high);
+      }
+      box[axis] = (min + max) / 2;
+      box[axis + 3] = (max - min) / 2;
+    }
+    return true;
+  }
+
+  private measureBones(rest: Float32Array): number[][] {
+    const { skin } = this;
+    const reaches: number[][] = [];
+    for (let set = 0; set < skin.length; set += 2) {
+      for (let slot = 0; slot < skin[set].length; slot++) {
+        if (skin[set + 1][slot] === 0) continue;
+        const bone = skin[set][slot];
+        const reach = (reaches[bone] ??= [bone, Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]);
+        for (let k = 0; k < 3; k++) {
+          reach[1 + k] = Math.min(reach[1 + k], rest[(slot >> 2) * 3 + k]);
+          reach[4 + k] = Math.max(reach[4 + k], rest[(slot >> 2) * 3 + k]);
+        }
+      }
+    }
+    return reaches.filter(Boolean);
   }
 
   private applyBones(sources: Uint32Array, texels: Float32Array): void {

@@ -1,5 +1,6 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { checkMesh, weldMesh, type IndexedMesh } from '@engine/math';
+import type { DataTexture } from '../gpu/data-texture';
 import { copyIfChanged, countMorphTargets, Deformer, isSkinned } from './deformer';
 import { Shape } from './shape';
 
@@ -23,6 +24,7 @@ export class ShapeSource {
   /** `rewritten` says that the application changes the positions themselves, so vertices that coincide may part. */
   constructor(
     mesh: Mesh,
+    private readonly texture: DataTexture,
     readonly start: number,
     readonly count: number,
     public rewritten: boolean,
@@ -59,21 +61,31 @@ export class ShapeSource {
     deformer?.pose(rest, this.sources, this.shape);
   }
 
-  /** Tells whether the shape is as it was, has been posed anew, or must be built again. */
-  update(mesh: Mesh): 'same' | 'posed' | 'stale' {
-    if (this.indices !== mesh.geometry?._indices || this.rig !== describeRig(mesh)) return 'stale';
-    if (this.buffer !== mesh.getVertexBuffer('position')) return 'stale';
+  /** Follows the mesh's pose. False if the shape must be built again. */
+  update(mesh: Mesh): boolean {
+    if (this.indices !== mesh.geometry?._indices || this.rig !== describeRig(mesh)) return false;
+    if (this.buffer !== mesh.getVertexBuffer('position')) return false;
     // Nothing announces an update of a vertex buffer, so one that can be updated is compared.
     const positions = this.updatable ? mesh.getVerticesData('position') : null;
     const moved = positions?.length === this.rest.length && copyIfChanged(positions, this.rest, 0);
     if (moved && !this.rewritten) {
       this.rewritten = true;
-      return 'stale';
+      return false;
     }
-    if (!this.deformer || !this.shape || !(this.deformer.readPose() || moved)) return 'same';
-    this.deformer.pose(this.rest, this.sources, this.shape);
-    return 'posed';
+    if (!this.deformer || !this.shape || !(this.deformer.readPose() || moved)) return true;
+    // Most skinned casters are far from every light or out of sight, and a box is enough to find that out.
+    if (!this.rewritten && this.deformer.bound(this.rest, this.shape.box)) this.shape.finishPose = this.pose;
+    else this.pose();
+    return true;
   }
+
+  private readonly pose = (): void => {
+    const { shape } = this;
+    if (!shape) return;
+    shape.finishPose = undefined;
+    this.deformer?.pose(this.rest, this.sources, shape);
+    this.texture.write(shape.texels, shape.base);
+  };
 }
 
 /** A number that changes when bones or morph targets come or go, and is 0 for a mesh with neither. */

@@ -49,19 +49,19 @@ export class ShapeStore {
     let rewritten = false;
     for (let i = list.length - 1; i >= 0; i--) {
       const source = list[i];
-      const state = source.frame === this.frame ? 'same' : source.update(mesh);
+      const isCurrent = source.frame === this.frame || source.update(mesh);
       const { shape } = source;
       source.frame = this.frame;
-      if (state === 'posed' && shape) this.texture.write(shape.texels, shape.base);
+
       const isAskedFor = source.start === start && source.count === count;
-      if (state === 'stale' || (isAskedFor && casts && shape?.casts === false)) {
+      if (!isCurrent || (isAskedFor && casts && shape?.casts === false)) {
         rewritten ||= source.rewritten;
         this.release(source);
         list.splice(i, 1);
       } else if (isAskedFor) return shape;
     }
 
-    const source = new ShapeSource(mesh, start, count, rewritten);
+    const source = new ShapeSource(mesh, this.texture, start, count, rewritten);
     source.frame = this.frame;
     list.push(source);
     try {

@@ -34,6 +34,8 @@ export class Shape {
   readonly edgeClusters: Clusters | undefined;
   /** Where the shape lies in the texture that all shapes share. */
   base = 0;
+  /** Set while only `box` has caught up with a new pose. Call it before the shape is drawn. */
+  finishPose: (() => void) | undefined = undefined;
 
   /** A shape that never casts holds only vertices and faces. */
   constructor(

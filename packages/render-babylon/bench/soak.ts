@@ -1,0 +1,44 @@
+import { report } from '@engine/test-kit/bench';
+import { openPage } from '@engine/test-kit/browser';
+import { hasCorpus, LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
+import type { CaseResult } from '../test/shadows/check';
+import { loadModel, MODELS } from '../test/shadows/corpus';
+import type { Score } from '../test/shadows/oracle';
+import type { PlainMesh } from '../test/shadows/stage';
+
+const GOAL = 0.999;
+const SIZE = { width: 320, height: 180 };
+const VIEWS = 4;
+
+const tab = await openPage(new URL('./page.ts', import.meta.url));
+try {
+  const scores: [string, Score][] = [];
+  const check = async (name: string, { positions, indices }: PlainMesh, kind: string): Promise<void> =>
+    void scores.push([
+      `${name} (${kind})`,
+      await tab.call('checkMesh', { positions, indices }, { ...SIZE, kind, views: VIEWS }),
+    ]);
+  if (hasCorpus()) {
+    for (const name of LEVEL_NAMES) await check(name, await loadLevel(name), 'level');
+    for (const name of MODELS) await check(name, loadModel(name), 'model');
+  }
+  const kinds = 'closed casters|open|manifold|mirrored|instances|^skinned$|morphed|stand-ins|eye inside|smooth hills';
+  scores.push(...Object.entries(await tab.call<Record<string, CaseResult>>('caseScores', SIZE, kinds)));
+
+  await report('shadows', {
+    title: 'Shadows: agreement with rays',
+    method:
+      `Two placed lights and a sun, one to a colour channel, at ${SIZE.width}×${SIZE.height}; corpus meshes are seen from ` +
+      `${VIEWS} seeded views. three-mesh-bvh casts a ray from each visible point to each light. A sample agrees if it is ` +
+      "within 3 of 255 of Babylon's own picture with that light on or off, as the ray says. Samples beside an edge in the " +
+      "rays' picture, and those that the light hardly changes, are left out. The smooth hills are the worst case: a face within a fraction of a degree of edge-on to a light can count as lit. Run `tsx bench/soak.ts` in the package.",
+    columns: ['Scene', 'Samples', 'In shadow', 'Agree (%)'],
+    rows: scores.map(([name, { compared, shadowed, exact }]) => [name, compared, shadowed, (exact * 100).toFixed(3)]),
+    peers: ['three-mesh-bvh'],
+    renderer: await tab.call('renderer'),
+  });
+  if (tab.errors.length > 0 || scores.some(([name, { exact }]) => !(exact >= (name.includes('hills') ? 0.998 : GOAL))))
+    process.exitCode = 1;
+} finally {
+  await tab.close();
+}

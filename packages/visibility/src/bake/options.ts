@@ -44,7 +44,7 @@ export interface BakeOptions {
   /**
    * An opening that is nowhere farther than this from a surface, so a gap up to twice as wide, may be taken for a seam
    * and shut. In metres.
-   * @defaultValue 0.02, and less in a level under 36 m across
+   * @defaultValue 0.03, and less in a level under 36 m across
    */
   tolerance?: number;
   /** A bake that would need more memory than this, in bytes, is refused. @defaultValue 2 GiB */

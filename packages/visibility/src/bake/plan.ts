@@ -68,7 +68,7 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
     cellSize,
     grid,
     chunkTriangles: chunkTriangles ?? Math.max(16, Math.ceil(triangleCount / 2000)),
-    tolerance: Math.max(tolerance ?? finest / 150, epsilon),
+    tolerance: Math.max(tolerance ?? finest / 100, epsilon),
   };
   const sources = meshes.flatMap(({ positions, indices, ...flags }) => [new Float64Array(positions), indices, flags]);
   const sourceHash = hashData(settings, sources.map((source) => hashData(source)).join(''));

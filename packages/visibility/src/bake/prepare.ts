@@ -35,7 +35,7 @@ export function prepare(plan: Plan, onProgress: (share: number) => void): Prepar
   checkMemory(plan, regionCount);
   onProgress(0.1);
 
-  const tileBudget = Math.max(2.5 * Math.max(regionCount, regionBudget(plan)), plan.occluderCount / 6);
+  const tileBudget = Math.max(2 * Math.max(regionCount, regionBudget(plan)), plan.occluderCount / 6);
   refine(root, tileRefinement(tileBudget, Math.min(plan.finest, plan.cellSize ?? Infinity) / 7), margins);
   onProgress(0.25);
 
@@ -62,7 +62,7 @@ export function prepare(plan: Plan, onProgress: (share: number) => void): Prepar
 
 /** The flow takes time in proportion to cells times tiles, so their number has a ceiling. */
 function regionBudget({ occluderCount }: Plan): number {
-  const scale = occluderCount / 45;
+  const scale = occluderCount / 42;
   return Math.min(5000, Math.max(400, scale * Math.sqrt(scale)));
 }
 

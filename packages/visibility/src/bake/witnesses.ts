@@ -9,7 +9,7 @@ import type { Witnesses } from './chunks';
 
 /**
  * Finds which faces a sample of the eye's cells see, to guide the making of chunks. It prefers cells that face the
- * fronts of triangles. A poor sample makes poor chunks, never wrong ones.
+ * fronts of triangles, since players are seldom inside walls. A poor sample makes poor chunks, never wrong ones.
  */
 export function findWitnesses(
   space: Space,
@@ -18,8 +18,12 @@ export function findWitnesses(
   passages: Passages,
   faceCount: number,
 ): Witnesses {
+  const fronts = new Int32Array(cells.count);
+  space.patches.forEach((patches, pocket) => {
+    for (const { flush } of patches) if (Math.abs(flush) === 1) fronts[cells.cellOf[pocket]] += flush;
+  });
   const words = 8;
-  const facing = eyeCells.filter((cell) => passages.isFacing[cell]);
+  const facing = eyeCells.filter((cell) => fronts[cell] > 0);
   const pool = facing.length >= 32 ? facing : eyeCells;
   const count = Math.min(32 * words, pool.length);
   const sample = Array.from({ length: count }, (_, i) => pool[Math.floor((i * pool.length) / count)]);

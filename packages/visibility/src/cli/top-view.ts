@@ -38,7 +38,7 @@ export function drawTopView(pvs: Pvs, meshes: PvsMesh[], view: PvsView, eye: Vec
 
   const width = Math.max(across(max.x) + BORDER, 560);
   const bottom = down(max.z) + BORDER;
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${bottom + CAPTION_HEIGHT}" font-family="sans-serif" font-size="14">
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${bottom + CAPTION_HEIGHT}" font-family="sans-serif" font-size="14" stroke="none">
 <rect width="100%" height="100%" fill="#14171d"/>
 <path fill="${COLOURS.cells}" d="${cells}"/>
 <path fill="none" stroke="${COLOURS.culled}" stroke-width="0.6" d="${[...edges.culled].join('')}"/>

@@ -94,11 +94,9 @@ export class Flow {
     const ways = Array.from({ length: WAYS }, (_, way) => this.listExits(cell, pockets, way));
     for (let octant = 0; octant < 8; octant++) {
       const sides = [0, 1, 2].map((axis) => ways[2 * axis + ((octant >> axis) & 1)]);
-      // Side by side is tighter than all at once, and takes twice as long.
-      for (const list of this.graph.isFacing[cell] ? [...sides, ways[CRACKS]] : [ways[CRACKS].concat(...sides)]) {
-        exits.set(list);
-        if (list.length > 0) this.kernel.follow(octant, exits.byteOffset, list.length, this.source);
-      }
+      const list = ways[CRACKS].concat(...sides);
+      exits.set(list);
+      if (list.length > 0) this.kernel.follow(octant, exits.byteOffset, list.length, this.source);
     }
     return { row: row.slice(), beyond: beyond.slice() };
   }

@@ -17,8 +17,6 @@ interface Exit {
 /** Pockets and the ways between them, as flat arrays. */
 export interface Passages {
   cellCount: number;
-  /** 1 for a cell that touches mostly the fronts of triangles. Players are there, not in the walls or behind them. */
-  isFacing: Uint8Array;
   /** By pocket. */
   cellOf: Int32Array;
   /** The pockets of cell c are `members` from `memberStarts[c]` up to the next start. */
@@ -62,14 +60,9 @@ export function listPassages(space: Space, { cellOf, count: cellCount }: Cells):
   );
   const exitTargets = order.map((exit) => exits[exit].target);
   const exitBoxes = packBoxes(Array.from(order, (exit) => exits[exit].box));
-  const fronts = new Int32Array(cellCount);
-  space.patches.forEach((patches, pocket) => {
-    for (const { flush } of patches) if (Math.abs(flush) === 1) fronts[cellOf[pocket]] += flush;
-  });
-  const isFacing = Uint8Array.from(fronts, (balance) => (balance > 0 ? 1 : 0));
   return {
     cellCount,
-    isFacing,
+
     cellOf,
     memberStarts,
     members,

@@ -11,6 +11,9 @@ export const NO_PLANES = new Float64Array(0);
 export const MOST_DEPTH = 1024;
 const stack = new Int32Array(MOST_DEPTH);
 
+/** A decal, or the point where a ray hit, lies on a wall only to within rounding. */
+const SLACK = 1e-3;
+
 export function setProbe({ min, max }: BoxLike): void {
   probe[0] = min.x;
   probe[1] = min.y;
@@ -37,7 +40,7 @@ export function touchesFrustum(planes: Float64Array, boxes: Float64Array, at: nu
 
 /**
  * Whether the probe touches, within the planes, some space that two rows both see. `branches`, if given, has a 0 for
- * each cut with nothing seen behind it, then likewise for what is in front.
+ * each cut with nothing seen behind it, then likewise for what is in front. This leaves the probe a little larger.
  */
 export function searchProbe(
   tables: Tables,
@@ -48,6 +51,10 @@ export function searchProbe(
 ): boolean {
   const { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, rows } = tables;
   const words = rowWords(tables.cellRows.length, tables.chunkMeshes.length);
+  for (let axis = 0; axis < 3; axis++) {
+    probe[axis] -= SLACK;
+    probe[axis + 3] += SLACK;
+  }
   let size = 0;
   stack[size++] = cutAxes.length > 0 ? 0 : -1;
   while (size > 0) {

@@ -27,15 +27,21 @@ export type LightLike = PointLightLike | DirectionalLightLike;
 export const SHADOW_STEPS = 6;
 
 /** Sets the probe round all that a light reaches. */
-export function probeLight({ position, range = Infinity }: PointLightLike): void {
-  for (let i = 0; i < 6; i += 3) {
-    const reach = i === 0 ? -range : range;
-    probe[i] = position.x + reach;
-    probe[i + 1] = position.y + reach;
-    probe[i + 2] = position.z + reach;
+export function probeLight(light: PointLightLike): void {
+  source[0] = light.position.x;
+  source[1] = light.position.y;
+  source[2] = light.position.z;
+  source[RANGE] = Infinity;
+  if (light.range !== undefined) source[RANGE] = light.range;
+  for (let axis = 0; axis < 3; axis++) {
+    probe[axis] = source[axis] - source[RANGE];
+    probe[axis + 3] = source[axis] + source[RANGE];
   }
 }
 
+/** The light's position and range. */
+const source = new Float64Array(4);
+const RANGE = 3;
 const caster = new Float64Array(6);
 const limits = new Float64Array(6);
 /** How fast each side of the caster's box moves as it is carried down its shadow. */
@@ -50,13 +56,12 @@ export function aimShadow(light: LightLike, box: BoxLike, bounds: Float64Array):
   let reach = bounds[3] - bounds[0] + bounds[4] - bounds[1] + bounds[5] - bounds[2];
   let squaredSpeed = 0;
   if ('position' in light) {
-    const { position, range = Infinity } = light;
     probeLight(light);
+    const range = source[RANGE];
     limits.set(probe);
     for (let axis = 0; axis < 3; axis++) {
-      const from = axis === 0 ? position.x : axis === 1 ? position.y : position.z;
-      speeds[axis] = caster[axis] - from;
-      speeds[axis + 3] = caster[axis + 3] - from;
+      speeds[axis] = caster[axis] - source[axis];
+      speeds[axis + 3] = caster[axis + 3] - source[axis];
       squaredSpeed += Math.max(speeds[axis], -speeds[axis + 3], 0) ** 2;
     }
     if (squaredSpeed > range * range) return false;

@@ -85,7 +85,7 @@ function explore(neighbours: number[][], start: number, goals: Set<number>): Set
 const point = createVec3();
 const direction = createVec3();
 
-/** Whether as many short lines cross from one side to the other as would through a hole a fifth of the tolerance across. */
+/** Whether as many short lines cross from one side to the other as would through a hole a third of the tolerance across. */
 function isSeeThrough(
   space: Space,
   bsp: Bsp,
@@ -94,7 +94,7 @@ function isSeeThrough(
   tolerance: number,
   random: Random,
 ): boolean {
-  const needed = (PROBES * (tolerance / 5) ** 2) / neck.area;
+  const needed = (PROBES * (tolerance / 3) ** 2) / neck.area;
   const slits = neck.slits ?? [];
   let passed = 0;
   for (let probe = 0; probe < PROBES && needed <= PROBES; probe++) {

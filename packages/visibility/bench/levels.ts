@@ -1,0 +1,47 @@
+import { buildBsp, type Bsp } from '@engine/bsp';
+import { createFrustum, frustumFromPortal, type Frustum, type IndexedMesh, type Vec3Like } from '@engine/math';
+import { hasCorpus, LEVEL_NAMES, loadLevel, type LevelName } from '@engine/test-kit/corpus';
+import { mazeMesh } from '@engine/test-kit/maze';
+import { loadOrBakePvs, type Pvs } from '@engine/visibility';
+import { folderCache } from '@engine/visibility/node';
+import { findStandingEyes } from '../src/cli/standing-eyes';
+
+export interface BakedLevel {
+  name: string;
+  mesh: IndexedMesh;
+  bsp: Bsp;
+  pvs: Pvs;
+  eyes: Vec3Like[];
+  seconds: number;
+  processorSeconds: number;
+}
+
+export const NAMES = ['maze', ...(hasCorpus() ? LEVEL_NAMES : [])];
+
+/** Bakes with the defaults. While working on the rest, set PVS_CACHE to a folder to bake only once. */
+export async function bakeLevel(name: string): Promise<BakedLevel> {
+  const maze = name === 'maze' ? mazeMesh() : undefined;
+  const mesh = maze ?? (await loadLevel(name as LevelName));
+  const cache = process.env.PVS_CACHE ? folderCache(process.env.PVS_CACHE) : null;
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  const pvs = await loadOrBakePvs(mesh, { cache });
+  const seconds = (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(usage);
+  const bsp = buildBsp(mesh);
+  // Nobody stands on the hedges.
+  const eyes = findStandingEyes(mesh, bsp, maze?.bounds ?? pvs.eyeBounds, 1000);
+  return { name, mesh, bsp, pvs, eyes, seconds, processorSeconds: (user + system) / 1e6 };
+}
+
+/** A level 16:9 view, 90 degrees wide. */
+export function lookFrom(eye: Vec3Like, yaw: number): Frustum {
+  const [x, z] = [Math.cos(yaw), Math.sin(yaw)];
+  const corner = (right: number, up: number): Vec3Like => ({
+    x: eye.x + 0.1 * (x - right * z),
+    y: eye.y + (0.1 * up * 9) / 16,
+    z: eye.z + 0.1 * (z + right * x),
+  });
+  const frustum = createFrustum();
+  frustum.planes.set(frustumFromPortal(eye, [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)]).planes);
+  return frustum;
+}

@@ -28,7 +28,7 @@ function commit(): bool {
 export function scanDoubles(start: usize, windowEnd: usize, out: usize, id: i32, keyword: usize, columns: i32): i32 {
   let count = 0;
   for (open(start, windowEnd); takeKeyword(keyword); count++) {
-    if (id >= 0 && readIndex() != id + count) break;
+    if (id >= 0 && readIndex() !== id + count) break;
     for (let column = 0; column < columns; column++, out += 8) store<f64>(out, readDecimal());
     if (!commit()) break;
   }
@@ -39,7 +39,7 @@ export function scanDoubles(start: usize, windowEnd: usize, out: usize, id: i32,
 export function scanFloats(start: usize, windowEnd: usize, out: usize, id: i32, keyword: usize, columns: i32): i32 {
   let count = 0;
   for (open(start, windowEnd); takeKeyword(keyword); count++) {
-    if (readIndex() != id + count) break;
+    if (readIndex() !== id + count) break;
     for (let column = 0; column < columns; column++, out += 4) store<f32>(out, column < 3 ? <f32>readDecimal() : 1);
     if (!commit()) break;
   }
@@ -62,10 +62,10 @@ export function scanFaces(
   let count = 0;
   open(start, windowEnd);
   for (let first = at; takeKeyword(keyword); first = at) {
-    if (readIndex() != id + count) break;
+    if (readIndex() !== id + count) break;
     for (let corner = 0; corner < 3; corner++) store<i32>(out + (corner << 2), readCorner(0x41 + corner));
     store<i32>(out, <i32>first + shift, 12);
-    if (columns == 6 && !failed) {
+    if (columns === 6 && !failed) {
       findToken();
       store<i32>(out, takeKeyword(keyword + 32) ? readGroups() : 0, 16);
       findToken();
@@ -102,7 +102,7 @@ export function scanNormals(
       if (!commit()) break;
       count++;
     } else {
-      if (!takeKeyword(keyword + 32) || readIndex() != faceId + faceCount || !commit()) break;
+      if (!takeKeyword(keyword + 32) || readIndex() !== faceId + faceCount || !commit()) break;
       store<i32>(starts + (faceCount++ << 2), before + count);
     }
   }

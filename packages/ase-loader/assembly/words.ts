@@ -1,4 +1,5 @@
 // The tokens and numbers of a window of text. Behind the window lie closing braces, which stop every loop here.
+/* eslint-disable no-loss-of-precision -- AssemblyScript reads these literals as 64-bit integers. */
 
 /** The next byte to read. */
 export let at: usize = 0;
@@ -20,7 +21,7 @@ export function findToken(): void {
     const starsAndQuotes = v128.or(i8x16.eq(bytes, i8x16.splat(0x2a)), i8x16.eq(bytes, i8x16.splat(0x22)));
     const braces = v128.or(i8x16.eq(bytes, i8x16.splat(0x7b)), i8x16.eq(bytes, i8x16.splat(0x7d)));
     const found = i8x16.bitmask(v128.or(starsAndQuotes, braces));
-    if (found != 0) {
+    if (found !== 0) {
       at = p + ctz(found);
       return;
     }
@@ -63,7 +64,7 @@ export function readIndex(): i32 {
   const digits = load<u64>(p) ^ 0x3030303030303030;
   const count = countDigits(digits);
   const next = load<u8>(p + count);
-  if (count == 0 || (next > 32 && next != 0x3a)) failed = true;
+  if (count === 0 || (next > 32 && next !== 0x3a)) failed = true;
   at = p + count + 1;
   return joinDigits(digits, count);
 }
@@ -71,7 +72,7 @@ export function readIndex(): i32 {
 /** An index after a label such as `A:`. */
 export function readCorner(letter: u32): i32 {
   const p = skipSpace();
-  if (load<u16>(p) == (letter | 0x3a00)) at = p + 2;
+  if (load<u16>(p) === (letter | 0x3a00)) at = p + 2;
   return readIndex();
 }
 
@@ -82,14 +83,14 @@ export function readDecimal(): f64 {
   const bytes = v128.load(p);
   const length = <u32>ctz(i8x16.bitmask(i8x16.le_u(bytes, i8x16.splat(32))) | 0x10000);
   at = p + length + 1;
-  const sign = <u32>(load<u8>(p) == 0x2d);
+  const sign = <u32>(load<u8>(p) === 0x2d);
   const others = (i8x16.bitmask(i8x16.gt_u(i8x16.sub(bytes, i8x16.splat(0x30)), i8x16.splat(9))) & ~sign) | 0x30000;
   const point = <u32>ctz(others);
-  if (point - sign - 1 > 7 || length == 16) failed = true;
+  if (point - sign - 1 > 7 || length === 16) failed = true;
   let value = <f64>joinDigits(load<u64>(p + sign) ^ 0x3030303030303030, point - sign);
   if (point < length) {
     const decimals = length - point - 1;
-    if (load<u8>(p + point) != 0x2e || decimals - 1 > 7 || <u32>ctz(others & (others - 1)) != length) failed = true;
+    if (load<u8>(p + point) !== 0x2e || decimals - 1 > 7 || <u32>ctz(others & (others - 1)) !== length) failed = true;
     const power = load<f64>(POWERS_OF_TEN + (decimals << 3));
     value = (value * power + <f64>joinDigits(load<u64>(p + point, 1) ^ 0x3030303030303030, decimals)) / power;
   }
@@ -106,9 +107,9 @@ export function readGroups(): i32 {
       group = group * 10 + byte - 48;
       continue;
     }
-    if (group != 0) groups |= 1 << (group - 1);
+    if (group !== 0) groups |= 1 << (group - 1);
     group = 0;
-    if (byte > 32 && byte != 0x2c) {
+    if (byte > 32 && byte !== 0x2c) {
       at = p;
       break;
     }

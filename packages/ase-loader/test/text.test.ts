@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { LIMITS, parseAse } from '@engine/ase-loader';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -65,6 +66,13 @@ describe('the fast path for lists', () => {
   test.each(Object.entries(WORKLOADS))('agrees with the plain reader across many windows: %s', (_, workload) => {
     const text = [...workload(400_000)].join('\r\n');
     expect(parseAse(text)).toEqual(parseAse(lowerKeywords(text)));
+  });
+
+  test('is not needed: without WebAssembly the result is the same', () => {
+    const script = `console.log(typeof WebAssembly, JSON.stringify(require('./dist/index.cjs').parseAse(fs.readFileSync(0))))`;
+    const options = { input: EVERYTHING, cwd: new URL('..', import.meta.url), encoding: 'utf8' };
+    const printed = execFileSync(process.execPath, ['-e', `delete globalThis.WebAssembly; ${script}`], options);
+    expect(printed).toBe(`undefined ${JSON.stringify(parseAse(EVERYTHING))}\n`);
   });
 
   test('gives every spelling of a number the value that JavaScript does', () => {

@@ -1,4 +1,4 @@
-import type { RowKeyword } from '../text/fast-rows';
+import type { FastRows, RowKeyword } from '../text/fast-rows';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows, toIndex } from '../../read/rows';
@@ -60,7 +60,7 @@ export function readMesh(reader: AseReader, skin: SkinBlock): MeshBlock {
       case 'MESH_NUMVERTEX':
         return readCount(reader, mesh.vertices);
       case 'MESH_VERTEX_LIST':
-        return readVertices(reader, mesh.vertices);
+        return readValues(reader, mesh.vertices, (fast) => fast.doubles(mesh.vertices, 'MESH_VERTEX', true));
       case 'MESH_NUMFACES':
         return readCount(reader, mesh.faces);
       case 'MESH_FACE_LIST':
@@ -74,7 +74,7 @@ export function readMesh(reader: AseReader, skin: SkinBlock): MeshBlock {
       case 'MESH_NUMCVERTEX':
         return readCount(reader, colors().values);
       case 'MESH_CVERTLIST':
-        return readColors(reader, colors().values);
+        return readValues(reader, colors().values, (fast) => fast.floats(colors().values, 'MESH_VERTCOL'));
       case 'MESH_NUMCVFACES':
         return readCount(reader, colors().faces);
       case 'MESH_CFACELIST':
@@ -102,53 +102,21 @@ function readCount(reader: AseReader, rows: Pick<Rows<Int32Array>, 'declared' | 
 }
 
 function readUvPart(reader: AseReader, keyword: KeywordIn<'channel'>, { values, faces }: CornerList): void {
-  if (keyword === 'MESH_TVERTLIST') readUvs(reader, values);
+  if (keyword === 'MESH_TVERTLIST') readValues(reader, values, (fast) => fast.floats(values, 'MESH_TVERT'));
   else if (keyword === 'MESH_TFACELIST') readCornerFaces(reader, faces, 'MESH_TFACE');
   else readCount(reader, keyword === 'MESH_NUMTVERTEX' ? values : faces);
 }
 
-function readVertices(reader: AseReader, rows: Rows<Float64Array>): void {
+/** Reads vertices, UVs without their W, or colours, which get an alpha of 1. */
+function readValues(reader: AseReader, rows: Rows<Float32Array | Float64Array>, scan: (fast: FastRows) => void): void {
   rows.offset = reader.start;
-  reader.block(
-    'rows',
-    () => {
-      const values = reader.numbers(4);
-      const at = rows.add(toIndex(values[0]));
-      const { data } = rows;
-      data[at] = values[1];
-      data[at + 1] = values[2];
-      data[at + 2] = values[3];
-    },
-    (fast) => fast.doubles(rows, 'MESH_VERTEX', true),
-  );
-}
-
-function readUvs(reader: AseReader, rows: Rows<Float32Array>): void {
-  rows.offset = reader.start;
-  reader.block(
-    'rows',
-    () => {
-      const values = reader.numbers(3);
-      const at = rows.add(toIndex(values[0]));
-      rows.data[at] = values[1];
-      rows.data[at + 1] = values[2];
-    },
-    (fast) => fast.floats(rows, 'MESH_TVERT'),
-  );
-}
-
-function readColors(reader: AseReader, rows: Rows<Float32Array>): void {
-  rows.offset = reader.start;
-  reader.block(
-    'rows',
-    () => {
-      const values = reader.numbers(4);
-      const at = rows.add(toIndex(values[0]));
-      for (let i = 0; i < 3; i++) rows.data[at + i] = values[i + 1];
-      rows.data[at + 3] = 1;
-    },
-    (fast) => fast.floats(rows, 'MESH_VERTCOL'),
-  );
+  const written = Math.min(rows.width, 3);
+  const readRow = (): void => {
+    const values = reader.numbers(1 + written);
+    const at = rows.add(toIndex(values[0]));
+    for (let i = 0; i < rows.width; i++) rows.data[at + i] = i < written ? values[i + 1] : 1;
+  };
+  reader.block('rows', readRow, scan);
 }
 
 /** Reads a face's number and three corners. A corner that is missing is out of range, not 0. */

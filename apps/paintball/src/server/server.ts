@@ -66,7 +66,13 @@ export async function startServer({
   }
   const shared = redisUrl ? await (await import('./redis')).connectRedis(redisUrl) : undefined;
   const house = new House({ ...LIMITS, ...limits });
-  const http = createServer({ requestTimeout: 15_000, headersTimeout: 10_000, connectionsCheckingInterval: 5000 });
+  // Idle connections outlast a proxy's usual minute, or one could be closed just as it is reused.
+  const http = createServer({
+    keepAliveTimeout: 65_000,
+    requestTimeout: 15_000,
+    headersTimeout: 10_000,
+    connectionsCheckingInterval: 5000,
+  });
   const colyseus = new Server({
     // Pings are patient, since they queue behind a level on a slow line. Clients notice a dead line sooner.
     transport: new WebSocketTransport({

@@ -50,10 +50,9 @@ test.each([true, false])('a ray finds the nearest of all the spans as boxes (bod
 test("a hit has the slope's normal, and names the body", () => {
   const { sand, body } = scene();
   const hit = createSandHit();
-  sand.raycast(at(0.2, 5, 3.7), at(0, -3, 0), Infinity, hit);
-  expect(hit.point.y).toBeCloseTo(sand.heightAt(0.2, 3.7), 9);
-  expect(hit.normal.y).toBeCloseTo(Math.cos(Math.PI / 6), 1);
-  expect(hit.normal.x).toBeGreaterThan(0.2);
+  const ramp = createSand({ columns: 8, heights: Array.from({ length: 64 }, (_, i) => 0.1 - 0.0075 * (i % 8)) });
+  ramp.raycast(at(0.045, 5, 0.04), at(0, -3, 0), Infinity, hit);
+  expect([hit.point.y, hit.normal.x, hit.normal.y].map((value) => +value.toFixed(4))).toEqual([0.07, 0.6, 0.8]);
   sand.raycast(at(5, 2.5, 4.1), at(-1, 0, 0), Infinity, hit);
   expect(hit.body).toBe(body);
 });

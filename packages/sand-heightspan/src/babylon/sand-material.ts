@@ -6,7 +6,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { createRandom } from '@engine/math';
+import { clamp, createRandom, lerp } from '@engine/math';
 import type { SandMaterial } from '../field/material';
 import type { ReadonlySand } from '../field/types';
 import { GLSL, UNIFORMS, WGSL } from './sand-shader';
@@ -41,7 +41,7 @@ const DRY: Look = {
   sheen: 0,
 };
 const WET: Look = {
-  color: rgb(0.63, 0.52, 0.38),
+  color: rgb(0.74, 0.62, 0.45),
   hollow: rgb(0.25, 0.2, 0.16),
   ripples: 0.5,
   grain: 0.8,
@@ -57,19 +57,32 @@ const SNOW: Look = {
   sheen: 0,
 };
 const MUD: Look = {
-  color: rgb(0.38, 0.28, 0.2),
+  color: rgb(0.53, 0.41, 0.3),
   hollow: rgb(0.25, 0.22, 0.2),
   ripples: 0,
   grain: 0.45,
   glints: 0,
-  sheen: 0.22,
+  sheen: 0.4,
 };
 
-/** The look goes by how a material behaves, so that a changed preset keeps its own. */
+function blend(from: Look, to: Look, share: number): Look {
+  const mix = (a: number, b: number): number => lerp(a, b, clamp(share, 0, 1));
+  const mixColor = (a: SandColor, b: SandColor): SandColor => rgb(mix(a.r, b.r), mix(a.g, b.g), mix(a.b, b.b));
+  return {
+    color: mixColor(from.color, to.color),
+    hollow: mixColor(from.hollow, to.hollow),
+    ripples: mix(from.ripples, to.ripples),
+    grain: mix(from.grain, to.grain),
+    glints: mix(from.glints, to.glints),
+    sheen: mix(from.sheen, to.sheen),
+  };
+}
+
+/** The look goes by how a material behaves, so that it changes smoothly with a slider. */
 export function lookOf({ compaction, cohesion, reposeDegrees }: SandMaterial): Look {
-  if (compaction >= 0.4) return SNOW;
-  if (cohesion === 0) return DRY;
-  return reposeDegrees < 25 ? MUD : WET;
+  const sand = blend(DRY, WET, (cohesion - 0.02) / 0.06);
+  const soil = blend(sand, MUD, Math.min((27 - reposeDegrees) / 9, cohesion / 0.03));
+  return blend(soil, SNOW, (compaction - 0.25) / 0.3);
 }
 
 /** White noise. Its mipmaps fade the grain with distance, so nothing shimmers. */
@@ -86,6 +99,7 @@ export class SandPlugin extends MaterialPluginBase {
   look = DRY;
   ripples = 1;
   outlined = false;
+  grainy = true;
   private points = false;
 
   constructor(
@@ -131,8 +145,9 @@ export class SandPlugin extends MaterialPluginBase {
   override bindForSubMesh(uniforms: UniformBuffer): void {
     const { origin, cellSize } = this.sand;
     const { grain, glints, hollow } = this.look;
+    const detail = this.grainy ? 1 : 0;
     uniforms.updateFloat4('sandGrid', origin.x, origin.z, cellSize, this.outlined ? 1 : 0);
-    uniforms.updateFloat4('sandStyle', this.ripples, grain, glints, 0);
+    uniforms.updateFloat4('sandStyle', detail * this.ripples, detail * grain, detail * glints, 0);
     uniforms.updateFloat4('sandHollow', hollow.r, hollow.g, hollow.b, 0);
     uniforms.setTexture('sandNoise', this.noise);
   }

@@ -31,7 +31,7 @@ sandTint = mix(mix(vec3(0.44, 0.43, 0.42), vec3(0.2, 0.48, 0.78), clamp(vSandLoo
 sandTint = sandTint * (1.0 + sandRough * (0.28 * sandFine.z + 0.1 * sandCoarse.z + 0.04 * sandClumps.z));
 vec2 sandInCell = abs(fract(sandAt.xz) - 0.5);
 float sandEdge = mix(min(sandInCell.x, sandInCell.y), max(sandInCell.x, sandInCell.y), sandLevel);
-sandTint = sandTint * (1.0 - 0.25 * sandGrid.w * smoothstep(0.44 - sandPixel, 0.5, sandEdge) * clamp(1.0 - 1.5 * sandPixel, 0.0, 1.0));
+sandTint = sandTint * (1.0 - 0.25 * sandGrid.w * smoothstep(0.44 - sandPixel, 0.5, sandEdge) * clamp(1.0 - 3.0 * sandPixel, 0.0, 1.0));
 diffuseColor = sandTint;
 baseColor = vec4(baseColor.rgb * mix(sandHollow.rgb, vec3(1.0), vSandLook.x), baseColor.a);
 

@@ -5,6 +5,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { EngineError } from '@engine/math';
 import { worldOf } from '../field/internals';
+import type { SandMaterial } from '../field/material';
 import type { ReadonlySand } from '../field/types';
 import type { SpanGrid } from '../grid/span-grid';
 import { writeSection } from '../mesh/blocks';
@@ -92,6 +93,7 @@ class View implements SandView {
   private readonly section: SlotPool;
   private readonly sectionList = new VertexList();
   private sectionIsStale = true;
+  private lookedAt?: SandMaterial;
   private surface?: Surface;
   private detach?: () => void;
 
@@ -108,6 +110,7 @@ class View implements SandView {
     this.noise = createNoise(scene);
     const whole = createSandMaterial('sand, uncut', scene, sand, this.noise);
     this.plugins = [createSandMaterial('sand', scene, sand, this.noise), whole];
+    whole.grainy = false;
     this.grains = new Grains(createFieldMesh('falling sand', whole.material, sand), falling);
     this.section = createQuadPool(() => createFieldMesh('sand section', whole.material, sand), 32);
     const beforeRender = scene.onBeforeRenderObservable.add(() => this.update());
@@ -192,7 +195,8 @@ class View implements SandView {
   }
 
   private updateLook(): void {
-    const look = lookOf(this.sand.material);
+    if (this.sand.material !== this.lookedAt) this.plugins[0].look = lookOf((this.lookedAt = this.sand.material));
+    const { look } = this.plugins[0];
     const { r, g, b } = this.color ?? look.color;
     for (const plugin of this.plugins) {
       plugin.look = look;

@@ -76,10 +76,12 @@ export class Cargo {
   }
 
   putBack(ride: Ride): void {
-    const { data, length, total } = this.lifted;
+    const { data, length } = this.lifted;
+    // In the ground, sand on a steep side is the ground's. It must not be passed up to the load on top.
+    const isInGround = this.router.count > 0 || this.sliced > 0;
     const { owner, shiftX, shiftZ, turn, swing } = ride;
     // A scoop slides under sand that the ground ahead holds still. That is how it fills.
-    const scooping = (shiftX !== 0 || shiftZ !== 0) && this.sliced * Math.sqrt(length / 4) > total / 4;
+    const scooping = (shiftX !== 0 || shiftZ !== 0) && this.sliced > (Math.sqrt(length / 4) * UNIT) / 8;
     for (let i = 0; i < length; i += 4) {
       const x = data[i] | 0;
       const z = data[i + 1] | 0;
@@ -106,7 +108,7 @@ export class Cargo {
       this.land(owner, west, north + 1, floor, southern - southEast);
       this.land(owner, west + 1, north + 1, floor, southEast);
     }
-    this.placeStrays();
+    this.placeStrays(owner, isInGround ? 0 : SPARE_SHARE);
     this.sliced = 0;
     this.lifted.clear();
     this.landed.clear();
@@ -144,11 +146,11 @@ export class Cargo {
     if (left > 0) this.router.add(x, z, pocket, left, words[pocket + FLOOR], words[pocket + FLOOR]);
   }
 
-  /** A turning wall flickers from column to column. What it catches is spread over the load, and any more falls. */
-  private placeStrays(): void {
+  /** A turning wall flickers from column to column. What it catches is spread over the load, or put down nearby. */
+  private placeStrays(owner: number, spareShare: number): void {
     const { landed, strays } = this;
     if (strays.length === 0) return;
-    const spread = Math.min(strays.total, Math.floor(landed.total * SPARE_SHARE));
+    const spread = Math.min(strays.total, Math.floor(landed.total * spareShare));
     for (let i = 0, seen = 0, given = 0; i < landed.length; i += 4) {
       seen += landed.data[i + 3];
       const due = Math.floor(spread * (seen / landed.total));
@@ -159,7 +161,27 @@ export class Cargo {
       const paid = Math.min(owed, strays.data[i + 3]);
       const left = strays.data[i + 3] - paid;
       owed -= paid;
-      if (left > 0) this.falling.add(strays.data[i], strays.data[i + 2], strays.data[i + 1], left);
+      if (left > 0) this.putDown(owner, strays.data[i] | 0, strays.data[i + 1] | 0, strays.data[i + 2] | 0, left);
     }
+  }
+
+  /** Leaves a parcel in the nearest column that is open at its height, on the body if it can. */
+  private putDown(owner: number, x: number, z: number, floor: number, amount: number): void {
+    const { grid } = this;
+    const { words } = grid.heap;
+    if (this.leaveInPlace(x, z, floor, amount)) return;
+    let best = -1;
+    for (let i = 0, least = Infinity; i < 25; i++) {
+      const stepX = (i % 5) - 2;
+      const stepZ = ((i / 5) | 0) - 2;
+      const ground = grid.groundAt(x + stepX, z + stepZ);
+      const pocket = pocketAt(words, ground, floor + UNIT);
+      const cost = stepX * stepX + stepZ * stepZ + (pocket !== ground && words[pocket + OWNER] === owner ? 0 : 1.5);
+      if (words[pocket + FLOOR] > floor + STEP_UP || cost >= least) continue;
+      least = cost;
+      best = i;
+    }
+    if (best >= 0) this.leaveInPlace(x + (best % 5) - 2, z + ((best / 5) | 0) - 2, floor, amount);
+    else this.falling.add(x, floor, z, amount);
   }
 }

@@ -1,9 +1,11 @@
 import { composeMat4, copyVec3, createMat4, createVec3, crossVec3, lengthVec3, scaleVec3, setVec3 } from '@engine/math';
-import { subtractVec3, type Vec3Like } from '@engine/math';
+import type { Vec3Like } from '@engine/math';
 import { tanDegrees } from '../erosion/rule';
 import { checkPoint, checkRange } from '../field/checks';
 import type { World } from '../field/world';
-import { BOTTOM, FLOOR, LEVEL, NEXT, OWNER, TOP } from '../grid/layout';
+import { BOTTOM, FLOOR, LEVEL, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
+import type { SpanGrid } from '../grid/span-grid';
+import { unitInertia } from './inertia';
 import type { Solid } from './solid';
 
 /** How a body bears on the sand. */
@@ -26,7 +28,7 @@ export interface SandMotion {
   velocity: Vec3Like;
   /** In radians a second, about the world's axes. Leave it out for a body that cannot turn. */
   angularVelocity?: Vec3Like;
-  /** The moments of inertia about the body's own axes. @defaultValue those of its bounding box */
+  /** The moments of inertia about the body's own axes. @defaultValue those of its mesh, as an even solid */
   inertia?: Vec3Like;
   /** In the world. @defaultValue the body's position */
   centreOfMass?: Vec3Like;
@@ -49,14 +51,36 @@ const Z = 2;
 const GAP = 3;
 const SINKAGE = 4;
 const IMPULSE = 5;
-const SAMPLE = 6;
+/** The underside's slope. */
+const SLOPE_X = 6;
+const SLOPE_Z = 7;
+const SAMPLE = 8;
 
 const MOST_SAMPLES = 160;
 const ITERATIONS = 24;
 /** A gap under this many cells counts as touching. */
 const TOUCHING = 1 / 16;
+const STEEPEST = 4;
+/** The mean distance of a contact from its middle, as a share of its width. */
+const DRAG_ARM = 0.3;
 const ZERO = createVec3();
 const ONE = createVec3(1, 1, 1);
+
+/** How far the underside of a body's span lies above that of its span in another column, in cells, or NaN. */
+function riseTo(grid: SpanGrid, x: number, z: number, span: number): number {
+  const { words } = grid.heap;
+  for (let pocket = words[grid.groundAt(x, z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+    const rise = (words[pocket + BOTTOM] - words[span + BOTTOM]) / UNIT;
+    if (words[pocket + OWNER] === words[span + OWNER] && Math.abs(rise) < STEEPEST) return rise;
+  }
+  return NaN;
+}
+
+function slopeOf(grid: SpanGrid, x: number, z: number, stepX: number, stepZ: number, span: number): number {
+  const ahead = riseTo(grid, x + stepX, z + stepZ, span);
+  const behind = -riseTo(grid, x - stepX, z - stepZ, span);
+  return Number.isNaN(ahead + behind) ? ahead || behind || 0 : (ahead + behind) / 2;
+}
 
 /**
  * The forces between a body and the sand under it. Bekker's pressure is too stiff to apply as it is: a light body
@@ -75,10 +99,13 @@ export class Bearing {
   private readonly arm = createVec3();
   private readonly slip = createVec3();
   private readonly friction = createVec3();
+  /** The impulse so far against turning. */
+  private readonly drag = createVec3();
   private readonly frame = createMat4();
   /** In the world's axes. */
   private readonly inverseInertia = new Float64Array(9);
   private inverseMass = 0.5;
+  private unitInertia?: Vec3Like;
 
   constructor(
     private readonly world: World,
@@ -113,16 +140,19 @@ export class Bearing {
     setVec3(0, 0, 0, result.force);
     setVec3(0, 0, 0, result.torque);
     setVec3(0, 0, 0, this.friction);
+    setVec3(0, 0, 0, this.drag);
 
-    this.gather(
-      (Math.max(0, -velocity.y) + lengthVec3(spin) * solid.shape.radius * cellSize) * dt + TOUCHING * cellSize,
-    );
+    this.gather((lengthVec3(velocity) + lengthVec3(spin) * solid.shape.radius * cellSize) * dt + TOUCHING * cellSize);
     const area = cellSize * cellSize * this.thin();
-    for (let iteration = 0; iteration < ITERATIONS && this.length > 0; iteration++) {
-      // Going to and fro keeps the order of the columns from tipping the body.
-      for (let i = 0; i < this.length; i += SAMPLE)
-        this.support(iteration & 1 ? this.length - SAMPLE - i : i, centre, area, dt);
-      this.resistSliding(centre, area, dt);
+    const count = this.length / SAMPLE;
+    // Taken row by row, the columns at one edge would take the whole load and tip the body. A prime stride scatters them.
+    const stride = count % 61 === 0 ? 67 : 61;
+    for (let iteration = 0; iteration < ITERATIONS && count > 0; iteration++) {
+      // The sand never springs back, so any sinking left over would add up from step to step. The end only adds support.
+      const isLast = iteration >= ITERATIONS - 2;
+      for (let i = 0; i < count; i++)
+        this.support(((i * stride + (count >> 1)) % count) * SAMPLE, centre, area, dt, isLast);
+      if (!isLast) this.resistSliding(centre, area, dt);
     }
     scaleVec3(result.force, 1 / dt, result.force);
     scaleVec3(result.torque, 1 / dt, result.torque);
@@ -141,10 +171,8 @@ export class Bearing {
     inverseInertia.fill(0);
     if (!angularVelocity) return;
 
-    const size = subtractVec3(solid.shape.bounds.max, solid.shape.bounds.min, this.arm);
-    const factor = (mass * world.cellSize ** 2) / 12;
-    setVec3(size.y ** 2 + size.z ** 2, size.x ** 2 + size.z ** 2, size.x ** 2 + size.y ** 2, size);
-    const moments = inertia ? checkPoint('inertia', inertia) : scaleVec3(size, factor, size);
+    const own = scaleVec3((this.unitInertia ??= unitInertia(solid.shape)), mass * world.cellSize ** 2, this.arm);
+    const moments = inertia ? checkPoint('inertia', inertia) : own;
     const frame = composeMat4(ZERO, solid.state.pose.rotation, ONE, this.frame);
     for (let axis = 0; axis < 3; axis++) {
       const moment = axis === 0 ? moments.x : axis === 1 ? moments.y : moments.z;
@@ -180,6 +208,8 @@ export class Bearing {
           samples[this.length++] = gap;
           samples[this.length++] = Math.max(0, words[above + LEVEL] - top) * unitHeight;
           samples[this.length++] = 0;
+          samples[this.length++] = slopeOf(grid, x, z, 1, 0, above);
+          samples[this.length++] = slopeOf(grid, x, z, 0, 1, above);
           minX = Math.min(minX, x);
           maxX = Math.max(maxX, x);
           minZ = Math.min(minZ, z);
@@ -197,21 +227,38 @@ export class Bearing {
     const count = this.length / SAMPLE;
     if (count <= MOST_SAMPLES) return 1;
     for (let i = 0; i < MOST_SAMPLES; i++) {
-      const from = Math.floor(((i + ((i * 0.618034) % 1)) * count) / MOST_SAMPLES) * SAMPLE;
+      // From each run of columns, the nearest to the sand: missing those that touch would let the body creep down.
+      const first = Math.floor((i * count) / MOST_SAMPLES);
+      const run = Math.floor(((i + 1) * count) / MOST_SAMPLES) - first;
+      let from = (first + (i % run)) * SAMPLE;
+      for (let at = first * SAMPLE; at < (first + run) * SAMPLE; at += SAMPLE)
+        if (samples[at + GAP] < samples[from + GAP]) from = at;
       for (let field = 0; field < SAMPLE; field++) samples[i * SAMPLE + field] = samples[from + field];
     }
     this.length = MOST_SAMPLES * SAMPLE;
     return count / MOST_SAMPLES;
   }
 
-  private support(at: number, centre: Vec3Like, area: number, dt: number): void {
-    const { samples, spin, inverseInertia: inverse } = this;
+  private support(at: number, centre: Vec3Like, area: number, dt: number, onlyAdd: boolean): void {
+    const { samples, spin, velocity, inverseInertia: inverse, inverseMass } = this;
+    // The push is along the underside's normal, (x, 1, z), so a ball that spins in its hollow feels none.
+    const x = -samples[at + SLOPE_X];
+    const z = -samples[at + SLOPE_Z];
     const armX = samples[at + X] - centre.x;
+    const armY = samples[at + Y] - centre.y;
     const armZ = samples[at + Z] - centre.z;
-    const give = this.inverseMass + armZ * armZ * inverse[0] - 2 * armX * armZ * inverse[2] + armX * armX * inverse[8];
+    const leverX = armY * z - armZ;
+    const leverY = armZ * x - armX * z;
+    const leverZ = armX - armY * x;
+    const turning =
+      leverX * (leverX * inverse[0] + 2 * leverY * inverse[1] + 2 * leverZ * inverse[2]) +
+      leverY * (leverY * inverse[4] + 2 * leverZ * inverse[5]) +
+      leverZ * leverZ * inverse[8];
+    const give = inverseMass * (x * x + 1 + z * z) + turning;
     const before = samples[at + IMPULSE];
+    const rising = velocity.x * x + velocity.y + velocity.z * z + spin.x * leverX + spin.y * leverY + spin.z * leverZ;
     // How fast this column would be pressed down, were it to give no support.
-    const pressing = -(this.velocity.y + spin.z * armX - spin.x * armZ) - samples[at + GAP] / dt + before * give;
+    const pressing = before * give - rising - samples[at + GAP] / dt;
     let impulse = Math.max(0, pressing / give);
     if (impulse > 0 && !this.solid.state.blocked) {
       // The pressure at the depth where the step ends, taking the law as straight up to there.
@@ -223,12 +270,17 @@ export class Bearing {
         impulse = Math.min(impulse, (holds + stiffness * pressing) / (1 + stiffness * give));
       }
     }
-    samples[at + IMPULSE] = impulse;
     const change = impulse - before;
-    if (change === 0) return;
-    this.velocity.y += change * this.inverseMass;
-    this.result.force.y += change;
-    this.twist(-armZ * change, 0, armX * change);
+    if (change === 0 || (onlyAdd && change < 0)) return;
+    samples[at + IMPULSE] = impulse;
+    const { force } = this.result;
+    velocity.x += x * change * inverseMass;
+    velocity.y += change * inverseMass;
+    velocity.z += z * change * inverseMass;
+    force.x += x * change;
+    force.y += change;
+    force.z += z * change;
+    this.twist(leverX * change, leverY * change, leverZ * change);
   }
 
   /** Friction at the centre of pressure, with the passive earth pressure on whatever is sunk. */
@@ -261,15 +313,26 @@ export class Bearing {
     const scale = Math.min(1, most / (Math.sqrt(x * x + z * z) + 1e-300));
     x = x * scale - friction.x;
     z = z * scale - friction.z;
-    // The y of `friction` is the impulse against spinning on the spot.
-    const grip = 0.4 * width * most;
-    const turn = inverse[4] > 0 ? Math.max(-grip, Math.min(grip, friction.y - spin.y / inverse[4])) - friction.y : 0;
-    setVec3(friction.x + x, friction.y + turn, friction.z + z, friction);
+    setVec3(friction.x + x, 0, friction.z + z, friction);
     velocity.x += x * inverseMass;
     velocity.z += z * inverseMass;
     result.force.x += x;
     result.force.z += z;
-    this.twist(arm.y * z, arm.z * x - arm.x * z + turn, -arm.y * x);
+    this.twist(arm.y * z, arm.z * x - arm.x * z, -arm.y * x);
+    this.resistTurning(DRAG_ARM * width * most);
+  }
+
+  /** Friction over the whole contact, which is what stops a ball from turning in its own hollow. */
+  private resistTurning(most: number): void {
+    const { drag, spin, inverseInertia: inverse } = this;
+    const give = Math.max(inverse[0], inverse[4], inverse[8]);
+    if (give === 0) return;
+    const x = drag.x - spin.x / give;
+    const y = drag.y - spin.y / give;
+    const z = drag.z - spin.z / give;
+    const scale = Math.min(1, most / (Math.sqrt(x * x + y * y + z * z) + 1e-300));
+    this.twist(x * scale - drag.x, y * scale - drag.y, z * scale - drag.z);
+    setVec3(x * scale, y * scale, z * scale, drag);
   }
 
   private twist(x: number, y: number, z: number): void {

@@ -16,6 +16,8 @@ import { copyPlacement, createPlacement, createPose, isSameQuat, type Pose, type
 const STRIDE = 0.7;
 /** Sweeps between two strides in sand, so that the bow wave of a fast body sheds to the sides as a slow one's does. */
 const SWEEPS_PER_STRIDE = 2;
+/** In cells. */
+const TREMOR = 1 / 64;
 /** Owns new rock while its sand is moved out from under it. */
 const NEW_ROCK = -2;
 const ZERO = createVec3();
@@ -26,6 +28,17 @@ function turnBetween(a: QuatLike, b: QuatLike): number {
   if (isSameQuat(a, b)) return 0;
   const cosine = Math.min(1, Math.abs(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));
   return 4 * Math.sqrt((1 - cosine) / (1 + cosine));
+}
+
+/** Leaves out a change of less than TREMOR, so that a body at rest in a physics engine costs nothing. */
+function keepIfNear(now: Placement, radius: number, next: Placement): void {
+  if (Math.abs(next.height - now.height) < (TREMOR * UNIT) / 8) next.height = now.height;
+  const x = next.cellX + next.phaseX - now.cellX - now.phaseX;
+  const z = next.cellZ + next.phaseZ - now.cellZ - now.phaseZ;
+  if (length(x, 0, z) + turnBetween(now.rotation, next.rotation) * radius >= TREMOR) return;
+  const { height } = next;
+  copyPlacement(now, next);
+  next.height = height;
 }
 
 /** Puts solids into the field and moves them through it. */
@@ -77,6 +90,7 @@ export class Mover {
       leap = Math.min(leap, strides - done, loaded && arc > 0 ? Math.max(1, Math.floor(strides / arc)) : strides);
       this.blend(target, (done + leap) / strides);
       this.locate(pose, loaded ? state.placement : undefined, next);
+      keepIfNear(state.placement, shape.radius, next);
       const clear = isClear(solid, next, (angle * leap) / strides, loaded, world.grid);
       if (!clear && leap > 1) {
         leap = Math.ceil(leap / 2);

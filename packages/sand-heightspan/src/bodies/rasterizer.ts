@@ -203,8 +203,9 @@ export class Rasterizer {
     const lineStep = along === 0 ? this.width : 1;
     const cellStep = along === 0 ? 1 : this.width;
     for (let line = firstLine; line < endLine; line++) {
-      const from = line < p[b + across] ? a : b;
-      const to = from === a ? b : c;
+      const isBeforeMiddle = line < p[b + across];
+      const from = isBeforeMiddle ? a : b;
+      const to = isBeforeMiddle ? b : c;
       const onLong = (line - p[a + across]) / (p[c + across] - p[a + across]);
       const onShort = (line - p[from + across]) / (p[to + across] - p[from + across]);
       const longU = p[a + along] + (p[c + along] - p[a + along]) * onLong;

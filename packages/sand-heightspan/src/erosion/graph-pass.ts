@@ -147,7 +147,9 @@ export class GraphPass {
     const loose = top - words[pocket + FIRM];
     let sum = 0;
     let squares = 0;
+    let steepest = 0;
     for (let direction = 0; direction < 4; direction++) {
+      if (drops[direction] > drops[steepest]) steepest = direction;
       sum += drops[direction];
       squares += drops[direction] * drops[direction];
     }
@@ -156,12 +158,13 @@ export class GraphPass {
     const weight = isAll ? loose / sum : wanted;
     let left = loose;
     let at = this.length;
-    for (let direction = 0; direction < 4; direction++) {
+    for (let turn = 1; turn <= 4; turn++) {
+      const direction = (steepest + turn) & 3;
       const drop = drops[direction];
       if (drop === 0) continue;
-      sum -= drop;
-      // Where all of it goes, the last share takes what rounding left, so that an emptied bucket is empty.
-      const share = isAll && sum === 0 ? left : (weight * drop) | 0;
+
+      // Where all of it goes, the steepest way takes what rounding left, so that an emptied bucket is empty.
+      const share = isAll && turn === 4 ? left : (weight * drop) | 0;
       if (share === 0) continue;
       left -= share;
       transfers[at++] = pocket;

@@ -120,7 +120,7 @@ export class Falling {
       const floor = words[above + FLOOR];
       if (floor <= y) continue;
       const bottom = words[above + BOTTOM];
-      const nearerTop = floor - y < y - bottom || (y >= bottom && words[below + TOP] === bottom);
+      const nearerTop = floor - y < y - bottom || (y >= bottom && words[below + FLOOR] === bottom);
       if (nearerTop || (riseOf && floor - y <= riseOf(words[above + OWNER]))) data[at + Y] = floor / UNIT;
       else if (y >= bottom) data[at + Y] = (bottom - 1) / UNIT;
       return;

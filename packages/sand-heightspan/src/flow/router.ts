@@ -44,6 +44,7 @@ const STILL: Push = { owner: NOBODY, x: 0, z: 0 };
 /** The first search goes no further than this from the loads, which spares it the whole underside of a buried slab. */
 const NEAR = 6;
 const WIDEST_RIM = 6;
+const MOST_EVENING = 16;
 
 /**
  * Finds a place for displaced sand. From the loads it searches through full pockets to the contour, where there is
@@ -63,6 +64,7 @@ export class Router {
   private readonly edgeDirection: number[] = [];
   private readonly nextIncoming: number[] = [];
   private readonly order: number[] = [];
+  private readonly pairs: number[] = [];
   private readonly receivers: number[] = [];
   private readonly weights: number[] = [];
 
@@ -95,7 +97,11 @@ export class Router {
       this.explore(push, reach);
       const ranked = this.rank();
       this.drain(ranked, push);
-      if (ranked > 0) this.raiseRim(this.nodes[this.order[ranked - 1]].distance, push.owner);
+      if (ranked > 0) {
+        const deepest = this.nodes[this.order[ranked - 1]].distance;
+        this.evenOut(Math.min(MOST_EVENING, Math.floor(3 * (deepest - 1))));
+        this.raiseRim(deepest, push.owner);
+      }
       for (let i = 0; i < this.nodeCount; i++) {
         const { x, z, pocket, amount, low, high } = this.nodes[i];
         if (amount > 0) this.add(x, z, pocket, amount, low, high);
@@ -160,6 +166,8 @@ export class Router {
       if (node.ring > 0 || node.depth >= reach) continue;
       const floor = grid.heap.words[node.pocket + FLOOR];
       const ceiling = ceilingOf(grid.heap.words, node.pocket);
+      const isUpper = node.pocket !== grid.groundAt(node.x, node.z);
+      const startsOnPusher = isUpper && grid.heap.words[node.pocket + OWNER] === push.owner;
       node.firstEdge = edges;
       for (let direction = 0; direction < 4; direction++) {
         const x = node.x + STEP_X[direction];
@@ -171,9 +179,12 @@ export class Router {
           let to = this.nodeOfPocket.get(pocket);
           const toFloor = words[pocket + FLOOR];
           const toCeiling = ceilingOf(words, pocket);
+          const isOnPusher = pocket !== ground && words[pocket + OWNER] === push.owner;
+          // Up onto the body is the last way out for sand that was not on it.
+          if (isOnPusher && !startsOnPusher && reach === NEAR) continue;
           if (Math.max(floor, toFloor) >= Math.min(ceiling, toCeiling)) {
             // Sand may also leave at the height where it lay, though never through the body that pushes it.
-            if (behind || (pocket !== ground && words[pocket + OWNER] === push.owner)) continue;
+            if (behind || isOnPusher) continue;
             if (Math.max(node.low, toFloor) >= Math.min(node.high, to < 0 ? toCeiling : nodes[to].high)) continue;
           }
           if (to < 0) to = this.addNode(x, z, pocket, node.depth + 1, words[pocket + TOP] < toCeiling ? 1 : 0);
@@ -236,6 +247,34 @@ export class Router {
         weights[count++] = Math.max(0.01, node.distance - to.distance) * Math.max(0.02, 1 + 2 * ahead);
       }
       this.share(node, count);
+    }
+  }
+
+  /** The middle of a round contact all goes to whichever bit of contour is nearest by a hair, so neighbours share. */
+  private evenOut(passes: number): void {
+    const { grid, nodes, pairs } = this;
+    const { words } = grid.heap;
+    let length = 0;
+    for (let i = 0; i < this.nodeCount && passes > 0; i++) {
+      const { x, z, pocket, ring } = nodes[i];
+      // East, and the three to the south.
+      for (let side = 5; side < 9 && ring > 0; side++) {
+        const ground = grid.groundAt(x + (side % 3) - 1, z + ((side / 3) | 0) - 1);
+        const other = this.nodeOfPocket.get(pocketAt(words, ground, words[pocket + TOP]));
+        if (other < 0 || nodes[other].ring === 0 || nodes[other].low > words[pocket + TOP]) continue;
+        pairs[length++] = i;
+        pairs[length++] = other;
+      }
+    }
+    for (let pass = 0; pass < passes; pass++) {
+      for (let i = 0; i < length; i += 2) {
+        const at = pass & 1 ? length - 2 - i : i;
+        const from = nodes[pairs[at]];
+        const to = nodes[pairs[at + 1]];
+        const moved = Math.trunc((from.amount - to.amount) / 3);
+        from.amount -= moved;
+        to.amount += moved;
+      }
     }
   }
 

@@ -1,6 +1,7 @@
+import { clamp } from '@engine/math';
 import { STEP_X, STEP_Z } from '../grid/directions';
 import { BOTTOM, FLOOR, NEXT, OWNER, ROCK, TILE, TOP, UNIT } from '../grid/layout';
-import { ceilingOf } from '../grid/pockets';
+import { ceilingOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import { BODY_KIND, ROCK_KIND, SAND_KIND, type VertexList } from './vertex-list';
 
@@ -59,6 +60,22 @@ function addSides(
   }
 }
 
+/** How far the surface beside a top lies above it, in cells. A wall or a drop counts as level. */
+function riseTo(grid: SpanGrid, x: number, z: number, top: number): number {
+  const { words } = grid.heap;
+  const rise = (words[pocketAt(words, grid.groundAt(x, z), top) + TOP] - top) / UNIT;
+  return Math.abs(rise) < 4 ? rise : 0;
+}
+
+/** Level tops would all be lit alike, and a print would not show from above. */
+function shadeTop(grid: SpanGrid, x: number, z: number, top: number, out: VertexList): void {
+  const east = riseTo(grid, x + 1, z, top);
+  const west = riseTo(grid, x - 1, z, top);
+  const south = riseTo(grid, x, z + 1, top);
+  const north = riseTo(grid, x, z - 1, top);
+  out.shadeLast((east - west) / 2, (south - north) / 2, clamp(1 - 0.2 * (east + west + south + north), 0.6, 1));
+}
+
 /** Draws a tile's spans as boxes. */
 export function writeBlocks(
   grid: SpanGrid,
@@ -79,6 +96,7 @@ export function writeBlocks(
         const top = rockOnly ? floor : words[pocket + TOP];
         if (rockOnly && (kind !== ROCK_KIND || floor === 0)) continue;
         out.addLevel(x, z, x + 1, z + 1, top / UNIT, 1, top > floor ? SAND_KIND : kind);
+        if (!rockOnly) shadeTop(grid, x, z, top, out);
         if (topsOnly) {
           if (top > floor && floor > 0) out.addLevel(x, z, x + 1, z + 1, floor / UNIT, 1, kind);
           continue;
@@ -101,6 +119,8 @@ export function writeSection(grid: SpanGrid, axis: 'x' | 'z', at: number, facing
     const right = 2 * along + 1 - left;
     if (axis === 'z') out.addWall(left, at, right, at, low / UNIT, high / UNIT, high / UNIT, kind);
     else out.addWall(at, left, at, right, low / UNIT, high / UNIT, high / UNIT, kind);
+    // Lit like the ground, and striped, so that each column shows.
+    out.shadeLast(0, 0, along & 1 ? 0.72 : 0.9);
   };
   for (let along = 0; axis === 'z' ? grid.contains(along, line) : grid.contains(line, along); along++) {
     const ground = axis === 'z' ? grid.groundAt(along, line) : grid.groundAt(line, along);

@@ -35,6 +35,7 @@ export class GroundMesher {
   private readonly tops = new Float32Array(WINDOW * WINDOW);
   private readonly floors = new Float32Array(WINDOW * WINDOW);
   private readonly sunk = new Float32Array(WINDOW * WINDOW);
+  private readonly soft = new Float32Array(WINDOW * WINDOW);
   private readonly fineRows = new Float32Array(FINE * (TILE + 3));
   private readonly fine = new Float32Array(FINE * FINE);
   /** Shade, kind and disturbance at each column. */
@@ -79,8 +80,9 @@ export class GroundMesher {
 
   /** Writes the patch last read into the tile's grid at `start`, and the walls down to the bed where it meets the edge of the field. */
   write(subdivided: boolean, data: Float32Array, start: number, walls: VertexList): void {
-    const heights = this.hasRock ? this.sinkRock() : this.tops;
-    this.shade(heights);
+    const exact = this.hasRock ? this.sinkRock() : this.tops;
+    this.shade(exact);
+    const heights = this.soften(exact);
     if (subdivided) this.subdivide(heights);
     const source = subdivided ? this.fine : heights;
     const stride = subdivided ? FINE : WINDOW;
@@ -95,10 +97,12 @@ export class GroundMesher {
     for (let row = this.patch.firstZ << shift; row <= this.patch.lastZ << shift; row++) {
       let at = start + (row * (side + 1) + firstColumn) * VERTEX;
       const z = stretch(this.z0 + row * spacing, grid.rows);
+      // Vertices past the last column all fall on it.
+      const rowStart = first + Math.min(row, (grid.rows - 1 - this.z0) << shift) * stride;
       const north = (row >> shift) * (TILE + 1);
       const south = ((row + shift) >> shift) * (TILE + 1);
       for (let column = firstColumn; column <= lastColumn; column++, at += VERTEX) {
-        const here = first + row * stride + column;
+        const here = rowStart + Math.min(column, (columns - 1 - x0) << shift);
         const normalX = source[here - 1] - source[here + 1];
         const normalZ = source[here - stride] - source[here + stride];
         const scale = 1 / Math.sqrt(normalX * normalX + normalZ * normalZ + 4 * spacing * spacing);
@@ -132,6 +136,25 @@ export class GroundMesher {
       sunk[at] = floors[at] - lowest > CLIFF ? lowest : Math.max(0, tops[at] - 0.5 * (1 - cover));
     }
     return sunk;
+  }
+
+  /** Blurs upright walls, whose outline would show each cell as a tooth. Slopes of loose sand are left exact. */
+  private soften(heights: Float32Array): Float32Array {
+    const { soft } = this;
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    for (let row = firstZ + HALO - 1; row <= lastZ + HALO + 1; row++) {
+      for (let at = row * WINDOW + HALO + firstX - 1, end = at + lastX - firstX + 2; at <= end; at++) {
+        const height = heights[at];
+        const steepness =
+          Math.abs(heights[at + 1] - heights[at - 1]) + Math.abs(heights[at + WINDOW] - heights[at - WINDOW]);
+        soft[at] = height;
+        if (steepness <= CLIFF) continue;
+        const blurred =
+          (4 * height + 2 * cross(heights, at, 1, WINDOW) + cross(heights, at, WINDOW + 1, WINDOW - 1)) / 16;
+        soft[at] += (blurred - height) * Math.min(1, steepness - CLIFF);
+      }
+    }
+    return soft;
   }
 
   /** A hollow sees less of the sky. Opposite samples are paired, so that an even slope stays bright. */

@@ -55,6 +55,18 @@ export class VertexList {
     }
   }
 
+  /** Lights the last quad as if it sloped by this much along x and z, and dims it to `shade`. */
+  shadeLast(slopeX: number, slopeZ: number, shade: number): void {
+    const { data } = this;
+    const scale = 1 / Math.sqrt(slopeX * slopeX + slopeZ * slopeZ + 1);
+    for (let at = this.length - QUAD; at < this.length; at += VERTEX) {
+      data[at + 3] = -slopeX * scale;
+      data[at + 4] = scale;
+      data[at + 5] = -slopeZ * scale;
+      data[at + 6] = shade;
+    }
+  }
+
   private startQuad(normalX: number, normalY: number, normalZ: number, kind: number): number {
     const start = this.extend(QUAD);
     const { data } = this;

@@ -35,6 +35,7 @@ async function measureSize(tab: Tab): Promise<Table> {
     Script: /\.js$/,
     'Page and styles': /\.(html|css)$/,
     Textures: /textures/,
+    PVS: /pvs$/,
     Doll: /doll\//,
     Sounds: /sound\//,
     All: /./,

@@ -3,6 +3,7 @@ import { navigateMenus, onFileDrop, type DroppedFile, type Game } from '@engine/
 import { hostOnline, isServerUp, joinOnline, startOffline, type Session } from '../net';
 import { createInput, createMaze, type Arena } from '../sim';
 import type { PreparedLevel } from '../sim/level';
+import { assetUrl } from './assets';
 import { fetchLevel, LEVEL_ENDINGS, MAX_LEVEL_BYTES, openLevel, type LevelRequest } from './levels/open-level';
 import { MatchScreen } from './match-screen';
 import type { Palette } from './palette';
@@ -11,7 +12,7 @@ import type { Theatre } from './theatre';
 import { describeLevel } from './ui/level-dialog';
 import { Menus } from './ui/menus';
 import { hideProgress, notify, reportProblem, showProgress } from './ui/notices';
-import { bakeArena, type BakedArena } from './world/bake';
+import { bakeArena, FIRST_SEED, shippedPvs, type BakedArena } from './world/bake';
 
 type Screen = 'title' | 'match';
 
@@ -33,7 +34,7 @@ export class App {
   launched: Promise<void> = Promise.resolve();
   private launching: AbortController | undefined;
   private readonly query = new URLSearchParams(location.search);
-  private seed = readWholeNumber(this.query.get('seed')) ?? 1;
+  private seed = readWholeNumber(this.query.get('seed')) ?? FIRST_SEED;
   private level: PreparedLevel | null = null;
   /** The last file that was read, kept in case its units were guessed wrongly. */
   private levelFile: DroppedFile | undefined;
@@ -179,7 +180,7 @@ export class App {
       skill,
       teamSize,
       name: name.trim() || 'Player',
-      seconds: readWholeNumber(this.query.get('seconds')),
+      seconds: readWholeNumber(this.query.get('seconds')) || undefined,
     };
   }
 
@@ -208,7 +209,9 @@ export class App {
         launch = await start(signal);
         const { arena } = launch.session;
         const onProgress = (share: number): void => showProgress('Working out what can be seen from where…', share);
-        const baked = this.baked?.arena === arena ? this.baked : await bakeArena(arena, signal, onProgress);
+        const shipped = shippedPvs(arena);
+        const options = { url: shipped && assetUrl(shipped), signal, onProgress };
+        const baked = this.baked?.arena === arena ? this.baked : await bakeArena(arena, options);
         signal.throwIfAborted();
         await this.show(screen, launch, baked);
         then?.();
@@ -241,7 +244,8 @@ export class App {
     const room = session.room ?? this.invitation;
     if (room) address.searchParams.set('room', room);
     else address.searchParams.delete('room');
-    if (this.seed !== 1 || address.searchParams.has('seed')) address.searchParams.set('seed', String(this.seed));
+    if (this.seed !== FIRST_SEED || address.searchParams.has('seed'))
+      address.searchParams.set('seed', String(this.seed));
     history.replaceState(null, '', address);
     await staged;
   }

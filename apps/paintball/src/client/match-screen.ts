@@ -57,7 +57,6 @@ export class MatchScreen {
     if (runs) {
       controls.update(dt, session);
       session.update(dt, controls.input);
-      if (view.round !== this.round) this.startRound(session);
       theatre.react(session, true);
       for (const event of session.events) {
         if (event.type === 'respawn' && event.player === view.me) theatre.director.cut(session);
@@ -65,6 +64,7 @@ export class MatchScreen {
         hud.notice(event, view);
       }
     }
+    if (view.round !== this.round) this.startRound(session);
     if (session.room === null) this.changeLight(dt);
     theatre.update(dt, session, true);
 

@@ -86,6 +86,7 @@ describe.runIf(hasChromium())('a match against bots', () => {
     expect(await painted()).toBeGreaterThan(splats.length * 0.9);
     await tab.click('#rematch');
     expect(await tab.page.textContent('#banner-title')).toBe('3');
+    expect(await tab.page.isVisible('#results')).toBe(false);
     expect(await painted()).toBe(0);
   });
 
@@ -133,6 +134,7 @@ describe.runIf(hasChromium())('a match against bots', () => {
       FLARE.most,
       { polling: 50 },
     );
+    expect(await tab.page.locator('#notices .problem').count()).toBe(0);
     expect(tab.errors).toEqual([]);
   });
 });

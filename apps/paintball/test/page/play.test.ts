@@ -30,6 +30,10 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
     await site?.close();
   });
 
+  test('the first maze comes with its PVS, so nothing is baked', async () => {
+    expect(await tab.run(() => caches.keys())).toEqual([]);
+  });
+
   test('offers no online play where there is no game server', async () => {
     expect(await tab.page.getAttribute('#host', 'hidden')).not.toBeNull();
   });

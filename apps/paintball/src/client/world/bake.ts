@@ -1,4 +1,4 @@
-import { loadOrBakePvs, type Pvs } from '@engine/visibility';
+import { loadOrBakePvs, type LoadOrBakeOptions, type Pvs } from '@engine/visibility';
 import type { Arena, Surface } from '../../sim';
 import { growLeaves } from './leaves';
 import { joinSurfaces, type Geometry } from './level-mesh';
@@ -13,12 +13,16 @@ export interface BakedArena {
   pvs: Pvs;
 }
 
-/** Takes the PVS from the browser's cache, or bakes it in workers where it is missing or stale. */
-export async function bakeArena(
-  arena: Arena,
-  signal: AbortSignal,
-  onProgress: (share: number) => void,
-): Promise<BakedArena> {
+/** The seed of the mazes that a first visit shows. Their PVS is baked when the game is built. */
+export const FIRST_SEED = 1;
+
+/** The name, among the generated files, of the PVS that was baked ahead for an arena. */
+export function shippedPvs({ seed, night }: Arena): string | undefined {
+  return seed === FIRST_SEED ? `pvs/${night ? 'night' : 'day'}.pvs` : undefined;
+}
+
+/** Takes the PVS from `url` or the browser's cache, or bakes it in workers where it is missing or stale. */
+export async function bakeArena(arena: Arena, options: LoadOrBakeOptions = {}): Promise<BakedArena> {
   const isMaze = arena.seed !== null;
   const find = (name: string): Surface[] => arena.surfaces.filter(({ material }) => isMaze && material === name);
   // The sand is drawn by the pit, and a lantern's glass must not shade the light within.
@@ -27,6 +31,6 @@ export async function bakeArena(
   const leaves = isMaze ? growLeaves(hedge) : null;
   const scenery = isMaze ? joinSurfaces([...modelScenery(arena.bounds), ...glass]) : null;
   const meshes = leaves ? [level, { ...leaves, occludes: false }] : [level];
-  const pvs = await loadOrBakePvs(meshes, { eyeBounds: isMaze ? arena.bounds : undefined, signal, onProgress });
+  const pvs = await loadOrBakePvs(meshes, { ...options, eyeBounds: isMaze ? arena.bounds : undefined });
   return { arena, level, leaves, scenery, pvs };
 }

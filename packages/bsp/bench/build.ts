@@ -1,4 +1,4 @@
-import { buildBsp, measureBsp } from '@engine/bsp';
+import { buildBsp, measureBsp, raycastAny } from '@engine/bsp';
 import { mergeMeshes } from '@engine/math';
 import { compare, type Table } from '@engine/test-kit/bench';
 import { buildBvh } from './peers';
@@ -17,19 +17,26 @@ function tenfold({ mesh, bsp: { bounds } }: Level) {
 export async function benchBuild(levels: Level[]): Promise<Table> {
   const rows: Table['rows'] = [];
   for (const level of levels) {
-    const { name, mesh, bsp } = level;
+    const { name, mesh, bsp, feet, directions } = level;
+    feet.forEach((place, i) => raycastAny(bsp, place, directions[i], 1));
     const larger = tenfold(level);
-    const { ours, three, ten } = await compare(
-      { ours: () => buildBsp(mesh), three: () => buildBvh(mesh), ten: () => buildBsp(larger) },
+    // Ten small builds beside one large one, so that both take long enough to be disturbed alike.
+    const { tenTimes, three, ten } = await compare(
+      {
+        tenTimes: () => Array.from({ length: 10 }, () => buildBsp(mesh)),
+        three: () => buildBvh(mesh),
+        ten: () => buildBsp(larger),
+      },
       bsp.triangleCount > 100_000 ? { rounds: 3, warmups: 0 } : { rounds: 5, warmups: 2 },
     );
+    const ours = tenTimes / 10;
     rows.push([name, ours, three, ours / three, ten / ours, measureBsp(bsp).bytes / bsp.triangleCount]);
   }
   const times = ['@engine/bsp, ms', 'three-mesh-bvh, ms'];
   return {
     title: 'Build and memory',
     method:
-      "The median of interleaved builds, beside three-mesh-bvh's SAH build with its default leaves. Ten times the " +
+      "The median of interleaved builds, beside three-mesh-bvh's SAH build with its default leaves; ours is the mean of ten in a row. Ten times the " +
       'triangles is ten copies of the level side by side. Bytes are all that the BSP holds once rays have begun: its ' +
       "copy of the triangles, the tree, and the ray kernel's folded tree.",
     columns: ['level', ...times, 'ours ÷ theirs', 'time for 10× the triangles, ×', 'bytes a triangle'],

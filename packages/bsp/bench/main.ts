@@ -7,7 +7,6 @@ import { benchRays } from './rays';
 import { benchCharacters, benchSweeps } from './sweeps';
 import { loadLevels } from './workload';
 
-// Rays come before the build, whose table counts the memory that they add.
 const BENCHMARKS = {
   rays: benchRays,
   sweeps: benchSweeps,

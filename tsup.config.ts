@@ -31,4 +31,11 @@ const builds: Options[] = [
   { ...shared, format: 'esm', entry: esm },
   { ...shared, format: 'cjs', entry: cjs },
 ];
+// Types are bundled from what tsc has declared. From source, tsup would compile Babylon's types once for each entry.
+if (process.argv.includes('--dts-only')) {
+  for (const entry of [esm, cjs]) {
+    for (const name in entry) entry[name] = entry[name].replace(/^(\.\/)?src\/(.*)\.ts$/, 'generated/types/$2.d.ts');
+  }
+  delete esm.cli;
+}
 export default defineConfig(builds.filter(({ entry = {} }) => Object.keys(entry).length > 0));

@@ -35,6 +35,8 @@ class Node extends Load {
   distance = 0;
   /** Its place in the order of distance; UNSEEN or QUEUED until it has one. */
   rank = UNSEEN;
+  /** The length of contour that it stands for: more on a diagonal, where sand reaches it from two sides. */
+  frontage = 1;
   firstEdge = 0;
   endEdge = 0;
   firstIncoming = -1;
@@ -256,9 +258,11 @@ export class Router {
     const { words } = grid.heap;
     let length = 0;
     for (let i = 0; i < this.nodeCount && passes > 0; i++) {
-      const { x, z, pocket, ring } = nodes[i];
+      const { x, z, pocket, ring, firstIncoming } = nodes[i];
+      if (ring === 0) continue;
+      nodes[i].frontage = this.nextIncoming[firstIncoming] >= 0 ? Math.SQRT2 : 1;
       // East, and the three to the south.
-      for (let side = 5; side < 9 && ring > 0; side++) {
+      for (let side = 5; side < 9; side++) {
         const ground = grid.groundAt(x + (side % 3) - 1, z + ((side / 3) | 0) - 1);
         const other = this.nodeOfPocket.get(pocketAt(words, ground, words[pocket + TOP]));
         if (other < 0 || nodes[other].ring === 0 || nodes[other].low > words[pocket + TOP]) continue;
@@ -271,7 +275,9 @@ export class Router {
         const at = pass & 1 ? length - 2 - i : i;
         const from = nodes[pairs[at]];
         const to = nodes[pairs[at + 1]];
-        const moved = Math.trunc((from.amount - to.amount) / 3);
+        const moved = Math.trunc(
+          (from.amount * to.frontage - to.amount * from.frontage) / (1.5 * (from.frontage + to.frontage)),
+        );
         from.amount -= moved;
         to.amount += moved;
       }

@@ -15,6 +15,9 @@ export interface BlockStyle {
   ground: boolean;
 }
 
+/** Sides of unlike heights meet in T-junctions, so they overlap a little, or stray pixels would show through. */
+const SIDE_WIDTH = 1.04;
+
 function kindOf(words: Int32Array, pocket: number, ground: number): number {
   return pocket === ground || words[pocket + OWNER] === ROCK ? ROCK_KIND : BODY_KIND;
 }
@@ -31,9 +34,18 @@ function addSide(
 ): void {
   const stepX = STEP_X[direction];
   const stepZ = STEP_Z[direction];
-  const leftX = x + (1 + stepX - stepZ) / 2;
-  const leftZ = z + (1 + stepZ + stepX) / 2;
-  out.addWall(leftX, leftZ, leftX + stepZ, leftZ - stepX, low / UNIT, high / UNIT, high / UNIT, kind);
+  const leftX = x + (1 + stepX - stepZ * SIDE_WIDTH) / 2;
+  const leftZ = z + (1 + stepZ + stepX * SIDE_WIDTH) / 2;
+  out.addWall(
+    leftX,
+    leftZ,
+    leftX + stepZ * SIDE_WIDTH,
+    leftZ - stepX * SIDE_WIDTH,
+    low / UNIT - (SIDE_WIDTH - 1),
+    high / UNIT,
+    high / UNIT,
+    kind,
+  );
 }
 
 /** The sides of a span, wherever the columns beside it are open. `hiddenBy` is TOP, or FLOOR to look through sand. */

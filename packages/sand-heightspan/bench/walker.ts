@@ -23,6 +23,7 @@ function walk(frames: number) {
   const pail = sand.addBody(bucket(0.1, 0.18, 0.005), { position: at(5, 0.35, 10), rotation: turn(0, 0, 1, -1) });
   const times = [];
   const parts = { bodies: 0, erosion: 0, meshing: 0, bytes: 0 };
+  const cpuBefore = process.cpuUsage();
   for (let frame = 0; frame < frames; frame++) {
     const started = performance.now();
     feet.forEach((body, side) => poseFoot(body, frame, side, 2, 0.14, 20));
@@ -35,14 +36,15 @@ function walk(frames: number) {
     parts.meshing += view.stats.meshMs / frames;
     parts.bytes += view.stats.bytes / frames;
   }
+  const { user, system } = process.cpuUsage(cpuBefore);
   const memory = memoryInUse() - before;
   scene.dispose();
-  return { times: times.sort((a, b) => a - b), parts, memory };
+  return { times: times.sort((a, b) => a - b), parts, memory, cpu: (user + system) / 1000 / frames };
 }
 
 export function walkerAndBucket(): Table {
   walk(SCOOP_FRAMES);
-  const { times, parts, memory } = walk(5 * SCOOP_FRAMES);
+  const { times, parts, memory, cpu } = walk(5 * SCOOP_FRAMES);
   return {
     title: 'A walker, a bucket and remeshing at 4096²',
     method:
@@ -55,6 +57,7 @@ export function walkerAndBucket(): Table {
       ['of which bodies, ms', parts.bodies],
       ['of which erosion and falling, ms', parts.erosion],
       ['of which meshing, ms', parts.meshing],
+      ['CPU a frame, all threads, ms', cpu],
       ['median frame, ms', times[times.length >> 1]],
       ['95th percentile, ms', times[Math.floor(0.95 * times.length)]],
       ['99th percentile, ms', times[Math.floor(0.99 * times.length)]],

@@ -15,8 +15,9 @@ export interface BlockStyle {
   ground: boolean;
 }
 
-/** Sides of unlike heights meet in T-junctions, so they overlap a little, or stray pixels would show through. */
-const SIDE_WIDTH = 1.04;
+/** Faces of unlike heights meet in T-junctions, so they overlap a little, or stray pixels would show through. */
+const EAVE = 0.03;
+const SIDE_WIDTH = 1 + 2 * EAVE;
 
 function kindOf(words: Int32Array, pocket: number, ground: number): number {
   return pocket === ground || words[pocket + OWNER] === ROCK ? ROCK_KIND : BODY_KIND;
@@ -41,7 +42,7 @@ function addSide(
     leftZ,
     leftX + stepZ * SIDE_WIDTH,
     leftZ - stepX * SIDE_WIDTH,
-    low / UNIT - (SIDE_WIDTH - 1),
+    low / UNIT - 2 * EAVE,
     high / UNIT,
     high / UNIT,
     kind,
@@ -107,7 +108,7 @@ export function writeBlocks(
         const floor = words[pocket + FLOOR];
         const top = rockOnly ? floor : words[pocket + TOP];
         if (rockOnly && (kind !== ROCK_KIND || floor === 0)) continue;
-        out.addLevel(x, z, x + 1, z + 1, top / UNIT, 1, top > floor ? SAND_KIND : kind);
+        out.addLevel(x - EAVE, z - EAVE, x + 1 + EAVE, z + 1 + EAVE, top / UNIT, 1, top > floor ? SAND_KIND : kind);
         if (!rockOnly) shadeTop(grid, x, z, top, out);
         if (topsOnly) {
           if (top > floor && floor > 0) out.addLevel(x, z, x + 1, z + 1, floor / UNIT, 1, kind);

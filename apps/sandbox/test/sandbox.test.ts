@@ -255,11 +255,11 @@ describe.runIf(hasChromium())('the sandbox', () => {
     expect(await picture()).toBe(pictures[0]);
     for (const label of ['Subdivided', 'Blocks', 'Points', 'Smooth']) {
       await page.getByRole('combobox', { name: 'Surface' }).selectOption({ label });
-      if (label === 'Smooth') await page.getByRole('textbox', { name: 'Cut at' }).fill('0');
+      if (label === 'Smooth') await page.getByLabel('Cut at').fill('0');
       pictures.push(await picture());
     }
     expect(new Set(pictures).size).toBe(5);
-    await page.getByRole('textbox', { name: 'Repose' }).fill('44');
+    await page.getByLabel('Repose').fill('44');
     expect(await page.evaluate(() => sandbox.stage.sand.material.reposeDegrees)).toBe(44);
     expect(await page.textContent('#timings')).toContain(`Mass${(await mass()).toFixed(2)} kg`);
     for (const name of ['Views and materials', 'Timings', 'Cut-away']) await click(name);

@@ -2,10 +2,10 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { clamp, lerpVec3, type Vec3Like } from '@engine/math';
 import { createThirdPersonCamera, type Game, type ThirdPersonCamera } from '@engine/render-babylon';
 
-const HOME = { yaw: 0.12, pitch: -0.43, distance: 3.25 };
+const HOME = { yaw: 0.12, pitch: -0.44, distance: 2.9 };
 /** An upright screen looks down more steeply, so that sand fills it. */
 const UPRIGHT_PITCH = -0.75;
-const CENTRE = new Vector3(0, 0.28, 0.15);
+const CENTRE = new Vector3(0, 0.3, 0.05);
 const [NEAREST, FARTHEST] = [0.7, 6.5];
 
 /** A camera that circles the box, and zooms toward what is pointed at. */
@@ -25,7 +25,7 @@ export class Orbit {
   /** Looks from the front and from low down, for the cut-away. */
   face(z: number): void {
     Object.assign(this.view, { yaw: 0, pitch: -0.3, distance: 1.8 });
-    this.target.set(0, CENTRE.y, z);
+    this.target.set(0, 0.45, z);
   }
 
   goHome(): void {

@@ -89,7 +89,8 @@ export class Scenery {
   /** Gives a model its material and its shadow. */
   dress(mesh: Mesh, material = this.inside): Mesh {
     mesh.material = material;
-    mesh.receiveShadows = true;
+    // The map is too coarse at its edges for what stands there to shade itself cleanly.
+    mesh.receiveShadows = material === this.inside;
     this.shadows.addShadowCaster(mesh, false);
     return mesh;
   }

@@ -36,7 +36,7 @@ export function createFrame(): Mesh {
     block('#9c7049', [0.15, postHeight, 0.15], [i % 2 ? x : -x, postHeight / 2, i < 2 ? z : -z]),
   );
   // Dark, to set off the view of points.
-  const floor = block('#33261c', [2 * x, 0.01, 2 * z], [0, -0.002, 0]);
+  const floor = block('#7d6142', [2 * x, 0.01, 2 * z], [0, -0.002, 0]);
   return join(...planks, ...posts, floor);
 }
 

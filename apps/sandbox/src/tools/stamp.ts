@@ -17,7 +17,7 @@ export function holdStamp(
   { radius, steering, depth = 0, solid }: StampOptions,
 ): Tool {
   const { sand } = stage;
-  const hand = new Hand(sand, first, radius, steering, -0.3);
+  const hand = new Hand(sand, first, radius, steering, -0.55);
   const prop = stage.addProp(mesh, hand.position, facing(hand.heading), solid);
   let sunk = false;
   /** A click is over before the tool is down, and must still leave a print. */

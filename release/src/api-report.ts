@@ -18,7 +18,7 @@ const configs = listPackages().flatMap(({ name, folder, entries }) =>
         newlineKind: 'lf',
         compiler: {
           overrideTsconfig: {
-            files: [],
+            files: [join(folder, 'dist', `${stem}.d.ts`)],
             compilerOptions: { target: 'es2022', module: 'nodenext', skipLibCheck: true },
           },
         },

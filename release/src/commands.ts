@@ -11,10 +11,13 @@ const env: NodeJS.ProcessEnv = Object.fromEntries(
   ),
 );
 
+/** On Windows, npm and pnpm are .cmd files. */
+const shell = process.platform === 'win32';
+
 /** Runs a program and gives what it printed. A failure's error holds all its output. */
 export async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
   try {
-    return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26, timeout: 600_000 })).stdout;
+    return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26, timeout: 600_000, shell })).stdout;
   } catch (error) {
     const { message, stdout } = error as Error & { stdout: string };
     throw new Error(`${message}\n${stdout}`);

@@ -17,6 +17,7 @@ const rows = (Object.keys(SAND_MATERIALS) as SandMaterialName[]).map((material, 
     total.intrusions += intrusions;
     total.audits += audits;
   }
+  console.log(`${material} is done: ${total.drift} grains lost or made, ${total.intrusions} points inside a solid`);
   return [material, FIELDS * OPERATIONS, total.audits, total.drift, total.intrusions];
 });
 

@@ -16,7 +16,8 @@ export interface BakedLevel {
   processorSeconds: number;
 }
 
-export const NAMES = ['maze', ...(hasCorpus() ? LEVEL_NAMES : [])];
+/** LEVELS may name some, with commas between. */
+export const NAMES = process.env.LEVELS?.split(',') ?? ['maze', ...(hasCorpus() ? LEVEL_NAMES : [])];
 
 /** Bakes with the defaults. While working on the rest, set PVS_CACHE to a folder to bake only once. */
 export async function bakeLevel(name: string): Promise<BakedLevel> {

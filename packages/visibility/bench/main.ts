@@ -54,28 +54,28 @@ async function queryRow({ name, pvs, eyes }: BakedLevel): Promise<(string | numb
 
 if (wants('levels')) {
   for (const name of NAMES) await levelNamed(name);
-  await report(
-    'visibility',
-    {
-      title: 'Triangles drawn',
-      method:
-        'The mean over 1,000 random eyes 1.6 m above the floor, each looking four ways through a level 16:9 view, 90° ' +
-        'wide. Both columns cull the same chunks, baked with the defaults. `nav_test` and `truck-town` are open to the ' +
-        'sky and hide little.',
-      columns: ['level', 'ours', 'frustum alone', 'share'],
-      rows: [...levels.values()].map(cullingRow),
-      chart: { columns: ['ours', 'frustum alone'], better: 'lower' },
-    },
-    {
-      title: 'Bakes',
-      method: 'One bake of each level with the defaults, on every core, the start of the workers included.',
-      columns: ['level', 'triangles', 'cells', 'chunks', 'seconds', 'processor seconds', 'file, kB'],
-      rows: [...levels.values()].map(({ name, pvs, seconds, processorSeconds }) => [
-        ...[name, pvs.triangleCount, pvs.cellCount, pvs.chunkCount],
-        ...[seconds, processorSeconds, Math.round(savePvs(pvs).length / 1000)],
-      ]),
-    },
-  );
+  await report('visibility', {
+    title: 'Triangles drawn',
+    method:
+      'The mean over 1,000 random eyes 1.6 m above the floor, each looking four ways through a level 16:9 view, 90° ' +
+      'wide. Both columns cull the same chunks, baked with the defaults. `nav_test` and `truck-town` are open to the ' +
+      'sky and hide little.',
+    columns: ['level', 'ours', 'frustum alone', 'share'],
+    rows: [...levels.values()].map(cullingRow),
+    chart: { columns: ['ours', 'frustum alone'], better: 'lower' },
+  });
+}
+
+if (wants('levels') && !process.env.PVS_CACHE) {
+  await report('visibility', {
+    title: 'Bakes',
+    method: 'One bake of each level with the defaults, on every core, the start of the workers included.',
+    columns: ['level', 'triangles', 'cells', 'chunks', 'seconds', 'processor seconds', 'file, kB'],
+    rows: [...levels.values()].map(({ name, pvs, seconds, processorSeconds }) => [
+      ...[name, pvs.triangleCount, pvs.cellCount, pvs.chunkCount],
+      ...[seconds, processorSeconds, Math.round(savePvs(pvs).length / 1000)],
+    ]),
+  });
 }
 
 if (wants('query')) {

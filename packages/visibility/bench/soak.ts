@@ -54,6 +54,7 @@ for (const name of NAMES) {
   const samples = eyes.slice(0, CELLS).map((eye) => sampleCell(level, eye));
   const [kept, dense, sparse] = [0, 1, 2].map((column) => samples.reduce((sum, sample) => sum + sample[column], 0));
   rows.push([name, wrong.length, kept / dense, 100 * (1 - sparse / dense)]);
+  console.log(...rows[rows.length - 1]);
 }
 await report('visibility', {
   title: 'Against rays',

@@ -104,7 +104,7 @@ test('a frame allocates nothing', () => {
     view.isShadowVisible(lights[i % 2], box);
     isBoxVisible(pvs, eyes[i % 16], box);
   };
-  expect(bytesPerCall(frame)).toBeLessThan(1);
+  expect(bytesPerCall(frame, { calls: 500, batches: 150 })).toBeLessThan(1);
 });
 
 test('mistaken arguments are named', () => {

@@ -70,7 +70,7 @@ export async function enableCulling(scene: Scene, options: CullingOptions = {}):
   const onDispose = scene.onDisposeObservable.add(cancel);
   if (signal?.aborted || scene.isDisposed) cancel();
   try {
-    const parts = level.flatMap((entry) => entry.parts);
+    const parts = level.flatMap((entry) => entry.partsToBake());
     const pvs = options.pvs ?? (await loadOrBakePvs(parts, { ...options, signal: bake.signal }));
     bake.signal.throwIfAborted();
     return new SceneCulling(scene, pvs, level, options, release);

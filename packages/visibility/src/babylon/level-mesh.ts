@@ -5,7 +5,7 @@ import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { EngineError, transformMesh } from '@engine/math';
 import type { PvsMesh } from '../bake/options';
 import { getChunkIndices, type Pvs } from '../pvs';
-import { isOpaque, isShown } from './mesh-rules';
+import { isOpaque, isShown, isWoundWithNormals } from './mesh-rules';
 import { ChunkedSubMesh } from './runs';
 
 /** A mesh of the level: what was baked of it, and where its chunks lie. */
@@ -67,6 +67,15 @@ export class LevelMesh {
       if (!(cause instanceof EngineError)) throw cause;
       throw new EngineError(cause.code, `Mesh "${this.mesh.name}": ${cause.message}`, { cause });
     }
+  }
+
+  /** Its parts, wound so that their fronts are where their normals point. The bake spends its care on that side. */
+  partsToBake(): PvsMesh[] {
+    if (isWoundWithNormals(this.mesh, this.indices) === this.matrix.determinant() > 0) return this.parts;
+    return this.parts.map((part) => {
+      const indices = part.indices as Uint32Array;
+      return { ...part, indices: indices.map((_, i) => indices[i + [0, 1, -1][i % 3]]) };
+    });
   }
 
   /** Takes its chunks, given as those of each part, and sorts its triangles by them. The vertices are not touched. */

@@ -2,6 +2,7 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
+import { createVec3, crossVec3, dotVec3, readVec3, subtractVec3 } from '@engine/math';
 
 const TRIANGLE_FILL_MODE = 0;
 
@@ -42,4 +43,19 @@ export function isOpaque(mesh: AbstractMesh, material: Material | null): boolean
     !material.needAlphaBlendingForMesh(mesh) &&
     !material.needAlphaTestingForMesh(mesh)
   );
+}
+
+/** Whether (b − a) × (c − a) mostly points along a mesh's normals. Babylon's own shapes are wound the other way. */
+export function isWoundWithNormals(mesh: AbstractMesh, indices: Uint32Array): boolean {
+  const positions = mesh.getVerticesData('position');
+  const normals = mesh.getVerticesData('normal');
+  const [a, b, c] = [createVec3(), createVec3(), createVec3()];
+  let agreement = 0;
+  for (let i = 0; positions && normals && i < indices.length; i += 3) {
+    readVec3(positions, 3 * indices[i], a);
+    subtractVec3(readVec3(positions, 3 * indices[i + 1], b), a, b);
+    subtractVec3(readVec3(positions, 3 * indices[i + 2], c), a, c);
+    agreement += dotVec3(crossVec3(b, c, b), readVec3(normals, 3 * indices[i], a));
+  }
+  return agreement >= 0;
 }

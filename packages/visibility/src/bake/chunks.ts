@@ -19,7 +19,7 @@ export interface Witnesses {
 
 /**
  * Sorts each mesh's triangles into chunks of about `size` that the same cells see. Cut by place alone, one lamp post
- * that shows over the hedges drags the ground round it into every view, and the maze drew nearly twice as much.
+ * that shows over the hedges drags the ground round it into every view, and the maze drew two thirds more.
  * Triangles stay whole: cutting them would add vertices, and T-junctions that crack.
  */
 export function groupChunks(meshes: MeshFaces[], witnesses: Witnesses, size: number): ChunkTables {

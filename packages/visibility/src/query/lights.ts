@@ -32,7 +32,9 @@ export function probeLight(light: PointLightLike): void {
   source[1] = light.position.y;
   source[2] = light.position.z;
   source[RANGE] = Infinity;
-  if (light.range !== undefined) source[RANGE] = light.range;
+  // Reading a range that only some lights have would box it. One that is undefined is stored as NaN.
+  if ('range' in light) source[RANGE] = light.range as number;
+  if (Number.isNaN(source[RANGE])) source[RANGE] = Infinity;
   for (let axis = 0; axis < 3; axis++) {
     probe[axis] = source[axis] - source[RANGE];
     probe[axis + 3] = source[axis] + source[RANGE];

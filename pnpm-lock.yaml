@@ -318,6 +318,9 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      '@engine/ase-loader':
+        specifier: workspace:*
+        version: link:../ase-loader
 
   packages/sand-heightspan:
     dependencies:

@@ -251,6 +251,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
       });
     await click('Views and materials');
     await click('Timings');
+    await page.evaluate(() => (sandbox.game.scene.shadowsEnabled = false)); // They are most of a software frame.
     const pictures = [await picture()];
     expect(await picture()).toBe(pictures[0]);
     for (const label of ['Subdivided', 'Blocks', 'Points', 'Smooth']) {

@@ -16,28 +16,24 @@ const SLIDERS = [
   { key: 'compaction', label: 'Compaction', min: 0, max: 0.8, step: 0.01 },
 ] as const;
 
-/** Fills the panel of views and materials. Call the result when something else may have changed them. */
+/** Fills the panel of views and materials. Call the result whenever the scene or its material has changed. */
 export function createSettings(container: HTMLElement, sandbox: Sandbox): () => void {
   const gui = new GUI({ container, title: 'Settings' });
   const { look } = sandbox;
-  const view = gui.addFolder('View').onChange(() => sandbox.applyLook());
-  view.add(look, 'mode', VIEWS).name('Surface');
+  const view = gui.addFolder('View');
   view
-    .add(look, 'cutAt', 0.05 - BOX.halfLength, BOX.halfLength - 0.05, 0.01)
-    .name('Cut at, m')
-    .onChange(() => (look.cutAway = true));
+    .add(look, 'mode', VIEWS)
+    .name('Surface')
+    .onChange(() => sandbox.applyLook());
+  const cut = view.add(look, 'cutAt', 0.05 - BOX.halfLength, BOX.halfLength - 0.05, 0.01).name('Cut at, m');
+  cut.onChange(() => {
+    look.cutAway = true;
+    sandbox.applyLook();
+  });
   view.add(sandbox, 'hasWalker').name('Walker');
 
   const folder = gui.addFolder('Material');
   const values = { preset: 'Custom', reposeDegrees: 0, cohesion: 0, compaction: 0 };
-  const refresh = (): void => {
-    const { material } = sandbox.stage.sand;
-    const matches = (name: SandMaterialName): boolean =>
-      SLIDERS.every(({ key }) => SAND_MATERIALS[name][key] === material[key]);
-    values.preset = Object.values(MATERIALS).find(matches) ?? 'Custom';
-    for (const { key } of SLIDERS) values[key] = material[key];
-    for (const controller of gui.controllersRecursive()) controller.updateDisplay();
-  };
   folder
     .add(values, 'preset', MATERIALS)
     .name('Preset')
@@ -46,8 +42,15 @@ export function createSettings(container: HTMLElement, sandbox: Sandbox): () => 
     const change = (value: number): void => sandbox.stage.sand.setMaterial({ [key]: value });
     folder.add(values, key, min, max, step).name(label).onChange(change);
   }
-  gui.onChange(refresh);
   // lil-gui keeps key presses to itself, so a widget that kept the focus would mute the tools.
   gui.onFinishChange(() => container.matches(':hover') && (document.activeElement as HTMLElement | null)?.blur());
-  return refresh;
+
+  return () => {
+    const { material } = sandbox.stage.sand;
+    const matches = (name: SandMaterialName): boolean =>
+      SLIDERS.every(({ key }) => SAND_MATERIALS[name][key] === material[key]);
+    values.preset = Object.values(MATERIALS).find(matches) ?? 'Custom';
+    for (const { key } of SLIDERS) values[key] = material[key];
+    for (const controller of gui.controllersRecursive()) controller.updateDisplay();
+  };
 }

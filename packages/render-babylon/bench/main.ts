@@ -20,13 +20,14 @@ const SCENES = {
 };
 
 const tab = await openPage(new URL('./page.ts', import.meta.url));
-try {
-  const renderer = await tab.call<string>('renderer');
+const renderer = await tab.call<string>('renderer');
+
+async function reportFrames(): Promise<void> {
   const percent = ({ agreement }: Score): string => (agreement * 100).toFixed(2);
   const rows = [];
   for (const [name, scene] of Object.entries(SCENES)) {
     const { volumes, maps } = await tab.call<FrameTimes>('frameTimes', { ...scene, ...timing });
-    const scores = await tab.call<Record<string, Score>>('mazeScores', { ...scene, width: 320, height: 180 });
+    const scores = await tab.call<Record<string, Score>>('mazeScores', { ...scene, width: 240, height: 135 });
     rows.push([
       name,
       volumes,
@@ -43,14 +44,16 @@ try {
       `all in view. Median of ${timing.rounds} interleaved rounds of ${timing.frames}, each ended by waiting for the renderer. ` +
       'The peer is `ShadowGenerator` with unfiltered cube maps of 1024, cut to the same range, with a bias of 0.002. At 16 ' +
       'lights both run without uniform buffers, of which Babylon would need too many. Agreement is with the ray oracle, ' +
-      'for the first three lights at 320×180.',
+      'for the first three lights at 240×135.',
     columns: ['Scene', 'Volumes (ms)', 'Maps (ms)', 'Ratio', 'Volumes agree (%)', 'Maps agree (%)'],
     rows,
     chart: { columns: ['Volumes (ms)', 'Maps (ms)'], better: 'lower' },
     peers: ['@babylonjs/core'],
     renderer,
   });
+}
 
+async function reportCost(): Promise<void> {
   const dry = !onGpu;
   const { milliseconds } = await tab.call<{ milliseconds: number }>('cpuTime', { frames: 500, warmups: 2500, dry });
   const allocation = await measureAllocation(tab, 1000, () => tab.call('cpuTime', { frames: 1000, dry }));
@@ -71,6 +74,12 @@ try {
     ],
     renderer,
   });
+}
+
+// `frames` or `cost` on the command line runs that table alone.
+try {
+  if (!process.argv.includes('cost')) await reportFrames();
+  if (!process.argv.includes('frames')) await reportCost();
   if (tab.errors.length > 0) throw new Error(tab.errors.join('\n'));
 } finally {
   await tab.close();

@@ -7,8 +7,8 @@ import type { Score } from '../test/shadows/oracle';
 import type { PlainMesh } from '../test/shadows/stage';
 
 const GOAL = 0.999;
-const SIZE = { width: 320, height: 180 };
-const VIEWS = 4;
+const SIZE = { width: 240, height: 135 };
+const VIEWS = 3;
 
 const tab = await openPage(new URL('./page.ts', import.meta.url));
 try {

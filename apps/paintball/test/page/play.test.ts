@@ -150,7 +150,12 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
         await tab.step(2 * TICK_RATE);
         const [flare] = await tab.run(({ session }) => session.view.flares);
         expect(flare.stuck).toBe(true);
-        const light = vector(flare.position);
+        const light = new Vector3(
+          ...(await tab.run(({ game }) =>
+            game.scene.lights.find(({ name, intensity }) => name === 'flare' && intensity > 0).position.asArray(),
+          )),
+        );
+        expect(light.distanceTo(vector(flare.position))).toBeLessThan(0.3);
         for (const [reach, bearing] of [2, 3.2].flatMap((reach) => turns(12).map((bearing) => [reach, bearing]))) {
           const floor = level.cast(above(light, 0.6).addScaledVector(heading(bearing), reach), new Vector3(0, -1, 0));
           if (!floor || floor.distance > 4 || level.clearance(above(floor.point, 0.9)) < 0.6) continue;

@@ -37,7 +37,6 @@ export class Tab {
       `if (location.protocol === 'http:') localStorage['paintball.settings'] ??= ${JSON.stringify(stored)}`,
     );
     // tsx names the functions that it compiles through this helper, and `run` carries them into the page.
-    page.setDefaultTimeout(90_000);
     await page.addInitScript('window.__name = (value) => value');
     const tab = new Tab(page, errors);
     await tab.visit(url);

@@ -10,6 +10,8 @@ import { createBursts, createSprite, type Bursts, type Sprite } from '@engine/re
 import { FLARE, type Flare } from '../../sim';
 
 const RANGE = 11;
+/** The light burns this far out from a stuck flare. Any nearer, it would only graze the surface under it. */
+const FLAME_HEIGHT = 0.25;
 const PUFFS_A_SECOND = 14;
 const UP = Vector3.Up();
 
@@ -48,6 +50,8 @@ export class Flares {
     });
     const rising = { direction: UP, spread: 0.5, speed: 0.7, gravity: -0.6 };
     this.smoke = createBursts(scene, { ...rising, count: 1, softness: 1, size: 0.12, endSize: 1.1, life: 2.6 });
+    // Drawn first, so that it never hides the glow.
+    this.smoke.mesh.alphaIndex = 0;
     this.sparks = createBursts(scene, { count: 3, additive: true, color: '#ffc46b', size: 0.03, speed: 2.6 });
   }
 
@@ -76,7 +80,7 @@ export class Flares {
     const flicker = 1 + 0.05 * Math.sin(age * 31) + 0.04 * Math.sin(age * 17.3);
     if (torch.id < 0) for (const mesh of [stick, glow.mesh]) mesh.setEnabled(true);
     torch.id = flare.id;
-    copyVec3(position, light.position);
+    addScaledVec3(position, flare.normal, flare.stuck && flare.carrier < 0 ? FLAME_HEIGHT : 0, light.position);
     light.intensity = lerp(2.6, 1, daylight) * brightness * flicker;
     light.range = RANGE * lerp(0.5, 1, brightness);
 
@@ -84,7 +88,7 @@ export class Flares {
     else this.axis.set(Math.sin(age * 14), Math.cos(age * 14), 0);
     Quaternion.FromUnitVectorsToRef(UP, this.axis, (stick.rotationQuaternion ??= new Quaternion()));
     addScaledVec3(position, this.axis, -FLARE.radius * 0.6, stick.position);
-    addScaledVec3(position, this.axis, 0.05, glow.position);
+    addScaledVec3(position, this.axis, 0.1, glow.position);
     glow.size = lerp(0.3, 1.1, brightness) * flicker;
 
     // Particles are unlit, so the smoke is given the colour that the flare or the day would give it.

@@ -1,5 +1,6 @@
 import type { BoxLike } from '@engine/math';
 import { hasBit } from '../bits';
+import { tablesOf, type Pvs } from '../pvs';
 import { rowWords, type Tables } from '../tables';
 import { ALL } from './find-cell';
 
@@ -10,9 +11,6 @@ export const NO_PLANES = new Float64Array(0);
 /** `loadPvs` refuses a deeper tree, and a bake never makes one. */
 export const MOST_DEPTH = 1024;
 const stack = new Int32Array(MOST_DEPTH);
-
-/** A decal, or the point where a ray hit, lies on a wall only to within rounding. */
-const SLACK = 1e-3;
 
 export function setProbe({ min, max }: BoxLike): void {
   probe[0] = min.x;
@@ -43,17 +41,19 @@ export function touchesFrustum(planes: Float64Array, boxes: Float64Array, at: nu
  * each cut with nothing seen behind it, then likewise for what is in front. This leaves the probe a little larger.
  */
 export function searchProbe(
-  tables: Tables,
+  pvs: Pvs,
   row: number,
   otherRow: number,
   planes: Float64Array,
   branches: Uint8Array | null,
 ): boolean {
+  const tables = tablesOf(pvs);
   const { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, rows } = tables;
   const words = rowWords(tables.cellRows.length, tables.chunkMeshes.length);
+  // The space along a wall may have been shut off as part of a seam, and a decal lies just there.
   for (let axis = 0; axis < 3; axis++) {
-    probe[axis] -= SLACK;
-    probe[axis + 3] += SLACK;
+    probe[axis] -= 2 * pvs.tolerance;
+    probe[axis + 3] += 2 * pvs.tolerance;
   }
   let size = 0;
   stack[size++] = cutAxes.length > 0 ? 0 : -1;

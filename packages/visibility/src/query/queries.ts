@@ -13,7 +13,7 @@ import { ALL, findCell, rowOf } from './find-cell';
 export function isBoxVisible(pvs: Pvs, eye: Vec3Like, box: BoxLike): boolean {
   const row = rowOf(pvs, findCell(pvs, eye));
   setProbe(box);
-  return row === ALL || searchProbe(tablesOf(pvs), row, ALL, NO_PLANES, null);
+  return row === ALL || searchProbe(pvs, row, ALL, NO_PLANES, null);
 }
 
 /** False only where no point of cell `to` can be seen from any point of cell `from`, which may be -1 for outside. */

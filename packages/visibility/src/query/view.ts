@@ -158,7 +158,7 @@ class View implements PvsView {
 
   private isProbeVisible(): boolean {
     if (!touchesFrustum(this.planes, probe, 0)) return false;
-    return this.row === ALL || searchProbe(this.tables, this.row, ALL, NO_PLANES, this.branches);
+    return this.row === ALL || searchProbe(this.pvs, this.row, ALL, NO_PLANES, this.branches);
   }
 
   isLightVisible(light: LightLike): boolean {
@@ -173,7 +173,7 @@ class View implements PvsView {
     if (!aimShadow(light, caster, this.tables.boxes)) return false;
     if (lightRow !== ALL) {
       setProbe(caster);
-      if (!searchProbe(this.tables, lightRow, ALL, NO_PLANES, null)) return false;
+      if (!searchProbe(this.pvs, lightRow, ALL, NO_PLANES, null)) return false;
     }
     for (let step = 0; step <= SHADOW_STEPS; step++) {
       // The caster may be part of the level, so what lies behind it is not limited to what the light sees.
@@ -188,6 +188,6 @@ class View implements PvsView {
 
   private isProbeLit(lightRow: number): boolean {
     if (!touchesFrustum(this.planes, probe, 0)) return false;
-    return searchProbe(this.tables, this.row, lightRow, this.planes, this.branches);
+    return searchProbe(this.pvs, this.row, lightRow, this.planes, this.branches);
   }
 }

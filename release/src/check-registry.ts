@@ -12,7 +12,7 @@ import { tryEntries, tryExample } from './try-package';
 
 const BABYLON = '@babylonjs/core';
 
-async function startRegistry(): Promise<{ url: string; server: Server }> {
+async function startRegistry(): Promise<string> {
   const folder = scratchFolder();
   const config = join(folder, 'config.yaml');
   // No uplinks: it serves our packages alone, and the others come from the usual registry.
@@ -23,7 +23,7 @@ async function startRegistry(): Promise<{ url: string; server: Server }> {
   );
   const server: Server = await runServer(config);
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, server };
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
 
 const install = (project: string, ...names: string[]): Promise<string> =>
@@ -60,7 +60,7 @@ async function tryAdapters(registry: string, version: string, adapters: Package[
 }
 
 const packages = listPackages();
-const { url, server } = await startRegistry();
+const url = await startRegistry();
 const publisher = createProject(url);
 // npm wants a token even where the registry asks for none.
 for (const each of packages)
@@ -95,5 +95,4 @@ await Promise.all([
     }
   })(),
 ]);
-server.closeAllConnections();
-server.close();
+process.exit(); // Verdaccio has no call that stops it.

@@ -46,12 +46,11 @@ export function startServer(cwd: string, command: string, ...args: string[]): Pr
   });
 }
 
-/** A folder outside the checkout, removed at exit. */
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'engine-release-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const scratch = mkdtempSync(join(tmpdir(), 'engine-release-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder outside the checkout, removed at exit. */
+export const scratchFolder = (): string => mkdtempSync(join(scratch, 'work-'));
 
 /**
  * An empty project in which `@engine` can be looked up only at `registry`. By default that is a loopback port where

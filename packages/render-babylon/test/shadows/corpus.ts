@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { corpusPath } from '@engine/test-kit/corpus';
-import { parseAse, worldMeshes } from '../../../ase-loader/dist/index.js';
+import { parseAse, worldMeshes } from '@engine/ase-loader';
 import type { PlainMesh } from './stage';
 
 /** Open foliage, a lamp of loose pieces, and machines with many seams. */

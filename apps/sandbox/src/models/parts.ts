@@ -43,7 +43,7 @@ export function paint(mesh: Mesh, colour: Paint): Mesh {
 
 /** A part from plain triangles, in the page's one scene. */
 export function fromTriangles(triangles: AttributedMesh): Mesh {
-  return meshFromTriangles(EngineStore.LastCreatedScene as Scene, triangles);
+  return meshFromTriangles(EngineStore.LastCreatedScene as Scene, { ...triangles, creaseDegrees: 180 });
 }
 
 export function place(mesh: Mesh, position: Triple, rotation: Triple = [0, 0, 0], scale = 1): Mesh {

@@ -31,7 +31,7 @@ export function createLand(scene: Scene, material: StandardMaterial, hasSea: boo
     uvs.push(x / GRAIN_METRES, z / GRAIN_METRES);
     if (i % GRID > 0 && i > GRID) indices.push(i, i - GRID - 1, i - 1, i, i - GRID, i - GRID - 1);
   }
-  const land = meshFromTriangles(scene, { positions, indices, attributes: { uvs } }, 'land');
+  const land = meshFromTriangles(scene, { positions, indices, uvs, creaseDegrees: 180 }, 'land');
   land.material = material;
   land.receiveShadows = true;
   return land;

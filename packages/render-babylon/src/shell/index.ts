@@ -23,5 +23,5 @@ export {
 } from './input/touch-controls';
 export { makeMirror, makeTransparent, type Finish, type MirrorOptions } from './effects/finishes';
 export { polygonsFromMesh, trianglesFromMesh, type ReadMeshOptions } from './geometry/read-mesh';
-export { meshFromPolygons, meshFromTriangles } from './geometry/write-mesh';
+export { meshFromPolygons, meshFromTriangles, type DrawableTriangles } from './geometry/write-mesh';
 export { navigateMenus, type MenuNavigation } from './input/navigate-menus';

@@ -23,6 +23,15 @@ describe.runIf(hasChromium())('game', () => {
     expect(seen).toEqual({ counts: [50, 50, 50, 12, 0], lengths: [0.02], time: near(162 * 0.02, 1e-9) });
   });
 
+  test("Babylon's animations keep to the game's clock", async () => {
+    const places = await shell.page.evaluate(async () => {
+      await api.start();
+      const box = await api.slidingBox();
+      return [0, 2, 0, 0.5].map((dt) => (api.game.draw(dt), box.position.x));
+    });
+    expect(places).toEqual([0, 2, 2, 2.5].map((x) => near(x, 1e-6)));
+  });
+
   test('draws a node between its steps, by the short way round, and shows update only true poses', async () => {
     const seen = await shell.page.evaluate(async () => {
       const inUpdate: number[] = [];

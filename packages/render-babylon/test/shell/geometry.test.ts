@@ -6,7 +6,14 @@ import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { polygonNormal } from '@engine/math';
-import { createThirdPersonCamera, meshFromPolygons, polygonsFromMesh, trianglesFromMesh } from '@engine/render-babylon';
+import { readLevel } from '@engine/math/levels';
+import {
+  createThirdPersonCamera,
+  meshFromPolygons,
+  meshFromTriangles,
+  polygonsFromMesh,
+  trianglesFromMesh,
+} from '@engine/render-babylon';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test } from 'vitest';
 
@@ -40,6 +47,41 @@ describe.each([true, false])('right-handed: %s', (rightHanded) => {
     const triangles = trianglesFromMesh(root);
     expect(volume(triangles)).toBeCloseTo(2 * (1 + 3 + 5 + 1), 4);
     expect(Math.min(...triangles.positions)).toBe(-9);
+  });
+
+  test("a level's mesh keeps its name, UVs and normals", async () => {
+    const [part] = (await readLevel('o ramp\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 1\nvn 0 1 0\nf 1/1/1 2/1/1 3/1/1'))
+      .meshes;
+    const mesh = meshFromTriangles(scene, part);
+    expect([mesh.name, mesh.getVerticesData('uv'), mesh.getVerticesData('normal')]).toEqual([
+      'ramp',
+      part.uvs,
+      part.normals,
+    ]);
+  });
+
+  test('missing normals are smoothed over a gentle fold, and kept apart at a crease', () => {
+    // Two slopes that meet at a ridge along Z. Each vertex's u is its x.
+    const roof = (drop, creaseDegrees) => {
+      const positions = [0, 0, 0, 0, 0, 1, 1, -drop, 0, -1, -drop, 0];
+      const mesh = meshFromTriangles(scene, {
+        positions,
+        indices: [0, 1, 2, 1, 0, 3],
+        uvs: [0, 0, 0, 0, 1, 0, -1, 0],
+        creaseDegrees,
+      });
+      return polygonsFromMesh(mesh);
+    };
+    for (const polygon of roof(1)) {
+      const { normals, uvs } = polygon.attributes;
+      for (const k of [0, 1, 2]) {
+        expect(Vector3.FromArray(normals, 3 * k).dot(polygonNormal(polygon, new Vector3()))).toBeCloseTo(1, 5);
+        expect(uvs[2 * k]).toBe(polygon.positions[3 * k]);
+      }
+    }
+    for (const { positions, attributes } of [...roof(0.2), ...roof(1, 180)]) {
+      for (const k of [0, 3, 6]) expect(attributes.normals[k + 1] > 0.9999).toBe(positions[k] === 0);
+    }
   });
 
   test('polygons keep their normals and uvs through a mesh and back', () => {

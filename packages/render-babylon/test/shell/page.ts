@@ -34,6 +34,16 @@ export function box([r, g, b]: number[], [x, y, z] = [0, 0, 0], size = 1) {
   return mesh;
 }
 
+/** Moves a box along X at a metre a second, with Babylon's own animation. */
+export async function slidingBox() {
+  await import('@babylonjs/core/Animations/animatable.js');
+  const { Animation } = await import('@babylonjs/core/Animations/animation.js');
+  const mesh = box([1, 1, 1]);
+  Animation.CreateAndStartAnimation('slide', mesh, 'position.x', 30, 300, 0, 10);
+  await game.ready();
+  return mesh;
+}
+
 /** Draws a frame and reads it back. */
 export function shoot(dt = 0) {
   game.draw(dt);

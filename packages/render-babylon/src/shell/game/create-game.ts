@@ -75,6 +75,9 @@ class SteppedGame implements Game {
     this.size = new CanvasSize(canvas, engine, limits.maxPixelRatio);
     // Whatever animates by the engine's clock then keeps to ours, also when it is driven by hand.
     engine.getDeltaTime = () => this.frameTime * 1000;
+    // Animations read the wall clock unless told the time. The method is looked up late: importing them installs it.
+    this.scene._animate = (milliseconds = engine.getDeltaTime() * this.scene.animationTimeScale) =>
+      Scene.prototype._animate.call(this.scene, milliseconds);
     engine.onContextLostObservable.add(() => (this.contextLost = true));
     engine.onContextRestoredObservable.add(() => (this.contextLost = false));
   }

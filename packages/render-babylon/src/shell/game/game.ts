@@ -53,7 +53,7 @@ export interface Interpolated {
 export interface Game {
   /** The canvas that it draws on. */
   readonly canvas: HTMLCanvasElement;
-  /** Babylon's engine. Its `getDeltaTime` follows the game's clock. */
+  /** Babylon's engine. Its `getDeltaTime`, and the scene's animations, follow the game's clock. */
   readonly engine: AbstractEngine;
   /** The scene. It is drawn as soon as it has a camera. */
   readonly scene: Scene;

@@ -1,12 +1,26 @@
 // The tokens and numbers of a window of text. Behind the window lie closing braces, which stop every loop here.
 /* eslint-disable no-loss-of-precision -- AssemblyScript reads these literals as 64-bit integers. */
 
+import { shapeOf } from './shapes';
+
 /** The next byte to read. */
 export let at: usize = 0;
 /** Set when a word is not in its plainest form. The row is then left to the JavaScript reader, which knows them all. */
 export let failed = false;
 
-const POWERS_OF_TEN = memory.data<f64>([1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8]);
+/** Each token's byte, at its low four bits. The other entries can equal no byte that looks them up. */
+const TOKENS = memory.data<u8>([1, 0, 0x22, 0, 0, 0, 0, 0, 0, 0, 0x2a, 0x7b, 0, 0x7d, 0, 0], 16);
+
+// V8 builds a constant vector with several instructions at each use, and loads one of these with one.
+const LOW_BITS = memory.data<u64>([0x0f0f0f0f0f0f0f0f, 0x0f0f0f0f0f0f0f0f], 16);
+const SPACES = memory.data<u64>([0x2020202020202020, 0x2020202020202020], 16);
+const POINTS = memory.data<u64>([0x2e2e2e2e2e2e2e2e, 0x2e2e2e2e2e2e2e2e], 16);
+const ZEROS = memory.data<u64>([0x3030303030303030, 0x3030303030303030], 16);
+const NINES = memory.data<u64>([0x0909090909090909, 0x0909090909090909], 16);
+const TO_PAIRS = memory.data<u16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561], 16);
+const TO_FOURS = memory.data<u16>([100, 1, 100, 1, 100, 1, 100, 1], 16);
+const TO_EIGHTS = memory.data<u16>([10000, 1, 10000, 1, 10000, 1, 10000, 1], 16);
+const TO_WHOLE = memory.data<f64>([1e8, 1], 16);
 
 export function begin(start: usize): void {
   at = start;
@@ -18,9 +32,8 @@ export function findToken(): void {
   let p = at;
   while (true) {
     const bytes = v128.load(p);
-    const starsAndQuotes = v128.or(i8x16.eq(bytes, i8x16.splat(0x2a)), i8x16.eq(bytes, i8x16.splat(0x22)));
-    const braces = v128.or(i8x16.eq(bytes, i8x16.splat(0x7b)), i8x16.eq(bytes, i8x16.splat(0x7d)));
-    const found = i8x16.bitmask(v128.or(starsAndQuotes, braces));
+    const tokens = i8x16.swizzle(v128.load(TOKENS), v128.and(bytes, v128.load(LOW_BITS)));
+    const found = i8x16.bitmask(i8x16.eq(bytes, tokens));
     if (found !== 0) {
       at = p + ctz(found);
       return;
@@ -76,25 +89,22 @@ export function readCorner(letter: u32): i32 {
   return readIndex();
 }
 
-/** Up to 15 characters, with eight digits at most on either side of the point. Their quotient is the nearest double, as in JavaScript. */
+/** Up to 15 characters, with eight digits at most on either side of the point. Sum and divisor are exact, so the value is JavaScript's. */
 export function readDecimal(): f64 {
   const p = skipSpace();
-  // One look at the word gives its end, so that the next number can be started while this one is added up.
   const bytes = v128.load(p);
-  const length = <u32>ctz(i8x16.bitmask(i8x16.le_u(bytes, i8x16.splat(32))) | 0x10000);
+  const spaces = i8x16.bitmask(i8x16.le_u(bytes, v128.load(SPACES)));
+  const length = ctz(spaces | 0x10000);
   at = p + length + 1;
-  const sign = <u32>(load<u8>(p) === 0x2d);
-  const others = (i8x16.bitmask(i8x16.gt_u(i8x16.sub(bytes, i8x16.splat(0x30)), i8x16.splat(9))) & ~sign) | 0x30000;
-  const point = <u32>ctz(others);
-  if (point - sign - 1 > 7 || length === 16) failed = true;
-  let value = <f64>joinDigits(load<u64>(p + sign) ^ 0x3030303030303030, point - sign);
-  if (point < length) {
-    const decimals = length - point - 1;
-    if (load<u8>(p + point) !== 0x2e || decimals - 1 > 7 || <u32>ctz(others & (others - 1)) !== length) failed = true;
-    const power = load<f64>(POWERS_OF_TEN + (decimals << 3));
-    value = (value * power + <f64>joinDigits(load<u64>(p + point, 1) ^ 0x3030303030303030, decimals)) / power;
-  }
-  return reinterpret<f64>(reinterpret<u64>(value) | ((<u64>sign) << 63));
+  const point = ctz(i8x16.bitmask(i8x16.eq(bytes, v128.load(POINTS))) | spaces | 0x8000);
+  const shape = shapeOf(length, point, <i32>(load<u8>(p) === 0x2d));
+  const digits = i8x16.swizzle(i8x16.sub(bytes, v128.load(ZEROS)), v128.load(shape));
+  if (v128.any_true(i8x16.sub_sat_u(digits, v128.load(NINES))) || load<i32>(shape, 24) === 0) failed = true;
+  const pairs = i16x8.shr_u(i16x8.mul(digits, v128.load(TO_PAIRS)), 8);
+  const fours = i32x4.dot_i16x8_s(pairs, v128.load(TO_FOURS));
+  const eights = i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load(TO_EIGHTS));
+  const halves = f64x2.mul(f64x2.convert_low_i32x4_s(eights), v128.load(TO_WHOLE));
+  return (f64x2.extract_lane(halves, 0) + f64x2.extract_lane(halves, 1)) / load<f64>(shape, 16);
 }
 
 /** A list of smoothing groups, as one bit each. */

@@ -6,6 +6,7 @@ import { toEightBit } from '../read/unicode';
 import type { SceneData } from '../scene/types';
 import { readFile } from './blocks/file';
 import { buildScene } from './build/scene';
+import { withKernel, type Kernel } from './kernel/kernel';
 import { AseReader } from './text/reader';
 
 /** How to read an ASE file. */
@@ -23,7 +24,12 @@ const READING_SHARE = 0.8;
  * Reads a 3ds Max ASCII Scene Export into plain data, Y up. What can be mended is, and is listed in `warnings`.
  * @example const { nodes, materials, clips, warnings } = parseAse(bytes, { scale: 0.0254 });
  */
-export function parseAse(content: FileContent, { scale, encoding, onProgress, signal }: ParseOptions = {}): SceneData {
+export function parseAse(content: FileContent, options: ParseOptions = {}): SceneData {
+  return withKernel((kernel) => parseWith(kernel, content, options));
+}
+
+function parseWith(kernel: Kernel | undefined, content: FileContent, options: ParseOptions): SceneData {
+  const { scale, encoding, onProgress, signal } = options;
   signal?.throwIfAborted();
   const factor = checkScale(scale);
   const bytes = toBytes(content);
@@ -32,7 +38,7 @@ export function parseAse(content: FileContent, { scale, encoding, onProgress, si
 
   const text = toEightBit(bytes);
   const report = new Report(text);
-  const reader = new AseReader(text, report, createNameDecoder(encoding, report));
+  const reader = new AseReader(text, report, createNameDecoder(encoding, report), kernel);
   reader.onProgress = (fraction) => {
     onProgress?.(fraction * READING_SHARE);
     signal?.throwIfAborted();
@@ -45,7 +51,7 @@ export function parseAse(content: FileContent, { scale, encoding, onProgress, si
       `This is not an ASE file: it has no *3DSMAX_ASCIIEXPORT and no objects. ${remedy}`,
     );
   }
-  const scene = buildScene(readFile(reader), factor, report);
+  const scene = buildScene(readFile(reader, factor), factor, report);
   const isBare = scene.nodes.every(({ kind, mesh }) => kind === 'mesh' && !mesh) && scene.clips.length === 0;
   if (reader.truncated && isBare) {
     const cause = 'The file ends inside a block, before its first triangle.';

@@ -138,9 +138,9 @@ function endOfRun(values: Int32Array, from: number): number {
 }
 
 /** Keeps the file's order within a part. Parts come in the order in which their materials are first used. */
-function sortByMaterial(
+export function sortByMaterial(
   indices: Uint32Array,
-  { materialIds, materialOf }: SourceMesh,
+  { materialIds, materialOf }: Pick<SourceMesh, 'materialIds' | 'materialOf'>,
 ): Pick<MeshData, 'indices' | 'parts'> {
   const byMaterial = new Map<MaterialData | undefined, MeshPart>();
   const partOf = (id: number): MeshPart => {

@@ -52,8 +52,12 @@ function columnDot(m: Mat4Like, a: number, b: number): number {
 
 /** Whether `m` flattens space, or so nearly that its inverse would be noise. */
 export function isSingular(m: Mat4Like): boolean {
-  const [x, y, z] = [0, 1, 2].map((axis) => Math.sqrt(columnDot(m, axis, axis)));
-  return !(Math.min(x, y, z) > 1e-9 && Math.max(x, y, z) < 1e9 && Math.abs(determinantMat4(m)) > 1e-6 * x * y * z);
+  const x = Math.sqrt(columnDot(m, 0, 0));
+  const y = Math.sqrt(columnDot(m, 1, 1));
+  const z = Math.sqrt(columnDot(m, 2, 2));
+  const volume =
+    (m[0] * m[5] - m[1] * m[4]) * m[10] - (m[0] * m[6] - m[2] * m[4]) * m[9] + (m[1] * m[6] - m[2] * m[5]) * m[8];
+  return !(Math.min(x, y, z) > 1e-9 && Math.max(x, y, z) < 1e9 && Math.abs(volume) > 1e-6 * x * y * z);
 }
 
 export function hasShear(m: Mat4Like): boolean {

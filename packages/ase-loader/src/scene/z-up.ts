@@ -22,8 +22,15 @@ export function fileToWorld(scale: number): Mat4Like {
 }
 
 export function matrixToYUp(m: Mat4Like, node: NodeData, scale: number): number[] {
-  const out = isTurned(node) ? product(TO_Y_UP, m, TO_Z_UP) : product(TO_Y_UP, m);
-  return toWorldMatrix(out, scale);
+  if (!isTurned(node)) return toWorldMatrix(product(TO_Y_UP, m), scale);
+  // TO_Y_UP * m * TO_Z_UP, spelt out, as a file can have thousands of nodes. Sums with 0 turn -0 into 0.
+  // prettier-ignore
+  return [
+    0 + m[0], 0 + m[2], 0 - m[1], 0,
+    0 + m[8], 0 + m[10], 0 - m[9], 0,
+    0 - m[4], 0 - m[6], 0 + m[5], 0,
+    0 + m[12] * scale, 0 + m[14] * scale, 0 - m[13] * scale, 1,
+  ];
 }
 
 /** A matrix as scene data holds it, with its translation scaled and no -0. */
@@ -48,4 +55,14 @@ export function rotationConverter(
   const left = turnOf(outer);
   const right = invertQuat(turnOf(inner), createQuat());
   return (rotation) => multiplyQuat(multiplyQuat(left, rotation, rotation), right, rotation);
+}
+
+/** Changing axes is linear, so it can be tried on the four unit quaternions and applied as a 4 by 4 matrix. */
+export function conversionMatrix(convert: (rotation: QuatLike) => QuatLike): Float64Array {
+  const m = new Float64Array(16);
+  for (let part = 0; part < 4; part++) {
+    const { x, y, z, w } = convert(createQuat(...[0, 1, 2, 3].map((k) => Number(k === part))));
+    m.set([x, y, z, w], part * 4);
+  }
+  return m;
 }

@@ -26,6 +26,8 @@ export interface SceneBlock {
 
 /** A file as it is written, before anything in it is linked or converted. */
 export interface FileBlock {
+  /** What the caller wants lengths multiplied by. */
+  scale: number;
   comments: Reference<string>[];
   scene?: SceneBlock;
   /** One list, or several where exports were joined end to end. Each numbers its own materials. */
@@ -35,8 +37,8 @@ export interface FileBlock {
   skins: Map<string, SkinBlock>;
 }
 
-export function readFile(reader: AseReader): FileBlock {
-  const file: FileBlock = { comments: [], materialLists: [], objects: [], skins: new Map() };
+export function readFile(reader: AseReader, scale: number): FileBlock {
+  const file: FileBlock = { scale, comments: [], materialLists: [], objects: [], skins: new Map() };
   reader.file((keyword) => {
     const offset = reader.start;
     if (keyword === 'COMMENT') {
@@ -73,7 +75,7 @@ function readScene(reader: AseReader): SceneBlock {
 function readMember(reader: AseReader, keyword: KeywordIn<'group'>, file: FileBlock): void {
   const { objects } = file;
   if (keyword !== 'GROUP') {
-    const object = readObject(reader, KINDS[keyword]);
+    const object = readObject(reader, KINDS[keyword], file);
     object.materials = file.materialLists.at(-1);
     objects.push(object);
     return;

@@ -1,6 +1,9 @@
+import { readRates } from '../build/clock';
+import { readPlainSamples, type PlainSamples } from '../kernel/fast-samples';
 import { TRACKS } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows } from '../../read/rows';
+import type { FileBlock } from './file';
 
 type TrackKind = (typeof TRACKS)[keyof typeof TRACKS];
 
@@ -18,22 +21,40 @@ const CURVE_WIDTHS = { sampled: 0, linear: 0, tcb: 5, bezier: 7 };
 export interface KeyList {
   curve: TrackKind[1];
   rows: Rows<Float64Array>;
+  /** Where the kernel took the track. `rows` then holds only the ticks that the clock needs: the first two and the last. */
+  plain?: PlainSamples & { reread: () => KeyList };
 }
 
 /** A `*TM_ANIMATION`. */
 export type AnimationBlock = { name?: string } & Partial<Record<TrackKind[0], KeyList>>;
 
-export function readAnimation(reader: AseReader): AnimationBlock {
+/** Given the `file` so far, the kernel may take tracks. It is withheld for nodes that keep their own axes. */
+export function readAnimation(reader: AseReader, file: FileBlock | undefined): AnimationBlock {
   const animation: AnimationBlock = {};
   reader.block('animation', (keyword) => {
     if (keyword === 'NODE_NAME') {
       animation.name = reader.name();
       return;
     }
-    const keys = readKeys(reader, TRACKS[keyword]);
+    const keys = (file && readPlainKeys(reader, TRACKS[keyword], file)) ?? readKeys(reader, TRACKS[keyword]);
     if (keys.rows.count > 0) animation[TRACKS[keyword][0]] = keys;
   });
   return animation;
+}
+
+function readPlainKeys(reader: AseReader, kind: TrackKind, { scene, scale }: FileBlock): KeyList | undefined {
+  const [property, curve] = kind;
+  if (curve !== 'sampled' || property === 'scale' || scene?.firstFrame === undefined) return undefined;
+  if (!reader.window || !reader.hasRoomFor(1)) return undefined;
+  const reread = reader.bookmark(() => readKeys(reader, kind));
+  const timing = { firstFrame: scene.firstFrame, ...readRates(scene) };
+  const plain = readPlainSamples(reader, reader.window, property, scale, timing);
+  if (!plain) return undefined;
+  const { firstTick, step, times } = plain;
+  const rows = new Rows(Float64Array, 1);
+  rows.data = Float64Array.of(firstTick, firstTick + step, firstTick + (times.length - 1) * step);
+  rows.count = rows.data.length;
+  return { curve, rows, plain: { ...plain, reread } };
 }
 
 function readKeys(reader: AseReader, [property, curve]: TrackKind): KeyList {

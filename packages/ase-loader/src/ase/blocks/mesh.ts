@@ -1,4 +1,5 @@
-import type { FastRows, RowKeyword } from '../text/fast-rows';
+import type { FastRows } from '../kernel/fast-rows';
+import type { RowKeyword } from '../kernel/kernel';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows, toIndex } from '../../read/rows';

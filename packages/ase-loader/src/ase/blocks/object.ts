@@ -1,12 +1,17 @@
+import { isSingular } from '../../scene/affine';
 import { colorAt } from '../../scene/material';
 import type { CameraData, LightData, NodeData, NodeKind } from '../../scene/types';
+import { matrixToYUp } from '../../scene/z-up';
+import type { PlainMesh } from '../kernel/fast-meshes';
 import type { AseReader } from '../text/reader';
+import type { FileBlock } from './file';
 import { readAnimation, type AnimationBlock } from './keys';
 import type { MaterialList } from './materials';
 import { readMesh, type MeshBlock } from './mesh';
 import { createSkinBlock, readSkinPart, type SkinBlock } from './skin';
 
 const DEGREE = Math.PI / 180;
+const TRANSFORM_ROWS = { TM_ROW0: 0, TM_ROW1: 1, TM_ROW2: 2, TM_ROW3: 3 };
 
 /** An object as it is written. `node` holds what needs nothing from the rest of the file. */
 export interface ObjectBlock {
@@ -20,6 +25,8 @@ export interface ObjectBlock {
   materials?: MaterialList;
   animation?: AnimationBlock;
   mesh?: MeshBlock;
+  /** In place of `mesh`, where the kernel took it. */
+  plain?: PlainMesh & { reread: () => MeshBlock };
   frames?: MeshBlock[];
   skin?: SkinBlock;
   lines?: { points: number[]; closed: boolean }[];
@@ -39,7 +46,7 @@ export function createObject(reader: AseReader, kind: NodeKind, name = ''): Obje
   return { offset: reader.start, node: { name, kind, parent: -1, worldMatrix: [] } };
 }
 
-export function readObject(reader: AseReader, kind: NodeKind): ObjectBlock {
+export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): ObjectBlock {
   const object = createObject(reader, kind);
   const { node } = object;
   const skin = createSkinBlock();
@@ -68,14 +75,15 @@ export function readObject(reader: AseReader, kind: NodeKind): ObjectBlock {
         break;
       }
       case 'TM_ANIMATION': {
-        const animation = readAnimation(reader);
+        const animation = readAnimation(reader, isAimed ? undefined : file);
         const isOwn = animation.name === undefined || animation.name === node.name;
         const owner = object.target && (!isOwn || object.animation) ? object.target : object;
         owner.animation = { ...owner.animation, ...animation };
         break;
       }
       case 'MESH':
-        if (!object.mesh) object.mesh = readMesh(reader, skin);
+        unfinishMesh(object);
+        if (!object.mesh) readFirstMesh(reader, object, skin, file.scale);
         // Early versions of the format list the frames of a vertex animation with no block around them.
         else (object.frames ??= [object.mesh]).push(readMesh(reader, createSkinBlock()));
         break;
@@ -120,6 +128,30 @@ export function readObject(reader: AseReader, kind: NodeKind): ObjectBlock {
   return object;
 }
 
+function readFirstMesh(reader: AseReader, object: ObjectBlock, skin: SkinBlock, scale: number): void {
+  const { node, matrix } = object;
+  const { fastMeshes } = reader;
+  if (fastMeshes && matrix && !isSingular(matrix.value)) {
+    const reread = reader.bookmark(() => readMesh(reader, skin));
+    node.worldMatrix = matrixToYUp(matrix.value, node, scale);
+    const plain = fastMeshes.read(node.worldMatrix, scale);
+    if (plain) {
+      object.plain = { mesh: plain.mesh, materialIds: plain.materialIds, reread };
+      return;
+    }
+  }
+  object.mesh = readMesh(reader, skin);
+  // A mesh that was misplaced inside this one gives way.
+  object.plain = undefined;
+}
+
+/** Goes back from a finished mesh to the mesh as it is written, which frames and skins need. */
+export function unfinishMesh(object: ObjectBlock): void {
+  if (!object.plain) return;
+  object.mesh = object.plain.reread();
+  object.plain = undefined;
+}
+
 function createLight(): LightData {
   return { type: 'point', color: { r: 1, g: 1, b: 1 }, intensity: 1, enabled: true, innerAngle: 0, outerAngle: 0 };
 }
@@ -140,7 +172,7 @@ function readTransform(reader: AseReader): { name: string; matrix: number[] } {
       return;
     }
     const values = reader.numbers(3);
-    const row = Number(keyword.at(-1));
+    const row = TRANSFORM_ROWS[keyword];
     for (let i = 0; i < 3; i++) matrix[row * 4 + i] = values[i];
   });
   return { name, matrix };

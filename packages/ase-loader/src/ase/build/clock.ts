@@ -1,4 +1,4 @@
-import type { FileBlock } from '../blocks/file';
+import type { FileBlock, SceneBlock } from '../blocks/file';
 import type { KeyList } from '../blocks/keys';
 import type { ObjectBlock } from '../blocks/object';
 
@@ -25,9 +25,13 @@ export function secondsAt(tick: number, { firstFrame, frameRate, ticksPerFrame }
   return (tick / ticksPerFrame - firstFrame) / frameRate;
 }
 
-export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBlock[]): Clock {
+export function readRates(scene: SceneBlock): Pick<Clock, 'frameRate' | 'ticksPerFrame'> {
   const frameRate = scene.frameRate ?? MAX_TICKS_A_SECOND / (scene.ticksPerFrame ?? 160);
-  const ticksPerFrame = scene.ticksPerFrame ?? MAX_TICKS_A_SECOND / frameRate;
+  return { frameRate, ticksPerFrame: scene.ticksPerFrame ?? MAX_TICKS_A_SECOND / frameRate };
+}
+
+export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBlock[]): Clock {
+  const { frameRate, ticksPerFrame } = readRates(scene);
   const lists = objects.flatMap(({ animation: { position, rotation, scale } = {} }) =>
     [position, rotation, scale].filter((list) => list !== undefined),
   );

@@ -11,7 +11,9 @@ export function linkObjects(objects: ObjectBlock[], scale: number, report: Repor
   const all = arrange([...objects, ...targets], findParents(objects, report), report);
   const places = new Map(all.map((object, index) => [object, index]));
   for (const { node, matrix, target } of all) {
-    const singular = matrix !== undefined && isSingular(matrix.value);
+    // A mesh may have needed its node's place while it was read.
+    const isPlaced = node.worldMatrix.length > 0;
+    const singular = !isPlaced && matrix !== undefined && isSingular(matrix.value);
     if (singular) {
       report.warn(
         'SINGULAR_MATRIX',
@@ -19,7 +21,7 @@ export function linkObjects(objects: ObjectBlock[], scale: number, report: Repor
         `The matrix of ${quote(node.name)} has no inverse. The identity was used.`,
       );
     }
-    node.worldMatrix = matrixToYUp(matrix && !singular ? matrix.value : createMat4(), node, scale);
+    if (!isPlaced) node.worldMatrix = matrixToYUp(matrix && !singular ? matrix.value : createMat4(), node, scale);
     if (target) node.target = places.get(target);
     if (node.camera) node.camera = { ...node.camera, near: node.camera.near * scale, far: node.camera.far * scale };
     if (node.light?.range !== undefined) node.light.range *= scale;

@@ -1,13 +1,15 @@
 import type { Mat4Like } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
-import { buildMesh, type SourceMesh, type SourceShape } from '../../read/build-mesh';
+import { buildMesh, sortByMaterial, type SourceMesh, type SourceShape } from '../../read/build-mesh';
 import { quote } from '../../read/report';
 import { inverse, isSingular, product } from '../../scene/affine';
+import type { MeshData } from '../../scene/types';
 import { isMirror, reverseTriangles, transformPoints } from '../../scene/vertices';
 import { fileToWorld } from '../../scene/z-up';
 import type { MaterialList } from '../blocks/materials';
 import type { MeshBlock } from '../blocks/mesh';
-import type { ObjectBlock } from '../blocks/object';
+import { unfinishMesh, type ObjectBlock } from '../blocks/object';
+import type { PlainMesh } from '../kernel/fast-meshes';
 import { secondsAt } from './clock';
 import { checkFaces, resolveCorners, type Faces } from './faces';
 import type { Motion } from './motion';
@@ -33,6 +35,11 @@ export function buildGeometry(
   if (lines) {
     const toLocal = fileToLocal(node.worldMatrix, build);
     node.lines = lines.map(({ points, closed }) => ({ points: transformPoints(toLocal, points), closed }));
+  }
+  if (object.frames || object.skin) unfinishMesh(object);
+  if (object.plain) {
+    node.mesh = addParts(object.plain, findMaterials(object, materials, build));
+    return;
   }
   const mesh = object.mesh ?? object.frames?.[0];
   if (!mesh) return;
@@ -79,6 +86,14 @@ function cornersOf({ uvs, colors }: SourceMesh): Int32Array[] {
 
 function fileToLocal(world: Mat4Like, { scale }: Build): Mat4Like {
   return product(inverse(world), fileToWorld(scale));
+}
+
+function addParts({ mesh, materialIds }: PlainMesh, materialOf: SourceMesh['materialOf']): MeshData {
+  if (typeof materialIds !== 'number') return { ...mesh, ...sortByMaterial(mesh.indices, { materialIds, materialOf }) };
+  const count = mesh.indices.length;
+  const material = materialOf(materialIds);
+  mesh.parts.push(material ? { start: 0, count, material } : { start: 0, count });
+  return mesh;
 }
 
 function resolveAttributes(mesh: MeshBlock, faces: Faces, { report }: Build): Pick<SourceMesh, 'uvs' | 'colors'> {

@@ -21,7 +21,7 @@ export class Motion {
     private readonly build: Build,
   ) {
     this.tracks = objects.map(({ animation }, node) =>
-      animation ? buildTracks(animation, node, this.getPose().rest, build) : [],
+      animation ? buildTracks(animation, node, () => this.getPose().rest, build) : [],
     );
     objects.forEach(({ offset }, node) => this.followTarget(node, offset));
   }

@@ -22,7 +22,7 @@ export function buildScene(file: FileBlock, scale: number, report: Report): Scen
     object.skin ??= file.skins.get(object.node.name);
     file.skins.delete(object.node.name);
     buildGeometry(object, index, object.materials ?? file.materialLists[0], build);
-    object.mesh = object.frames = object.animation = undefined;
+    object.mesh = object.plain = object.frames = object.animation = undefined;
   });
 
   const scene: SceneData = { nodes, materials: file.materialLists.flatMap(({ all }) => all), clips: [], warnings: [] };

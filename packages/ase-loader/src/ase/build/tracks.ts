@@ -1,10 +1,10 @@
-import { createQuat, createVec3, readVec3, type QuatLike } from '@engine/math';
+import { createVec3, readVec3, type QuatLike } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
 import type { Track, TrackProperty, Transforms } from '../../animation/types';
 import type { Report } from '../../read/report';
 import { hasShear, stretchMatrix } from '../../scene/affine';
 import type { NodeData } from '../../scene/types';
-import { isTurned, rotationConverter } from '../../scene/z-up';
+import { conversionMatrix, isTurned, rotationConverter } from '../../scene/z-up';
 import type { AnimationBlock, KeyList } from '../blocks/keys';
 import { secondsAt, type Clock } from './clock';
 import { quaternionAt, resolveKeys, restoreSamples, type Keys } from './keys';
@@ -18,29 +18,43 @@ export interface Build {
 }
 
 /** Turns a node's `*TM_ANIMATION` into tracks. */
-export function buildTracks(animation: AnimationBlock, index: number, rest: Transforms, build: Build): Track[] {
+export function buildTracks(
+  animation: AnimationBlock,
+  index: number,
+  getRest: () => Transforms,
+  build: Build,
+): Track[] {
   const { nodes, clock, scale, report } = build;
   const node = nodes[index];
   const parent: NodeData | undefined = nodes[node.parent];
   const tracks: Track[] = [];
   const keysOf = (list: KeyList, property: 'position' | 'rotation' | 'scale', start?: number[]): Keys => {
-    const keys = resolveKeys(list, property, clock, report);
+    const keys = resolveKeys(list.plain?.reread() ?? list, property, clock, report);
     return list.curve === 'sampled' ? restoreSamples(keys, clock.absoluteRotations ? undefined : start, clock) : keys;
   };
   const add = (property: TrackProperty, keys: Keys, values: Float32Array): number =>
     tracks.push(createTrack(index, property, toSeconds(keys, clock), values));
 
-  if (animation.position) {
+  // The kernel finished its tracks before the parent and the clock were known.
+  const addPlain = (property: 'position' | 'rotation', { plain }: KeyList): boolean => {
+    if (!plain || !isTurned(parent) || (property === 'rotation' && clock.absoluteRotations)) return false;
+    if (clock.sampleTicks > 0 && plain.step > clock.sampleTicks) return false;
+    tracks.push({ node: index, property, times: plain.times, values: plain.values });
+    return true;
+  };
+
+  if (animation.position && !addPlain('position', animation.position)) {
     const turned = isTurned(parent);
-    const [x, y, z] = Array.from(rest.positions.subarray(index * 3, index * 3 + 3), (length) => length / scale);
+    const [x, y, z] = Array.from(getRest().positions.subarray(index * 3, index * 3 + 3), (length) => length / scale);
     const keys = keysOf(animation.position, 'position', turned ? [x, -z, y] : [x, y, z]);
     add('position', keys, toVectors(keys, turned, scale, turned ? -scale : scale));
   }
-  if (animation.rotation) {
+  if (animation.rotation && !addPlain('rotation', animation.rotation)) {
     const keys = keysOf(animation.rotation, 'rotation', [0, 0, 0, 1]);
     add('rotation', keys, toRotations(keys, 1, rotationConverter(parent, node, 'y')));
   }
   if (animation.scale) {
+    const rest = getRest();
     const keys = keysOf(animation.scale, 'scale');
     const shears = !dropScaleAxes(keys);
     // Samples leave a node's mirroring out.
@@ -69,17 +83,12 @@ function toVectors({ data, width, count }: Keys, swapsYZ: boolean, factor: numbe
   return values;
 }
 
-/** Changing axes is linear, so it is tried on the four unit quaternions and applied as a matrix. */
 function toRotations(
   { data, width, count }: Keys,
   column: number,
   convert: (rotation: QuatLike) => QuatLike,
 ): Float32Array {
-  const m = new Float64Array(16);
-  for (let part = 0; part < 4; part++) {
-    const { x, y, z, w } = convert(createQuat(...[0, 1, 2, 3].map((k) => Number(k === part))));
-    m.set([x, y, z, w], part * 4);
-  }
+  const m = conversionMatrix(convert);
   const values = new Float32Array(count * 4);
   for (let i = 0; i < values.length; i++) {
     const at = (i >> 2) * width + column;

@@ -1,4 +1,10 @@
-import { FastRows } from './fast-rows';
+import type { NameDecoder } from '../../read/input';
+import { LIMITS } from '../../read/limits';
+import type { Report } from '../../read/report';
+import { FastMeshes } from '../kernel/fast-meshes';
+import { FastRows } from '../kernel/fast-rows';
+import type { Kernel } from '../kernel/kernel';
+import { TextWindow } from '../kernel/text-window';
 import { BLOCK_BITS, findKeyword, hashByte, KEYWORD_BYTES } from './grammar';
 import type { Block, Entry, Keyword, KeywordIn } from './grammar';
 import { CLOSE, OPEN, QUOTE, STAR, ValueReader } from './values';
@@ -22,13 +28,46 @@ export class AseReader extends ValueReader {
   keysInLastTrack = 0;
   /** Told the share of the file that has been read, every few megabytes. */
   onProgress: ((fraction: number) => void) | undefined = undefined;
-  private readonly fast = FastRows.create(this);
+  /** The text as the kernel sees it, where there is one. */
+  readonly window: TextWindow | undefined;
+  private readonly fast: FastRows | undefined;
+  private readonly meshes: FastMeshes | undefined;
   private readonly open: OpenBlock[] = [];
   /** The keyword that `nextToken` passed last, unless it is unknown. */
   private entry: Entry | undefined = undefined;
   private balanced: boolean | undefined = undefined;
   private sawEndlessBlock = false;
   private nextProgress = PROGRESS_STEP;
+
+  constructor(bytes: Uint8Array, report: Report, decodeName: NameDecoder, kernel: Kernel | undefined) {
+    super(bytes, report, decodeName);
+    const window = kernel && new TextWindow(kernel, bytes, (position) => this.tellProgress(position));
+    this.window = window;
+    this.fast = window && new FastRows(this, window);
+    this.meshes = window && new FastMeshes(this, window);
+  }
+
+  /** The fast path for a `*MESH` here, if there is one. */
+  get fastMeshes(): FastMeshes | undefined {
+    return this.meshes?.isWorthTrying && this.hasRoomFor(2) ? this.meshes : undefined;
+  }
+
+  /** Whether so many more levels are within the limit on nesting, which the kernel does not count. */
+  hasRoomFor(levels: number): boolean {
+    return this.open.length + levels - 1 <= LIMITS.nesting;
+  }
+
+  /** A function that comes back to the keyword just read, at any later time, and lets `read` take its sound block. */
+  bookmark<T>(read: () => T): () => T {
+    const { start, position } = this;
+    return () => {
+      const now = { start: this.start, position: this.position };
+      Object.assign(this, { start, position });
+      const result = read();
+      Object.assign(this, now);
+      return result;
+    };
+  }
 
   /** Whether any keyword that opens an ASE file can be found, however much text comes before it. */
   findsKnownKeyword(): boolean {
@@ -68,7 +107,8 @@ export class AseReader extends ValueReader {
   }
 
   private walk(block: OpenBlock): void {
-    const isFile = this.open.push(block) === 1;
+    const isFile = block.bit === BLOCK_BITS.file;
+    this.open.push(block);
     while (!block.closed) {
       if (block.scan && this.fast) block.scan(this.fast);
       const token = this.nextToken();
@@ -85,7 +125,7 @@ export class AseReader extends ValueReader {
         if (token === END && !isFile) this.endEarly();
         break;
       }
-      if (this.position > this.nextProgress) this.tellProgress();
+      this.tellProgress(this.position);
     }
     this.open.pop();
   }
@@ -149,9 +189,10 @@ export class AseReader extends ValueReader {
     this.truncated = true;
   }
 
-  private tellProgress(): void {
-    this.nextProgress = this.position + PROGRESS_STEP;
-    this.onProgress?.(Math.min(1, this.position / this.bytes.length));
+  private tellProgress(position: number): void {
+    if (position <= this.nextProgress) return;
+    this.nextProgress = position + PROGRESS_STEP;
+    this.onProgress?.(Math.min(1, position / this.bytes.length));
   }
 
   /** Moves past the next brace or keyword, skipping values that nobody read. */

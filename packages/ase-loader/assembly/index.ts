@@ -1,0 +1,7 @@
+export { buildMesh } from './mesh';
+export { readMesh } from './mesh-lists';
+export { faceCount, scanDoubles, scanFaces, scanFloats, scanNormals, stop } from './rows';
+export { readSamples, TRACK } from './samples';
+// Exported only to keep them out of line: V8 optimises a function between its calls, never within one.
+export { cornersMatch } from './mesh';
+export { addFaces } from './smooth-normals';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { median, report, type Table } from '@engine/test-kit/bench';
-import { hasChromium, launchChromium, serveFolder, type Browser } from '@engine/test-kit/browser';
-import { DIST, Tab } from '../test/page/tab';
+import { hasChromium, serveFolder, type Browser } from '@engine/test-kit/browser';
+import { DIST, launchBrowser, Tab } from '../test/page/tab';
 import { muteDrawing, playFrames } from './page-player';
 
 const MEGABYTE = 1e6;
@@ -115,7 +115,7 @@ async function measureMemory(tab: Tab): Promise<Table> {
 if (hasChromium()) {
   const parts = { size: measureSize, script: measureScript, memory: measureMemory };
   const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
-  const [site, browser] = await Promise.all([serveFolder(DIST), launchChromium()]);
+  const [site, browser] = await Promise.all([serveFolder(DIST), launchBrowser()]);
   try {
     const tab = await openTab(browser, site.url);
     for (const [name, measure] of Object.entries(parts)) {

@@ -2,11 +2,11 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
-import { hasChromium, launchChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
+import { hasChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { assemble } from '../../src/sim/arena/arena';
 import { Modeller } from '../../src/sim/arena/modeller';
-import { DIST, Tab } from './tab';
+import { DIST, launchBrowser, Tab } from './tab';
 
 /** A walled yard of 30 by 20 m, with some cover. */
 function modelYard() {
@@ -77,7 +77,7 @@ describe.runIf(hasChromium())("a player's own level", () => {
   beforeAll(async () => {
     cpSync(DIST, folder, { recursive: true });
     writeFileSync(join(folder, 'yard.obj'), OBJ);
-    [site, browser] = await Promise.all([serveFolder(folder), launchChromium()]);
+    [site, browser] = await Promise.all([serveFolder(folder), launchBrowser()]);
     tab = await Tab.open(browser, `${site.url}?level=yard.obj`, { settings: { mode: 'free' } });
   });
 

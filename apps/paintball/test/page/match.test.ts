@@ -1,8 +1,8 @@
-import { hasChromium, launchChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
+import { hasChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { FLARE, TICK_RATE } from '../../src/sim';
 import { vector } from './oracle';
-import { DIST, Tab } from './tab';
+import { DIST, launchBrowser, Tab } from './tab';
 
 describe.runIf(hasChromium())('a match against bots', () => {
   let site: Site;
@@ -11,7 +11,7 @@ describe.runIf(hasChromium())('a match against bots', () => {
   const me = () => tab.run(({ session }) => session.view.players[0]);
 
   beforeAll(async () => {
-    [site, browser] = await Promise.all([serveFolder(DIST), launchChromium()]);
+    [site, browser] = await Promise.all([serveFolder(DIST), launchBrowser()]);
     tab = await Tab.open(browser, `${site.url}?seconds=20`, { hasTouch: true });
   });
 

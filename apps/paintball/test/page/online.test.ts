@@ -1,8 +1,8 @@
-import { hasChromium, launchChromium, type Browser } from '@engine/test-kit/browser';
+import { hasChromium, type Browser } from '@engine/test-kit/browser';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startServer } from '../../src/server/server';
 import { startLagProxy } from '../net/lag-proxy';
-import { DIST, Tab } from './tab';
+import { DIST, launchBrowser, Tab } from './tab';
 
 const GUEST = '<img src=x>';
 
@@ -17,7 +17,7 @@ function keepTime(tab: Tab) {
       app.theatre.director.view.update(1 / 60);
       last = now;
     };
-    setInterval(frame, 25);
+    setInterval(frame, 40);
   });
 }
 
@@ -42,15 +42,14 @@ describe.runIf(hasChromium())('two players, 150 ms from the server with jitter',
   beforeAll(async () => {
     server = await startServer({ port: 0, staticDir: DIST });
     proxy = await startLagProxy({ target: server.url, latency: 0.15, jitter: 0.03 });
-    browser = await launchChromium();
+    browser = await launchBrowser();
     const host = await Tab.open(browser, `${proxy.url}?seconds=6`, { settings: { name: 'Host', teamSize: 2 } });
     await host.click('#host');
-    await keepTime(host);
     const guest = await Tab.open(browser, await host.page.inputValue('#room-link'), { settings: { name: GUEST } });
     await guest.click('#play');
-    await keepTime(guest);
     await host.page.click('#menu .primary');
     tabs = [host, guest];
+    await Promise.all(tabs.map(keepTime));
 
     // However long the guest took to load, both are there for the whole of the next round.
     round = await host.run(({ session }) => session.view.round);

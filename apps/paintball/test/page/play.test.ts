@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { hasChromium, launchChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
+import { hasChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
 import { corpusPath, hasCorpus } from '@engine/test-kit/corpus';
 import { Vector3 } from 'three';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BODY, FLARE, MOTION, TICK_RATE } from '../../src/sim';
 import { colorAt, missDistance, readCamera, traceLevel, vector, type Level } from './oracle';
-import { DIST, Tab } from './tab';
+import { DIST, launchBrowser, Tab } from './tab';
 
 const heading = (yaw: number) => new Vector3(-Math.sin(yaw), 0, -Math.cos(yaw));
 const above = (point: Vector3, height: number) => point.clone().setY(point.y + height);
@@ -20,7 +20,7 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
   const feet = async () => vector(await tab.run(({ session }) => session.view.players[0].position));
 
   beforeAll(async () => {
-    [site, browser] = await Promise.all([serveFolder(dirname(DIST)), launchChromium()]);
+    [site, browser] = await Promise.all([serveFolder(dirname(DIST)), launchBrowser()]);
     tab = await Tab.open(browser, `${site.url}dist/`, { settings: { mode: 'free' } });
     await tab.click('#play');
   });

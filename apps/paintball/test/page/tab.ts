@@ -1,11 +1,17 @@
 import { fileURLToPath } from 'node:url';
-import { newPage, type Browser, type Page } from '@engine/test-kit/browser';
+import { launchChromium, newPage, type Browser, type Page } from '@engine/test-kit/browser';
 import type { Vec3Like } from '@engine/math';
 import type { App } from '../../src/client/app';
 import type { Settings } from '../../src/client/settings';
 
 /** The built page. */
 export const DIST = fileURLToPath(new URL('../../dist/', import.meta.url));
+
+/** Leaves the software GPU to WebGL alone. It is many times slower at the HUD than plain software drawing is. */
+export function launchBrowser(): Promise<Browser> {
+  const args = ['--disable-gpu-compositing', '--disable-gpu-rasterization', '--disable-accelerated-2d-canvas'];
+  return launchChromium({ args: process.env.GPU ? [] : args });
+}
 
 export interface TabOptions {
   /** Stored before the first visit. */

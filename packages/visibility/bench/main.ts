@@ -1,7 +1,7 @@
 // With no argument it runs every part; or name some of: levels, query, babylon.
 import { createRandom, createVec3 } from '@engine/math';
 import { bytesPerCall } from '@engine/test-kit/allocation';
-import { compare, report } from '@engine/test-kit/bench';
+import { median, report } from '@engine/test-kit/bench';
 import { hasChromium, openPage } from '@engine/test-kit/browser';
 import { createView, savePvs } from '@engine/visibility';
 import { bakeLevel, lookFrom, NAMES, type BakedLevel } from './levels';
@@ -29,7 +29,7 @@ function cullingRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
   return [name, Math.round(ours / views), Math.round(frustumOnly / views), ours / frustumOnly];
 }
 
-async function queryRow({ name, pvs, eyes }: BakedLevel): Promise<(string | number)[]> {
+function queryRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
   const random = createRandom(2);
   const boxes = Float32Array.from(
     Array.from({ length: 1000 }, () => eyes[Math.floor(random() * eyes.length)]).flatMap(({ x, y, z }) => [
@@ -41,15 +41,25 @@ async function queryRow({ name, pvs, eyes }: BakedLevel): Promise<(string | numb
     const { x, y, z } = eyes[Math.floor(frame / 20) % eyes.length];
     return { eye: createVec3(x, y, z), frustum: lookFrom({ x, y, z }, frame / 20) };
   });
+  const moved = boxes.map((side, i) => (i % 3 === 0 ? side + 0.05 : side));
+  let isMoving = false;
   const view = createView(pvs);
   const visible = new Uint32Array(1000);
   const frame = (i: number): number => {
     view.update(frames[i].eye, frames[i].frustum);
-    return view.cullBoxes(boxes, visible);
+    return view.cullBoxes(isMoving && i & 1 ? moved : boxes, visible);
   };
-  const { run } = await compare({ run: () => frames.forEach((_, i) => frame(i)) });
+  const times = [false, true].map((moving) => {
+    isMoving = moving;
+    const runs = Array.from({ length: 6 }, () => {
+      const start = process.cpuUsage();
+      frames.forEach((_, i) => frame(i));
+      return process.cpuUsage(start).user / frames.length;
+    });
+    return median(runs.slice(1));
+  });
   const bytes = bytesPerCall(frame, { calls: 200, batches: 40 });
-  return [name, (1000 * run) / frames.length, Math.floor(bytes)];
+  return [name, ...times, Math.floor(bytes)];
 }
 
 if (wants('levels')) {
@@ -80,14 +90,14 @@ if (wants('levels') && !process.env.PVS_CACHE) {
 
 if (wants('query')) {
   const rows = [];
-  for (const name of NAMES) rows.push(await queryRow(await levelNamed(name)));
+  for (const name of NAMES) rows.push(queryRow(await levelNamed(name)));
   await report('visibility', {
     title: 'A frame of queries',
     method:
       '`view.update` with a frustum, then `view.cullBoxes` on 1,000 boxes the size of a person that stand about the ' +
-      'level. Nothing about a box is remembered, so they could all move. The eye jumps to another cell every 20 frames. ' +
-      'The median of five runs of 4,000 frames.',
-    columns: ['level', 'µs a frame', 'bytes allocated'],
+      'level. The eye jumps to another cell every 20 frames. ' +
+      'Processor time, the median of five runs of 4,000 frames.',
+    columns: ['level', 'still, µs a frame', 'all moving, µs a frame', 'bytes allocated'],
     rows,
   });
 }

@@ -37,6 +37,37 @@ export function touchesFrustum(planes: Float64Array, boxes: Float64Array, at: nu
 }
 
 /**
+ * Keeps, of the first `count` boxes that `list` numbers, those not wholly behind a plane, and gives how many. It
+ * takes one plane at a time, so that the corner to test is chosen once for them all.
+ */
+export function filterByFrustum(
+  planes: Float64Array,
+  boxes: ArrayLike<number>,
+  list: Uint32Array,
+  count: number,
+): number {
+  let left = count;
+  for (let i = 0; i < planes.length; i += 4) {
+    const x = planes[i];
+    const y = planes[i + 1];
+    const z = planes[i + 2];
+    const offset = planes[i + 3];
+    const sideX = x > 0 ? 3 : 0;
+    const sideY = y > 0 ? 4 : 1;
+    const sideZ = z > 0 ? 5 : 2;
+    const end = left;
+    left = 0;
+    for (let j = 0; j < end; j++) {
+      const box = list[j];
+      list[left] = box;
+      const height = x * boxes[6 * box + sideX] + y * boxes[6 * box + sideY] + z * boxes[6 * box + sideZ] - offset;
+      left += height < 0 ? 0 : 1;
+    }
+  }
+  return left;
+}
+
+/**
  * Whether the probe touches, within the planes, some space that two rows both see. `branches`, if given, has a 0 for
  * each cut with nothing seen behind it, then likewise for what is in front. This leaves the probe a little larger.
  */
@@ -60,10 +91,13 @@ export function searchProbe(
   while (size > 0) {
     const node = stack[--size];
     if (node >= 0) {
+      // Each child is written, and kept only by moving past it.
       const axis = cutAxes[node];
       const at = cutPlaces[node];
-      if (!(probe[axis] > at) && (!branches || branches[2 * node])) stack[size++] = cutChildren[2 * node];
-      if (!(probe[axis + 3] < at) && (!branches || branches[2 * node + 1])) stack[size++] = cutChildren[2 * node + 1];
+      stack[size] = cutChildren[2 * node];
+      size += (probe[axis] > at ? 0 : 1) & (branches ? branches[2 * node] : 1);
+      stack[size] = cutChildren[2 * node + 1];
+      size += (probe[axis + 3] < at ? 0 : 1) & (branches ? branches[2 * node + 1] : 1);
       continue;
     }
     for (let cell = regionStarts[~node]; cell < regionStarts[~node + 1]; cell++) {

@@ -2,7 +2,7 @@ import { EngineError, type BoxLike, type Frustum, type Vec3Like } from '@engine/
 import { hasBit, wordsFor } from '../bits';
 import { checkIndex, tablesOf, type Pvs } from '../pvs';
 import { rowWords, type Tables } from '../tables';
-import { NO_PLANES, probe, searchProbe, setProbe, touchesFrustum } from './box-search';
+import { filterByFrustum, NO_PLANES, probe, searchProbe, setProbe, touchesFrustum } from './box-search';
 import { ALL, findCell, rowOf } from './find-cell';
 import { aimShadow, probeLight, probeShadow, SHADOW_STEPS, type LightLike } from './lights';
 
@@ -29,7 +29,8 @@ export interface PvsView {
   isBoxVisible(box: BoxLike): boolean;
   /**
    * Tests many boxes, each six numbers: the lowest x, y and z, then the highest. Writes the numbers of those that may be
-   * seen to the start of `visible`, and gives how many there are.
+   * seen to the start of `visible`, and gives how many there are. A box that keeps its place in the list and has not
+   * moved costs much less. Memory is taken only when the list grows.
    */
   cullBoxes(boxes: ArrayLike<number>, visible: Uint32Array): number;
   /** False only where the light reaches nothing that can be seen. */
@@ -49,6 +50,11 @@ export function createView(pvs: Pvs): PvsView {
   return new View(pvs);
 }
 
+/** What `cullBoxes` remembers of each box: its six sides, the row that it was tested against, and the answer. */
+const MEMO = 8;
+const MEMO_ROW = 6;
+const MEMO_SEEN = 7;
+
 class View implements PvsView {
   cell = -1;
   readonly chunks: Uint32Array;
@@ -63,6 +69,7 @@ class View implements PvsView {
   private candidateCount = 0;
   private readonly chunkFlags: Uint8Array;
   private readonly branches: Uint8Array;
+  private memos = new Float64Array(0);
 
   constructor(pvs: Pvs) {
     this.pvs = pvs;
@@ -137,7 +144,8 @@ class View implements PvsView {
 
   isBoxVisible(box: BoxLike): boolean {
     setProbe(box);
-    return this.isProbeVisible();
+    if (!touchesFrustum(this.planes, probe, 0)) return false;
+    return this.row === ALL || searchProbe(this.pvs, this.row, ALL, NO_PLANES, this.branches);
   }
 
   cullBoxes(boxes: ArrayLike<number>, visible: Uint32Array): number {
@@ -148,17 +156,26 @@ class View implements PvsView {
         `There are ${boxes.length} numbers and room for ${visible.length} results. Give six numbers and a place for each box.`,
       );
     }
+    for (let box = 0; box < boxCount; box++) visible[box] = box;
+    const inFrustum = filterByFrustum(this.planes, boxes, visible, boxCount);
+    if (this.row === ALL) return inFrustum;
+    if (this.memos.length < MEMO * boxCount) this.memos = new Float64Array(2 * MEMO * boxCount).fill(NaN);
+    const { memos } = this;
     let count = 0;
-    for (let box = 0; box < boxCount; box++) {
-      for (let side = 0; side < 6; side++) probe[side] = boxes[6 * box + side];
-      if (this.isProbeVisible()) visible[count++] = box;
+    for (let i = 0; i < inFrustum; i++) {
+      const box = visible[i];
+      const at = MEMO * box;
+      let change = Math.abs(memos[at + MEMO_ROW] - this.row);
+      for (let side = 0; side < 6; side++) change += Math.abs(memos[at + side] - boxes[6 * box + side]);
+      if (change !== 0) {
+        for (let side = 0; side < 6; side++) memos[at + side] = probe[side] = boxes[6 * box + side];
+        memos[at + MEMO_ROW] = this.row;
+        memos[at + MEMO_SEEN] = searchProbe(this.pvs, this.row, ALL, NO_PLANES, this.branches) ? 1 : 0;
+      }
+      visible[count] = box;
+      count += memos[at + MEMO_SEEN] | 0;
     }
     return count;
-  }
-
-  private isProbeVisible(): boolean {
-    if (!touchesFrustum(this.planes, probe, 0)) return false;
-    return this.row === ALL || searchProbe(this.pvs, this.row, ALL, NO_PLANES, this.branches);
   }
 
   isLightVisible(light: LightLike): boolean {

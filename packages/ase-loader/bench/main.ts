@@ -46,8 +46,9 @@ async function compareWithAssimp(): Promise<void> {
       'Generated files in the layout of 3ds Max. Each reader reads the file from disk in a fresh process, five times in ' +
       'turn; the median counts, and starting the process does not. Times are processor time: the import time that assimp ' +
       'prints, and that of our main thread, which starts with cold code. We always join equal corners into indexed ' +
-      'vertices; assimp does that same work with `-jiv` (indexed) and skips it with `--raw`. Native code wins where a file ' +
-      'is many small objects or only keys, as JavaScript then spends much of its time warming up. Memory is the most that ' +
+      'vertices; assimp does that same work with `-jiv` (indexed) and skips it with `--raw`. These files are plainly ' +
+      'written, so our WebAssembly builds every mesh and track. Skins, vertex animation, further UV channels, pauses in ' +
+      'samples and faults take a slower path through JavaScript, which is not measured here. Memory is the most that ' +
       "our process's resident size grew, the file's own bytes included.",
     columns: ['File', ...times, 'Speed ÷ indexed', 'Speed ÷ raw', 'Memory ÷ size'],
     rows,

@@ -264,6 +264,26 @@ describe('clips', () => {
     });
   });
 
+  test('stay in place on request, but still rise and move their children', () => {
+    const root = (...more) => helper('hips', { matrix: ['1 0 0', '0 1 0', '0 0 1', '1 2 0'] }, ...more);
+    const walker = parseAse(
+      file(
+        root(animation(positions('0 1 2 0', '4800 31 62 6'))),
+        helper('a', { parent: 'hips' }, animation(positions('0 0 0 0', '4800 4 0 0'))),
+      ),
+    );
+    const still = parseAse(file(root(), helper('a', { parent: 'hips' })));
+    for (const cut of [
+      withClips(walker, { walk: { inPlace: true } }),
+      withClips(still, { walk: { source: walker, inPlace: true } }),
+    ]) {
+      expectClose(placeAt(cut, 'hips', 0.5), [1, 2, 3]);
+      expectClose(placeAt(cut, 'a', 0.5), [3, 2, 3]);
+    }
+    expectClose(placeAt(withClips(walker, { late: { from: 15, inPlace: true } }), 'hips', 0.5), [1, 2, 6]);
+    expectClose(placeAt(walker, 'hips', 0.5), [16, 32, 3]);
+  });
+
   test('come from another file by name, with the joints that stand still in it', () => {
     const model = parseAse(file(helper('still'), helper('a', { parent: 'still' })));
     const still = helper('still', { matrix: ['1 0 0', '0 1 0', '0 0 1', '0 7 0'] });

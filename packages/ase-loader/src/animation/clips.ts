@@ -13,6 +13,8 @@ export interface ClipSource {
   to?: number;
   /** Whether it repeats. @defaultValue false */
   loop?: boolean;
+  /** Whether nodes with no parent keep the X and Z of their rest position. They still rise and turn. @defaultValue false */
+  inPlace?: boolean;
   /** Another file with the same hierarchy, read at the same scale. Nodes are matched by name. @defaultValue this file */
   source?: SceneData;
 }
@@ -33,19 +35,30 @@ export function findClip({ clips }: Pick<SceneData, 'clips'>, name: string): Cli
   throw new EngineError('NO_SUCH_CLIP', `The scene has no clip ${quote(name)}. ${remedy}`);
 }
 
-function createClip(scene: SceneData, name: string, { source = scene, ...range }: ClipSource): Clip {
+function createClip(scene: SceneData, name: string, { source = scene, inPlace, ...range }: ClipSource): Clip {
   const { timeline } = source;
   if (source === scene && !timeline?.tracks.length) {
     const remedy = 'Export it with animation keys, or name another file as the source.';
     throw new EngineError('BAD_CLIP', `The clip ${quote(name)} cannot be cut, as nothing in the file moves. ${remedy}`);
   }
   const clip = cutClip(timeline ?? STILL, name, range);
-  return source === scene ? clip : { ...clip, tracks: retarget(clip, source, scene) };
+  const tracks = source === scene ? clip.tracks : retarget(clip, source, scene);
+  return { ...clip, tracks: inPlace ? pinRoots(tracks, scene) : tracks };
+}
+
+/** Pins to the rest position, not the first key, so that clips cut from all along one walk line up. */
+function pinRoots(tracks: Track[], scene: SceneData): Track[] {
+  const { positions } = createPose(scene);
+  return tracks.map((track) => {
+    if (track.property !== 'position' || scene.nodes[track.node].parent >= 0) return track;
+    const values = track.values.map((value, i) => (i % 3 === 1 ? value : positions[track.node * 3 + (i % 3)]));
+    return { ...track, values };
+  });
 }
 
 const STILL: Timeline = { firstFrame: 0, lastFrame: 0, frameRate: 30, ticksPerFrame: 160, tracks: [] };
 
-export function cutClip(timeline: Timeline, name: string, range: Omit<ClipSource, 'source'> = {}): Clip {
+export function cutClip(timeline: Timeline, name: string, range: Omit<ClipSource, 'source' | 'inPlace'> = {}): Clip {
   const { firstFrame, lastFrame, frameRate, tracks } = timeline;
   const { from = firstFrame, to = lastFrame, loop = false } = range;
   const frameOf = (time: number): number => Math.round(firstFrame + time * frameRate);

@@ -27,8 +27,8 @@ console.log(view.cullBoxes(boxes, visible), 'objects to draw');
 // #endregion frame
 
 // #region lights
-const lamp = { position: { x: 0, y: 3, z: -8 }, range: 4 };
-const crate = { min: { x: 0, y: 0, z: -7 }, max: { x: 1, y: 1, z: -6 } };
+const lamp = { position: { x: 0, y: 2, z: -6 }, range: 1.9 };
+const crate = { min: { x: 1, y: 1, z: -7 }, max: { x: 2, y: 2, z: -6 } };
 console.log(view.isLightVisible(lamp), view.isShadowVisible(lamp, crate)); // false false
 // #endregion lights
 

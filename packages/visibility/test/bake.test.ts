@@ -51,6 +51,12 @@ describe('what hides', () => {
     expect(seesEast(await bakePvs([hall(), { ...wall(), occludes: false }]))).toBe(true);
   });
 
+  test('a wall under an open sky hides what stands on the ground, and not what flies over it', async () => {
+    const pvs = await bakePvs([sheet([-12, 0, 0], [0, 0, 6], [24, 0, 0]), wall()]);
+    const seen = [0.5, 9].map((y) => isBoxVisible(pvs, WEST, boxAround({ ...EAST, y }, 0.5)));
+    expect(seen).toEqual([false, true]);
+  });
+
   test('two doors that are not in line do', async () => {
     expect(seesEast(await bakePvs([hall(), wall(-1, 0, 5), wall(1, 1, 6)]))).toBe(false);
   });

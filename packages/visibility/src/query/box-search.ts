@@ -81,6 +81,7 @@ export function searchProbe(
   const tables = tablesOf(pvs);
   const { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, rows } = tables;
   const words = rowWords(tables.cellRows.length, tables.chunkMeshes.length);
+  if (searchBeyond(tables, row === ALL ? otherRow : row, planes)) return true;
   // The space along a wall may have been shut off as part of a seam, and a decal lies just there.
   for (let axis = 0; axis < 3; axis++) {
     probe[axis] -= 2 * pvs.tolerance;
@@ -106,7 +107,7 @@ export function searchProbe(
       if (meetProbe(cellBoxes, 6 * cell) && touchesFrustum(planes, overlap, 0)) return true;
     }
   }
-  return searchBeyond(tables, row === ALL ? otherRow : row, planes);
+  return false;
 }
 
 /** Sets `overlap` to what the probe shares with a box of a flat list. */

@@ -26,7 +26,7 @@ async function startMatch(tab: Tab, time: string): Promise<void> {
 }
 
 async function measureSize(tab: Tab): Promise<Table> {
-  await tab.page.waitForLoadState('networkidle');
+  await tab.draw();
   const fetched = await tab.run(() => performance.getEntriesByType('resource').map(({ name }) => name));
   const paths = new Set(
     ['/index.html', ...fetched.map((url) => new URL(url).pathname)].filter((path) => path.includes('.')),
@@ -37,14 +37,13 @@ async function measureSize(tab: Tab): Promise<Table> {
     Textures: /textures/,
     PVS: /pvs$/,
     Doll: /doll\//,
-    Sounds: /sound\//,
     All: /./,
   };
   return {
     title: 'The paintball page: download before play',
     method:
       'Every file that a first visit fetches until the title screen is idle, each gzipped. ' +
-      'The music is streamed once a match starts, and the code for online play and for level files loads when it is used.',
+      'Sounds and music load once a match has started, and the code for online play and for level files loads when it is used.',
     columns: ['Files', 'Count', 'kB gzipped'],
     rows: Object.entries(kinds).map(([kind, pattern]) => {
       const sizes = [...paths]

@@ -86,7 +86,6 @@ export class App {
     this.menus.setInvited(this.invitation !== null, false);
     this.showTitle();
     await this.launched;
-    this.theatre.sounds.load().catch(reportProblem);
     const address = this.query.get('level');
     if (address) this.playLevel(async (signal) => ({ file: await fetchLevel(address, signal), reading: {} }));
     this.canHost = await isServerUp(new URL('.', location.href).href);
@@ -236,7 +235,7 @@ export class App {
     if (screen === 'title') this.theatre.wash();
     else {
       this.match.begin(session, baked);
-      this.theatre.sounds.startMusic().catch(reportProblem);
+      this.theatre.sounds.start().catch(reportProblem);
     }
 
     // A reload then goes back to the same room or maze.

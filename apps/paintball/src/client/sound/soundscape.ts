@@ -42,7 +42,7 @@ export class Soundscape {
   bsp: Bsp | undefined;
   private readonly clips = new Map<string, Clip[]>();
   private readonly hisses = new Map<number, { voice: Voice; at: Vec3Like }>();
-  private hasMusic = false;
+  private started = false;
 
   constructor(
     scene: Scene,
@@ -51,18 +51,14 @@ export class Soundscape {
     attachAudio(this.audio, scene, { at: ears });
   }
 
-  /** Fetches the effects. Play does not wait for them. */
-  async load(): Promise<void> {
+  /** Fetches the effects and starts the music, unless that was done before. Play does not wait for it. */
+  async start(): Promise<void> {
+    if (this.started) return;
+    this.started = true;
     const loadSound = async ([name, files]: [string, string[]]): Promise<void> => {
       this.clips.set(name, await Promise.all(files.map((file) => this.audio.load(assetUrl(`sound/${file}.wav`)))));
     };
     await Promise.all(Object.entries(SOUNDS).map(loadSound));
-  }
-
-  /** Starts the music, unless that was done before. */
-  async startMusic(): Promise<void> {
-    if (this.hasMusic) return;
-    this.hasMusic = true;
     (await this.audio.openMusic(assetUrl('sound/music.mp3'), { loop: true })).play({ fadeIn: 2 });
   }
 

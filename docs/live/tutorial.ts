@@ -7,8 +7,8 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateCapsule } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
 import { createAudio } from '@engine/audio';
 import { attachAudio } from '@engine/audio/babylon';
-import { createHit, isSegmentBlocked, sweepSphere } from '@engine/bsp';
-import { attachCharacter, buildBspFromMeshes } from '@engine/bsp/babylon';
+import { isSegmentBlocked } from '@engine/bsp';
+import { attachCharacter, buildBspFromMeshes, createSphereSweeper } from '@engine/bsp/babylon';
 import {
   burst,
   createGame,
@@ -49,22 +49,24 @@ const bsp = buildBspFromMeshes(level);
 const player = CreateCapsule('player', { radius: 0.3, height: 1.4 });
 player.position.set(5.8, 0.7, 6.4);
 game.interpolate(player);
-const mover = attachCharacter(player, bsp, { radius: 0.3, height: 1.4, anchorHeight: 0.7 });
+const mover = attachCharacter(player, bsp, {
+  radius: 0.3,
+  height: 1.4,
+  anchorHeight: 0.7,
+  gravity: 15,
+  jumpHeight: 1.2,
+});
 
-const hit = createHit();
 const view = createThirdPersonCamera(scene, player, {
   input,
   height: 1.2,
   yaw: -Math.PI / 2,
-  sweep: (from, to, radius) => (sweepSphere(bsp, from, to, radius, hit) ? hit.distance : Infinity),
+  sweep: createSphereSweeper(bsp),
 });
 
-const step = new Vector3();
-let rise = 0;
+const velocity = new Vector3();
 function walk(dt: number): void {
-  const { grounded } = mover.character;
-  rise = grounded && input.pressed('jump') ? 6 : (grounded ? 0 : rise) - 15 * dt;
-  mover.move(step.set(4 * view.move.x, rise, 4 * view.move.z).scaleInPlace(dt));
+  mover.walk(velocity.set(4 * view.move.x, 0, 4 * view.move.z), dt, input.pressed('jump'));
 }
 // #endregion player
 
@@ -72,7 +74,12 @@ function walk(dt: number): void {
 createSkyBox(scene, { daylight: 0.1 });
 new HemisphericLight('moon', new Vector3(0.3, 1, 0.5)).diffuse.set(0.16, 0.19, 0.3);
 enableShadows(scene, { receives: () => true });
-await enableCulling(scene, { meshes: level });
+
+const caption = document.querySelector('p') as HTMLElement;
+await enableCulling(scene, {
+  meshes: level,
+  onProgress: (share) => (caption.textContent = `Baking visibility: ${Math.round(100 * share)}%`),
+});
 // #endregion light
 
 // #region sound
@@ -96,7 +103,6 @@ const lanterns = squares('*').map((position, i) => {
   return { position, color, light, glow, voice };
 });
 
-const caption = document.querySelector('p') as HTMLElement;
 caption.textContent = 'Find the five lanterns by their light and sound. WASD walks, Space jumps, dragging looks.';
 
 function update(dt: number): void {

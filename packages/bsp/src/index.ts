@@ -5,6 +5,7 @@ export { freeCharacter } from './character/free-character';
 export { moveCharacter } from './character/move-character';
 export { loadBsp, saveBsp, type LoadOptions, type SaveOptions } from './file/bsp-file';
 export { createHit, type Hit } from './hit';
+export { findStandingPlaces, type StandingPlacesOptions } from './places/find-standing-places';
 export { closestPoint } from './query/closest-point';
 export { trianglesInBox, trianglesInShape } from './query/find-triangles';
 export { overlapShape, overlapSphere, sweepShape, sweepSphere } from './query/sweep';

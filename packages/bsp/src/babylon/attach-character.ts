@@ -2,6 +2,7 @@ import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Vec3Like } from '@engine/math';
+import { invalidArgument } from '../arguments';
 import type { Bsp } from '../bsp';
 import { createCharacter, type Character, type CharacterSettings } from '../character/character';
 import { moveCharacter } from '../character/move-character';
@@ -11,6 +12,10 @@ import type { World } from '../world/world';
 export interface AttachOptions extends Partial<CharacterSettings> {
   /** How far the node's position is above the feet: half the height for Babylon's own capsule. @defaultValue 0 */
   anchorHeight?: number;
+  /** How fast `walk` gains speed as it falls. @defaultValue 9.8 */
+  gravity?: number;
+  /** How high a jump of `walk` lifts the feet. @defaultValue 1 */
+  jumpHeight?: number;
 }
 
 /** A node that moves with collision. */
@@ -19,9 +24,18 @@ export interface NodeMover {
   readonly character: Character;
   /** Moves the node, in the world's space, from wherever it is now. To teleport it, set its position. */
   move(displacement: Vec3Like): void;
+  /**
+   * Moves the node for a time, under gravity. Call it at every update, also while it stands still.
+   * @param velocity - In the world's space. Its `y` is ignored.
+   * @param jump - Whether to jump, if it is on the ground.
+   */
+  walk(velocity: Vec3Like, seconds: number, jump?: boolean): void;
+  /** How fast `walk` is lifting it: below 0 in a fall. Set it to launch the node, or to 0 after a teleport. */
+  verticalSpeed: number;
 }
 
 const point = new Vector3();
+const step = new Vector3();
 const inverse = new Matrix();
 
 export function readWorldPosition(node: TransformNode | Camera, out: Vector3): Vector3 {
@@ -38,13 +52,16 @@ export function writeWorldPosition(node: TransformNode | Camera, position: Vecto
  * Gives a mesh, or any node, the moves of a character in a level or a world.
  * @example
  * const mover = attachCharacter(hero, bsp, { radius: 0.3, height: 1.8 });
- * mover.move(velocity.scale(dt));
+ * mover.walk(velocity, dt, wantsToJump);
  */
 export function attachCharacter<Data>(
   node: TransformNode | Camera,
   level: Bsp | World<Data>,
-  { anchorHeight = 0, ...settings }: AttachOptions = {},
+  { anchorHeight = 0, gravity = 9.8, jumpHeight = 1, ...settings }: AttachOptions = {},
 ): NodeMover {
+  checkAmount('gravity', gravity);
+  checkAmount('jumpHeight', jumpHeight);
+  const jumpSpeed = Math.sqrt(2 * gravity * jumpHeight);
   const character = createCharacter(settings);
   const { position } = character;
   const left = new Vector3(NaN, NaN, NaN);
@@ -56,8 +73,9 @@ export function attachCharacter<Data>(
     position.z = point.z;
   };
   follow();
-  return {
+  const mover: NodeMover = {
     character,
+    verticalSpeed: 0,
     move(displacement) {
       follow();
       if ('moveCharacter' in level) level.moveCharacter(character, displacement);
@@ -65,5 +83,19 @@ export function attachCharacter<Data>(
       writeWorldPosition(node, point.set(position.x, position.y + anchorHeight, position.z));
       readWorldPosition(node, left);
     },
+    walk(velocity, seconds, jump = false) {
+      checkAmount('seconds', seconds);
+      const before = jump && character.grounded ? jumpSpeed : mover.verticalSpeed;
+      const after = before - gravity * seconds;
+      // The mean speed makes a jump the same at any frame rate.
+      mover.move(step.set(velocity.x * seconds, ((before + after) / 2) * seconds, velocity.z * seconds));
+      const isStopped = after > 0 ? character.hitCeiling : character.grounded;
+      mover.verticalSpeed = isStopped ? 0 : after;
+    },
   };
+  return mover;
+}
+
+function checkAmount(name: string, value: number): void {
+  if (!(value >= 0 && value < Infinity)) throw invalidArgument(name, value, 'a finite number, zero or more');
 }

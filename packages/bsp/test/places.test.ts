@@ -1,0 +1,86 @@
+import { buildBsp, createCharacter, findStandingPlaces, moveCharacter } from '@engine/bsp';
+import { hasCorpus, LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
+import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
+import { MeshBVH } from 'three-mesh-bvh';
+import { describe, expect, test } from 'vitest';
+import { codeOf } from './support/errors';
+import { box, flip, floor, merge, ramp, stairs, v } from './support/meshes';
+
+const find = (mesh, options = {}) => findStandingPlaces(buildBsp(mesh), options);
+const range = (places, axis) => [Math.min, Math.max].map((pick) => pick(...places.map((place) => place[axis])));
+const storeys = (places) => [...new Set(places.map(({ y }) => Math.round(y) + 0))];
+
+test('fills a room that was modelled from inside, and not its roof', () => {
+  const places = find(flip(box([-5.5, 0, -5.5], [5.5, 3, 5.5])), { spacing: 1 });
+  expect(storeys(places)).toEqual([0]);
+  expect(new Set(places.map(({ x, z }) => `${Math.round(x)} ${Math.round(z)}`)).size).toBe(11 * 11);
+  expect(places.length).toBe(11 * 11);
+});
+
+test('takes the larger of two islands, however few places are wanted, unless told where to start', () => {
+  const islands = merge(box([0, 0, 0], [4, 1, 4], 6), box([8, 0, 0], [16, 3, 8]));
+  expect(storeys(find(islands))).toEqual([3]);
+  expect(find(islands, { maxPlaces: 2 })).toEqual(find(islands).slice(0, 2));
+  expect(storeys(find(islands, { from: v(2, 9, 2) }))).toEqual([1]);
+});
+
+test.each([1, 40])('keeps to the town on a huge sheet of %i cells a side, above it and out of the houses', (cells) => {
+  const places = find(merge(floor(5000, 0, cells), box([900, -9, 0], [910, 4, 10]), box([890, -9, -9], [920, -6, 20])));
+  expect(storeys(places)).toEqual([0]);
+  expect(places.length).toBeGreaterThan(2000);
+  expect(places.filter(({ x, z }) => Math.max(Math.abs(x - 905), Math.abs(z - 5)) > 35)).toEqual([]);
+  expect(places.filter(({ x, z }) => Math.max(Math.abs(x - 905), Math.abs(z - 5)) < 5.2)).toEqual([]);
+});
+
+test('climbs stairs and gentle slopes, and leaves out a drop with no way back', () => {
+  const top = (mesh) => range(find(merge(floor(), mesh), { from: v(-2, 0, 0) }), 'y')[1];
+  expect(top(stairs(0.2, 0.3, 10))).toBeCloseTo(2, 1);
+  expect(top(ramp(30))).toBeGreaterThan(5.4);
+  expect(top(ramp(60))).toBeLessThan(0.1);
+  const ledge = merge(floor(9), box([-2, 0, -2], [2, 1, 2]));
+  expect(storeys(find(ledge, { from: v(0, 1, 0), snapDistance: 2 }))).toEqual([1]);
+});
+
+test.each([0, 0.15, 0.3, 0.45, 0.6, 0.75])('passes a door at z = %f only if the character fits it', (z) => {
+  const wall = [box([0, 0, -9], [0.3, 4, z]), box([0, 0, z + 1], [0.3, 4, 9]), box([0, 2, -9], [0.3, 4, 9])];
+  const passes = (size) => range(find(merge(floor(4), ...wall), { from: v(-2, 0, 0), ...size }), 'x')[1] > 2;
+  expect([{}, { radius: 0.55 }, { height: 2.4 }].map(passes)).toEqual([true, false, false]);
+});
+
+test('stops at its limit, finds nothing where nothing is, and refuses nonsense', () => {
+  expect(find(floor(5000), { from: v(0, 0, 0), maxPlaces: 50 }).length).toBe(50);
+  expect(find({ positions: [] })).toEqual([]);
+  expect(find(floor(), { from: v(0, -5, 0) })).toEqual([]);
+  for (const options of [{ spacing: 0 }, { maxPlaces: Infinity }, { radius: NaN }]) {
+    expect(codeOf(() => find(floor(), options))).toBe('BAD_OPTION');
+  }
+  expect(codeOf(() => find(floor(), { from: v(NaN, 0, 0) }))).toBe('BAD_VECTOR');
+});
+
+describe.runIf(hasCorpus())('in the corpus', () => {
+  test.each(LEVEL_NAMES)('%s has room and ground at its places, and a way back', { timeout: 120_000 }, async (name) => {
+    const mesh = await loadLevel(name);
+    const bsp = buildBsp(mesh);
+    const places = findStandingPlaces(bsp);
+    expect(places.length).toBeGreaterThan(200);
+    const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(mesh.positions, 3));
+    const peer = new MeshBVH(geometry.setIndex([...mesh.indices]));
+    const walker = createCharacter();
+    for (let i = 1; i < places.length; i += Math.ceil(places.length / 100)) {
+      const { x, y, z } = places[i];
+      for (const up of [0.3, 0.9, 1.5]) {
+        expect(peer.closestPointToPoint(new Vector3(x, y + up, z)).distance).toBeGreaterThan(0.299);
+      }
+      const ground = peer.raycastFirst(new Ray(new Vector3(x, y + 0.3, z), new Vector3(0, -1, 0)), DoubleSide);
+      expect(ground.distance).toBeLessThan(0.85);
+      expect(Math.abs(ground.face.normal.y)).toBeGreaterThan(0.7);
+      const walksTo = (to) => {
+        if (Math.hypot(to.x - x, to.z - z) > 2) return false;
+        Object.assign(walker.position, places[i]);
+        moveCharacter(bsp, walker, v(to.x - x, 0, to.z - z));
+        return new Vector3().copy(walker.position).distanceTo(to) < 0.2;
+      };
+      expect(places.slice(0, i).some(walksTo)).toBe(true);
+    }
+  });
+});

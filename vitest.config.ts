@@ -9,5 +9,6 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    onConsoleLog: (text) => !/^BJS - .*Babylon\.js v/.test(text), // Each engine announces itself.
   },
 });

@@ -14,7 +14,7 @@ export default defineConfig({
   // The sidebar of the API would otherwise be repeated in every page.
   metaChunk: true,
   ignoreDeadLinks: [/^https?:\/\/(localhost|127\.0\.0\.1)/],
-  vite: { publicDir: 'generated/public' },
+  vite: { publicDir: 'generated/public', build: { chunkSizeWarningLimit: 2000 } },
   themeConfig: {
     search: { provider: 'local' },
     outline: [2, 3],

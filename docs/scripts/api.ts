@@ -18,6 +18,8 @@ export async function writeApiPages(): Promise<void> {
     docsRoot: join(REPOSITORY, 'docs'),
     readme: 'none',
     router: 'module',
+    groupOrder: ['Functions', 'Classes', 'Variables', '*'],
+    tableColumnSettings: { hideModifiers: true, hideInherited: true },
     logLevel: 'Warn',
     skipErrorChecking: true, // The type checker has its own step.
     disableSources: true,

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'vite';
+import { bundleExamples } from '@engine/test-kit/examples';
 import { REPOSITORY } from '@engine/test-kit/paths';
 
 const page = (name: string): string => `<!doctype html>
@@ -19,18 +19,6 @@ export async function buildLiveExamples(outDir: string): Promise<void> {
   const root = join(REPOSITORY, 'docs/live');
   const names = readdirSync(root).flatMap((file) => (file.endsWith('.ts') ? [file.slice(0, -3)] : []));
   const input = names.map((name) => join(root, `${name}.ts`));
-  mkdirSync(outDir, { recursive: true });
-  await build({
-    configFile: false,
-    root,
-    base: './',
-    logLevel: 'error',
-    build: {
-      outDir,
-      emptyOutDir: true,
-      reportCompressedSize: false,
-      rolldownOptions: { input, output: { entryFileNames: '[name].js' } },
-    },
-  });
+  await bundleExamples(input, root, outDir);
   for (const name of names) writeFileSync(join(outDir, `${name}.html`), page(name));
 }

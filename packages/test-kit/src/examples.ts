@@ -7,10 +7,12 @@ import { launchChromium, newPage, PAGE_BODY, serveFolder } from './browser';
 /** Whether an example uses what only a page has. */
 export const needsPage = (source: string): boolean => /\bdocument\.|@engine\/audio/.test(source);
 
-/** Bundles examples with Vite's defaults, and runs each in a tab of its own until it has had three frames. */
-export async function runExamplesInPage(files: string[], root: string): Promise<{ file: string; errors: string[] }[]> {
-  const outDir = mkdtempSync(join(tmpdir(), 'engine-examples-'));
-  const input = Object.fromEntries(files.map((file, i) => [i, file]));
+/** Bundles modules with Vite's defaults, as a user would, each to its name with `.js`. */
+export async function bundleExamples(
+  input: string[] | Record<string, string>,
+  root: string,
+  outDir: string,
+): Promise<void> {
   await build({
     configFile: false,
     root,
@@ -23,6 +25,13 @@ export async function runExamplesInPage(files: string[], root: string): Promise<
       rolldownOptions: { input, output: { entryFileNames: '[name].js' } },
     },
   });
+}
+
+/** Runs each example in a tab of its own until it has had three frames. */
+export async function runExamplesInPage(files: string[], root: string): Promise<{ file: string; errors: string[] }[]> {
+  const outDir = mkdtempSync(join(tmpdir(), 'engine-examples-'));
+  const input = Object.fromEntries(files.map((file, i) => [i, file]));
+  await bundleExamples(input, root, outDir);
   writeFileSync(join(outDir, 'index.html'), PAGE_BODY);
   const site = await serveFolder(outDir);
   const browser = await launchChromium();

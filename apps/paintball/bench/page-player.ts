@@ -2,9 +2,10 @@ import type { App } from '../src/client/app';
 
 // These functions are sent into the page as text, so they can use nothing from this file's scope.
 
-/** Keeps every WebGL call, but has each draw call draw nothing. */
+/** Keeps every WebGL call, but has each draw call draw nothing, and puts no frame on the screen. */
 export function muteDrawing({ game }: App): void {
   const gl = game.canvas.getContext('webgl2') as WebGL2RenderingContext;
+  document.body.style.opacity = '0';
   const { drawElements, drawElementsInstanced, drawArrays, drawArraysInstanced } = gl;
   gl.drawElements = (mode, _count, type, offset) => drawElements.call(gl, mode, 0, type, offset);
   gl.drawElementsInstanced = (mode, _count, type, offset, copies) =>

@@ -7,7 +7,7 @@ import { DIST, launchBrowser, Tab } from '../test/page/tab';
 import { muteDrawing, playFrames } from './page-player';
 
 const MEGABYTE = 1e6;
-const FRAMES = 900;
+const FRAMES = 600;
 
 async function openTab(browser: Browser, url: string): Promise<Tab> {
   const tab = await Tab.open(browser, url, { width: 320, height: 180, settings: { quality: 'high' } });
@@ -58,7 +58,7 @@ async function measureScript(tab: Tab): Promise<Table> {
   const rows = [];
   for (const time of ['day', 'night']) {
     await startMatch(tab, time);
-    await tab.run(playFrames, { frames: 1500, dt: 1 / 60, drawEvery: 2 });
+    await tab.run(playFrames, { frames: 1200, dt: 1 / 60, drawEvery: 2 });
     const { times, mostLights } = await tab.run(playFrames, { frames: FRAMES, dt: 1 / 60, drawEvery: 1 });
     times.sort((a, b) => a - b);
     const mean = times.reduce((sum, ms) => sum + ms, 0) / FRAMES;
@@ -67,7 +67,7 @@ async function measureScript(tab: Tab): Promise<Table> {
   return {
     title: 'The paintball page: script time a frame',
     method:
-      `${FRAMES} frames of a 4 v 4 Turf match at the highest quality, from its 22nd second, with the player running round the plaza, firing and throwing flares. ` +
+      `${FRAMES} frames of a 4 v 4 Turf match at the highest quality, from its 17th second, with the player running round the plaza, firing and throwing flares. ` +
       'A frame is timed from the input to the last WebGL call: simulation, seven bots, paint, sand, culling, shadows, sound and HUD. ' +
       (process.env.GPU
         ? ''
@@ -83,8 +83,8 @@ async function measureMemory(tab: Tab): Promise<Table> {
   const rows = [];
   for (let match = 1; match <= 10; match++) {
     await startMatch(tab, match % 2 ? 'day' : 'night');
-    await tab.run(playFrames, { frames: 1860, dt: 0.1, drawEvery: 20 });
-    await tab.page.waitForSelector('#results[open]');
+    await tab.run(playFrames, { frames: 660, dt: 0.1, drawEvery: 40 });
+    await tab.page.waitForSelector('#results[open]', { state: 'attached' });
     await devtools.send('HeapProfiler.collectGarbage');
     const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
     const { nodes } = await devtools.send('Memory.getDOMCounters');
@@ -103,8 +103,8 @@ async function measureMemory(tab: Tab): Promise<Table> {
   return {
     title: 'The paintball page: memory over ten matches',
     method:
-      'Ten whole 4 v 4 matches in one tab, by turns in the day and the night arena, which is built anew each time. ' +
-      'Each row is read at the results, after a garbage collection. A frame is drawn for every two seconds of play.',
+      'Ten one-minute 4 v 4 matches in one tab, by turns in the day and the night arena, which is built anew each time. ' +
+      'Each row is read at the results, after a garbage collection. A frame is drawn for every four seconds of play.',
     columns: ['Match', 'JS heap MB', 'Buffers MB', 'DOM nodes', 'Meshes', 'GPU textures'],
     rows,
     renderer: 'Chromium',
@@ -116,7 +116,7 @@ if (hasChromium()) {
   const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
   const [site, browser] = await Promise.all([serveFolder(DIST), launchBrowser()]);
   try {
-    const tab = await openTab(browser, site.url);
+    const tab = await openTab(browser, `${site.url}?seconds=60`);
     for (const [name, measure] of Object.entries(parts)) {
       if (wanted.includes(name)) await report('paintball', await measure(tab));
     }

@@ -22,6 +22,8 @@ async function main(): Promise<void> {
     autoStart: false,
     draw: (dt) => window.paintball?.update(dt),
   });
+  // Babylon would otherwise pick through the whole level at every click.
+  game.scene.detachControl();
   const settings = new SettingsStore();
   try {
     if (settings.values.bindings) game.input.loadBindings(settings.values.bindings);

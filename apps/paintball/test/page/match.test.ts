@@ -60,7 +60,7 @@ describe.runIf(hasChromium())('a match against bots', () => {
     const before = await me();
     await tab.run(() => {
       const buttons = Array.from({ length: 17 }, (_, i) => ({ value: Number(i === 7), pressed: i === 7 }));
-      const gamepad = { index: 0, connected: true, mapping: 'standard', axes: [1, 0, 0, 0], buttons };
+      const gamepad = { id: 'Test pad', index: 0, connected: true, mapping: 'standard', axes: [1, 0, 0, 0], buttons };
       navigator.getGamepads = () => [gamepad];
       dispatchEvent(Object.assign(new Event('gamepadconnected'), { gamepad }));
     });

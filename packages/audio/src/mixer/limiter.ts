@@ -1,5 +1,8 @@
 const THRESHOLD_DB = -1.5;
 const RATIO = 20;
+/** Web Audio's compressor always looks this far ahead. */
+const LOOK_AHEAD_SECONDS = 0.006;
+const OPENING_SECONDS = 0.025;
 
 /** Connects `input` through a limiter that leaves all below its threshold as it is. Returns the limiter's last node. */
 export function addLimiter(input: AudioNode): AudioNode {
@@ -11,18 +14,30 @@ export function addLimiter(input: AudioNode): AudioNode {
     attack: 0.001,
     release: 0,
   });
-  // Chromium's compressor starts shut, and would swallow the first tenth of a second of sound. Running it on silence
-  // with no release time opens it at once.
-  const opened = context.currentTime + 0.02;
-  const silence = new ConstantSourceNode(context, { offset: 0 });
-  silence.connect(compressor);
-  silence.start();
-  silence.stop(opened);
-  compressor.release.setValueAtTime(0.1, opened);
-  // Web Audio's compressor raises everything by 0.6 of what it takes from a full-scale signal. This takes that back.
-  const makeUpDb = -0.6 * THRESHOLD_DB * (1 - 1 / RATIO);
-  const trim = new GainNode(context, { gain: 10 ** (-makeUpDb / 20) });
+  const trim = new GainNode(context, { gain: 0 });
   // A compressor lets a little through under a heavy overload; this two-point curve is a hard stop at full scale.
   const ceiling = new WaveShaperNode(context, { curve: Float32Array.of(-1, 1) });
-  return input.connect(compressor).connect(trim).connect(ceiling);
+  input.connect(compressor).connect(trim).connect(ceiling);
+
+  // Chromium's compressor starts shut, and would swallow the first tenth of a second of sound. So it is run at once,
+  // with no release time, while the sound goes round it with the same delay.
+  const opened = context.currentTime + OPENING_SECONDS;
+  const joined = opened + OPENING_SECONDS;
+  const delay = new DelayNode(context, {
+    delayTime: Math.floor(LOOK_AHEAD_SECONDS * context.sampleRate) / context.sampleRate,
+  });
+  const detour = new GainNode(context);
+  input.connect(delay).connect(detour).connect(ceiling);
+  compressor.release.setValueAtTime(0.1, opened);
+  detour.gain.setValueAtTime(1, opened).linearRampToValueAtTime(0, joined);
+  // The compressor raises everything by 0.6 of what it takes from a full-scale signal, and the trim takes that back.
+  const makeUpDb = -0.6 * THRESHOLD_DB * (1 - 1 / RATIO);
+  trim.gain.setValueAtTime(0, opened).linearRampToValueAtTime(10 ** (-makeUpDb / 20), joined);
+
+  const silence = new ConstantSourceNode(context, { offset: 0 });
+  silence.connect(compressor);
+  silence.onended = () => input.disconnect(delay);
+  silence.start();
+  silence.stop(joined);
+  return ceiling;
 }

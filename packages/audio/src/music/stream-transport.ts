@@ -50,7 +50,9 @@ export class StreamTransport implements Transport {
     element.onseeked = () => {
       if (this.#seekTarget === undefined) this.#voice?.resume();
     };
-    element.onended = () => this.#finish();
+    element.onended = () => {
+      if (element.ended) this.#finish(); // It may have been played again before the event came.
+    };
     element.onerror = () => {
       const message = `"${element.src}" broke off: the network or the file failed. Open it again.`;
       this.error = new EngineError('AUDIO_STREAM_FAILED', message, { cause: element.error });

@@ -13,7 +13,7 @@ async function crowdRow(name, hrtf) {
   const runs = { ours: [], panners: [] };
   for (let round = 0; round < 3; round++) {
     runs.ours.push(await call('renderCrowd', 'ours', hrtf ? 4 : 15, hrtf));
-    runs.panners.push(await call('renderCrowd', 'panners', hrtf ? 0.2 : 0.5, hrtf));
+    runs.panners.push(await call('renderCrowd', 'panners', hrtf ? 0.15 : 0.3, hrtf));
   }
   const middle = (mixer, figure) => median(runs[mixer].map((run) => run[figure]));
   const [ours, panners] = [middle('ours', 'render'), middle('panners', 'render')];
@@ -59,16 +59,23 @@ const { outputFiles } = await build({
   bundle: true,
   minify: true,
   format: 'esm',
+  splitting: true,
+  outdir: 'unwritten',
   write: false,
 });
-rows.push(['size, minified and gzipped, kB', gzipSync(outputFiles[0].contents).length / 1000]);
+const kilobytes = (isMusic) =>
+  outputFiles.reduce(
+    (sum, file) => sum + (file.path.includes('open-track') === isMusic ? gzipSync(file.contents).length : 0),
+    0,
+  ) / 1000;
+rows.push(['size, minified and gzipped, kB', kilobytes(false)], ['more at the first `openMusic`, kB', kilobytes(true)]);
 
 await report('audio', {
   title: 'Accuracy, clicks, leaks and size',
   method:
     'From rendered samples of a 440 Hz tone. Pitch error is the worst over a two-second pass at 10 m, against the ' +
     'Doppler formula, by zero crossings. A click is the peak above 2 kHz beside the tone at full volume. Nodes are ' +
-    'counted through weak references after garbage collection, with the mixer still alive.',
+    'counted through weak references after garbage collection, with the mixer still alive. Heap growth leaves out the rendered samples.',
   columns: ['figure', 'measured'],
   rows,
   renderer,

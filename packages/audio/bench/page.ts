@@ -58,6 +58,7 @@ const MIXERS = {
 
 /** Milliseconds of `update` a frame, and of rendering for each second of sound. The first third warms up. */
 export async function renderCrowd(mixer, seconds, hrtf) {
+  await gc({ type: 'major', execution: 'async' }); // Neither pays for the other's nodes.
   const context = new OfflineAudioContext(2, seconds * RATE, RATE);
   const { add, update } = MIXERS[mixer](context, hrtf);
   const move = createCrowd(add);

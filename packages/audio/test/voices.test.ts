@@ -192,7 +192,7 @@ describe.runIf(hasChromium())('voices and buses', () => {
   test('one-shots leave no node behind', async () => {
     const result = await run((api) => api.playOneShots(1000));
     expect(result.made).toBeGreaterThan(4000);
-    expect(result).toMatchObject({ played: 1000, left: 0, voices: 0 });
+    expect(result).toMatchObject({ played: 1000, feedingBus: 0, left: 0, voices: 0 });
   });
 
   test('bad arguments are refused by name, and play nothing', async () => {

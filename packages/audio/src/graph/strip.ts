@@ -5,6 +5,7 @@ import { Spatializer } from './spatializer';
 /** How long a sound takes to come in and to go out. A raised cosine is clean in a tenth of the time of a straight line. */
 export const ATTACK_SECONDS = 0.006;
 const RELEASE_SECONDS = 0.012;
+const HRTF_TAIL_MS = 50;
 /** Web Audio changes the playing rate in steps, once a block. At full volume, a faster change than this is heard as clicks. */
 const MAX_RATE_SLOPE = 1.2;
 
@@ -56,8 +57,9 @@ export class Strip {
       } catch {
         // Its owner has disconnected it already.
       }
-      // A placed sound is let go at its input, so that what is still in the filter and the HRTF rings out.
-      fader.disconnect();
+      // A node that is left to the garbage collector is rendered until then.
+      if (panning === 'hrtf') setTimeout(() => last.disconnect(), HRTF_TAIL_MS);
+      else last.disconnect();
       onEnded(this);
     };
   }

@@ -1,9 +1,7 @@
 import { EngineError } from '@engine/math';
 import { inRange } from '../check';
 import type { AudioOptions, AudioStats, GameAudio } from '../game-audio';
-import { ClipTransport } from '../music/clip-transport';
-import { Track, type Music, type MusicOptions, type Transport } from '../music/music';
-import { closeElement, openElement, StreamTransport } from '../music/stream-transport';
+import type { Music, MusicOptions } from '../music/music';
 import type { Listener } from '../space/listener';
 import { Walls, type OcclusionTest } from '../voices/occlusion';
 import { Sound } from '../voices/sound';
@@ -15,8 +13,6 @@ import { Gate } from './gate';
 import { addLimiter } from './limiter';
 import { toSourceNode } from './live-input';
 import { Reverb, type ReverbOptions } from './reverb';
-
-const LONGEST_GAPLESS_LOOP = 30;
 
 export class Mixer implements GameAudio {
   readonly context: BaseAudioContext;
@@ -104,12 +100,13 @@ export class Mixer implements GameAudio {
     return sound;
   }
 
-  async openMusic(url: string | URL, { loop = false, ...options }: MusicOptions = {}): Promise<Music> {
-    const transport = await this.#openTransport(String(url), loop);
-    transport.loop = loop;
-    const { bus = 'music', priority = Infinity } = options;
-    const track: Music = new Track(transport, { ...options, bus, priority }, () => this.#tracks.delete(track));
-    this.#tracks.add(track);
+  async openMusic(url: string | URL, options: MusicOptions = {}): Promise<Music> {
+    const { openTrack } = await import('../music/open-track'); // A game with no music never loads it.
+    const track = await openTrack(
+      { audio: this, gate: this.#gate, clips: this.#clips, tracks: this.#tracks },
+      String(url),
+      options,
+    );
     if (this.#isDisposed) track.dispose();
     return track;
   }
@@ -158,15 +155,6 @@ export class Mixer implements GameAudio {
     // The context's state changes before its event arrives.
     if (this.#stage.isHeld === this.#gate.isOpen) this.#followGate();
     return new Sound(this.#stage, feed, this.bus(options.bus ?? 'effects'), options);
-  }
-
-  async #openTransport(url: string, loop: boolean): Promise<Transport> {
-    if (!this.#gate.isOffline) {
-      const element = await openElement(url);
-      if (!loop || element.duration > LONGEST_GAPLESS_LOOP) return new StreamTransport(this, element, this.#gate);
-      closeElement(element);
-    }
-    return new ClipTransport(this, await this.#clips.fetch(url));
   }
 
   #followGate(): void {

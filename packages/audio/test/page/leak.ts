@@ -4,7 +4,8 @@ import { render, tone } from './render';
 export async function playOneShots(count) {
   let made = 0;
   let nodes = [];
-  const { connect } = AudioNode.prototype;
+  const { connect, disconnect } = AudioNode.prototype;
+  let feedingBus = 0;
   const clip = tone(440, 0.01, 0.015);
   let played = 0;
   const { audio } = await render(0.016 * (count / 25) + 0.5, (audio) => {
@@ -13,18 +14,31 @@ export async function playOneShots(count) {
     AudioNode.prototype.connect = function (...args) {
       if (!seen.has(this)) made = nodes.push(new WeakRef(this));
       seen.add(this);
+      if (this instanceof StereoPannerNode) feedingBus++;
       return connect.apply(this, args);
+    };
+    AudioNode.prototype.disconnect = function (...args) {
+      if (this instanceof StereoPannerNode) feedingBus--;
+      disconnect.apply(this, args);
     };
     return () => {
       for (let i = 0; i < 25 && played < count; i++, played++)
         audio.play(clip, { at: { x: i - 12, y: 0, z: (i % 3) - 1 } });
     };
   });
-  AudioNode.prototype.connect = connect;
+  Object.assign(AudioNode.prototype, { connect, disconnect });
   for (let round = 0; round < 20 && nodes.length > 0; round++) {
     await gc({ type: 'major', execution: 'async' });
     nodes = nodes.filter((node) => node.deref());
   }
   await gc({ type: 'major', execution: 'async' });
-  return { played, made, left: nodes.length, voices: audio.stats.voices, heap: performance.memory.usedJSHeapSize };
+  const renderedBytes = 8 * audio.context.length; // The offline context keeps its two channels of output.
+  return {
+    played,
+    made,
+    feedingBus,
+    left: nodes.length,
+    voices: audio.stats.voices,
+    heap: performance.memory.usedJSHeapSize - renderedBytes,
+  };
 }

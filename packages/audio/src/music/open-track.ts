@@ -1,0 +1,35 @@
+import type { GameAudio } from '../game-audio';
+import type { Clips } from '../mixer/clips';
+import type { Gate } from '../mixer/gate';
+import { ClipTransport } from './clip-transport';
+import { Track, type Music, type MusicOptions, type Transport } from './music';
+import { closeElement, openElement, StreamTransport } from './stream-transport';
+
+const LONGEST_GAPLESS_LOOP = 30;
+
+/** What music needs of its mixer. */
+export interface MusicHost {
+  audio: GameAudio;
+  gate: Gate;
+  clips: Clips;
+  /** The music that is open. */
+  tracks: Set<Music>;
+}
+
+async function openTransport({ audio, gate, clips }: MusicHost, url: string, loop: boolean): Promise<Transport> {
+  if (!gate.isOffline) {
+    const element = await openElement(url);
+    if (!loop || element.duration > LONGEST_GAPLESS_LOOP) return new StreamTransport(audio, element, gate);
+    closeElement(element);
+  }
+  return new ClipTransport(audio, await clips.fetch(url));
+}
+
+export async function openTrack(host: MusicHost, url: string, options: MusicOptions): Promise<Music> {
+  const { loop = false, bus = 'music', priority = Infinity, ...rest } = options;
+  const transport = await openTransport(host, url, loop);
+  transport.loop = loop;
+  const track: Music = new Track(transport, { ...rest, bus, priority }, () => host.tracks.delete(track));
+  host.tracks.add(track);
+  return track;
+}

@@ -86,6 +86,24 @@ test('a hash changes with any bit, with length and with how parts are cut, and n
   expect(hashData(Float32Array.of(1, 2), { size: 3 })).toBe('a64639bb4adf50b4');
 });
 
+test('a buffer is hashed by its bytes', () => {
+  const shared = new Uint8Array(new SharedArrayBuffer(3)).fill(7);
+  for (const bytes of [Uint8Array.of(1, 2, 3), shared]) expect(hashData(bytes.buffer)).toBe(hashData(bytes));
+});
+
+test.each([NaN, -Infinity, 1n, new Map([[1, 2]]), new Set([1]), Float32Array.of(1), new ArrayBuffer(1)])(
+  'meta that JSON would lose is refused: %s',
+  (value) => {
+    expect(() => packFile(format, { meta: { rooms: [{ depth: value }] }, arrays: {} })).toThrow(
+      withCode('BAD_OPTION', '"depth"'),
+    );
+  },
+);
+
+test('Windows-1252 keeps the characters that Latin-1 lacks', () => {
+  expect(decodeText(Uint8Array.of(0x93, 0x63, 0x9c, 0x75, 0x72, 0x94, 0x80))).toBe('“cœur”€');
+});
+
 test('text is decoded from each encoding that editors save', () => {
   const text = 'o Café';
   const wide = (mark) => Buffer.from(mark + text, 'utf16le');

@@ -1,17 +1,24 @@
 /**
  * A 64-bit hash, as 16 hex digits, for telling whether a bake's source or a state has changed. It is the same on every
- * platform, and is no defence against forgery. Typed arrays count by their bytes, anything else by its JSON.
+ * platform, and is no defence against forgery. Buffers and typed arrays count by their bytes, and the rest by JSON.
  * @example const sourceHash = hashData(positions, indices, { cellSize });
  */
 export function hashData(...parts: unknown[]): string {
   const lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
   for (const part of parts) {
-    const bytes = ArrayBuffer.isView(part) ? part : new TextEncoder().encode(JSON.stringify(part));
+    const bytes = bytesOf(part);
     absorb(new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength), lanes);
   }
   // A last round of zeros spreads the final word through both lanes.
   absorb(new DataView(new ArrayBuffer(8)), lanes);
   return Array.from(lanes, (lane) => (lane >>> 0).toString(16).padStart(8, '0')).join('');
+}
+
+function bytesOf(part: unknown): ArrayBufferView {
+  if (ArrayBuffer.isView(part)) return part;
+  // By tag, which also knows a shared buffer and one from another realm. As JSON, every buffer would be `{}`.
+  if (Object.prototype.toString.call(part).endsWith('ArrayBuffer]')) return new Uint8Array(part as ArrayBuffer);
+  return new TextEncoder().encode(JSON.stringify(part));
 }
 
 function absorb(view: DataView, lanes: Int32Array): void {

@@ -7,7 +7,7 @@ export type FileArray =
 
 /** What a file holds. */
 export interface FileContent<Meta = unknown, Arrays = Record<string, FileArray>> {
-  /** Anything that JSON can hold, so no NaN or Infinity. */
+  /** Anything that JSON can hold. What it would lose, such as NaN, Infinity or a Map, is refused. */
   meta: Meta;
   /** Typed arrays by name. */
   arrays: Arrays;
@@ -40,11 +40,25 @@ function typeOf(name: string, array: FileArray): TypeName {
   throw new EngineError('BAD_OPTION', `"${name}" is not a typed array that a file can hold. Put it in meta.`);
 }
 
+/** JSON would quietly turn these into `null` or a plain object, and the file would open as something else. */
+function refuseLoss(key: string, value: unknown): unknown {
+  const isLost =
+    typeof value === 'number'
+      ? !Number.isFinite(value)
+      : typeof value === 'bigint' || (typeof value === 'object' && value !== null && Symbol.toStringTag in value);
+  if (!isLost) return value;
+  const what = typeof value === 'object' ? Object.prototype.toString.call(value) : String(value);
+  throw new EngineError(
+    'BAD_OPTION',
+    `"${key}" in meta is ${what}, which JSON cannot hold. Put it in arrays, or give finite numbers and plain objects.`,
+  );
+}
+
 /** Lays the content out after `headroom` spare bytes. */
 export function writePayload({ meta, arrays, sourceHash }: FileContent, headroom: number): Uint8Array<ArrayBuffer> {
   const named = Object.entries(arrays);
   const entries = named.map(([name, array]): IndexEntry => [name, typeOf(name, array), array.length]);
-  const index = new TextEncoder().encode(JSON.stringify({ meta, sourceHash, arrays: entries }));
+  const index = new TextEncoder().encode(JSON.stringify({ meta, sourceHash, arrays: entries }, refuseLoss));
   const size = named.reduce((end, [, array]) => align(end) + array.byteLength, 4 + index.length);
   if (size > MAX_PAYLOAD_BYTES) {
     throw new EngineError(

@@ -10,6 +10,8 @@ export function decodeText(bytes: Uint8Array, legacyEncoding = 'windows-1252'): 
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     const hasMark = first === 0xef && second === 0xbb && bytes[2] === 0xbf;
-    return new TextDecoder(hasMark ? 'utf-8' : legacyEncoding).decode(bytes);
+    const decoder = new TextDecoder(hasMark ? 'utf-8' : legacyEncoding);
+    // Unless it streams, Node 20 reads Windows-1252 as Latin-1, and loses €, œ and curly quotes.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
   }
 }

@@ -11,6 +11,8 @@ export async function exercise(source) {
     onProgress: (value) => progress.push(value),
   });
   const errors = await Promise.all(['refuse', 'crash', 'absent'].map((name) => failure(worker.call(name))));
+  const onProgress = () => JSON.parse('');
+  errors.push(await failure(worker.call('double', Float32Array.of(1), { onProgress })));
 
   const controller = new AbortController();
   const spin = worker.call('spin', 0, { signal: controller.signal, onProgress: () => controller.abort() });

@@ -19,7 +19,7 @@ const expected = {
   doubled: [2, 4],
   moved: true,
   progress: [0.5],
-  errors: ['NO', 'WORKER_FAILED', 'WORKER_FAILED'],
+  errors: ['NO', 'WORKER_FAILED', 'WORKER_FAILED', 'SyntaxError'],
   aborted: 'AbortError',
   disposed: 'WORKER_STOPPED',
   broken: 'WORKER_FAILED',

@@ -6,7 +6,7 @@ import { startThread, type Thread } from './thread';
 export interface WorkerCallOptions<Progress = number> {
   /** Buffers of the input to move, where they would be copied. */
   transfer?: ArrayBuffer[];
-  /** Gets what the handler passes to `job.progress`. */
+  /** Gets what the handler passes to `job.progress`. What it throws rejects the call. */
   onProgress?: (value: Progress) => void;
   /** Ends the whole worker, since busy code cannot be interrupted. Its calls reject with the signal's reason. */
   signal?: AbortSignal;
@@ -28,6 +28,15 @@ interface OpenCall {
   resolve(result: never): void;
   reject(reason: unknown): void;
   onProgress?(value: never): void;
+}
+
+/** An error thrown from a message listener would end a Node process, so it goes to whoever awaits the call. */
+function reportProgress(call: OpenCall | undefined, value: unknown): void {
+  try {
+    call?.onProgress?.(value as never);
+  } catch (error) {
+    call?.reject(error);
+  }
 }
 
 /** How many threads this machine can run at once. */
@@ -56,7 +65,7 @@ export function startWorker(source: string): WorkerHandle {
     const call = open.get(reply.id);
     if (reply.type === 'error') call?.reject(new EngineError(reply.code, reply.message));
     else if (reply.type === 'result') call?.resolve(reply.value as never);
-    else if (!ended) call?.onProgress?.(reply.value as never);
+    else if (!ended) reportProgress(call, reply.value);
   };
   try {
     thread = startThread(source, onReply, (cause) =>

@@ -24,13 +24,13 @@ export async function loadLevels(count: number): Promise<Level[]> {
     const mesh = await loadLevel(name);
     const bsp = buildBsp(mesh);
     const random = createRandom(name);
-    const feet = findStandingPlaces(mesh, bsp, count, random);
+    const feet = scatterFeet(mesh, bsp, count, random);
     levels.push({ name, mesh, bsp, feet, directions: feet.map(() => randomDirection(random, new Vector3())) });
   }
   return levels;
 }
 
-function findStandingPlaces({ positions, indices }: IndexedMesh, bsp: Bsp, count: number, random: () => number) {
+function scatterFeet({ positions, indices }: IndexedMesh, bsp: Bsp, count: number, random: () => number) {
   const floors: Triangle[] = [];
   const runningArea = [0];
   for (let i = 0; i < indices.length; i += 3) {

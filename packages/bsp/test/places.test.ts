@@ -4,7 +4,7 @@ import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three
 import { MeshBVH } from 'three-mesh-bvh';
 import { describe, expect, test } from 'vitest';
 import { codeOf } from './support/errors';
-import { box, flip, floor, merge, ramp, stairs, v } from './support/meshes';
+import { box, flip, floor, merge, ramp, sheet, stairs, v } from './support/meshes';
 
 const find = (mesh, options = {}) => findStandingPlaces(buildBsp(mesh), options);
 const range = (places, axis) => [Math.min, Math.max].map((pick) => pick(...places.map((place) => place[axis])));
@@ -47,17 +47,51 @@ test.each([0, 0.15, 0.3, 0.45, 0.6, 0.75])('passes a door at z = %f only if the 
   expect([{}, { radius: 0.55 }, { height: 2.4 }].map(passes)).toEqual([true, false, false]);
 });
 
+/** Whether the places spread from one platform to another, 4 m east, over what lies between. */
+function crosses(between, options = {}) {
+  const platforms = [box([-4, -1, -4], [0, 0, 4]), box([4, -1, -4], [13, 0, 4])];
+  return range(find(merge(...platforms, ...between), { from: v(-2, 0, 0), ...options }), 'x')[1] > 5;
+}
+
+test.each([0.9, 2, 6])('at a spacing of %f, crosses a grating, a slanted beam and a winding passage', (spacing) => {
+  const bars = Array.from({ length: 14 }, (_, i) => box([i * 0.3 + 0.1, -0.1, -4], [i * 0.3 + 0.15, 0, 4]));
+  const beam = sheet([0, 0, -3], [0, 0, 0.2], [4, 0, 5.3]);
+  const baffles = [box([0.5, 0, -9], [0.6, 3, 1]), box([1.35, 0, -1], [1.45, 3, 9]), box([2.2, 0, -9], [2.3, 3, 1])];
+  expect([bars, [beam], [floor(4), ...baffles]].map((way) => crosses(way, { spacing }))).toEqual([true, true, true]);
+});
+
+test.each([0.9, 2, 6])('at a spacing of %f, does not float over a gap', (spacing) => {
+  expect(crosses([box([0, -1, -4], [1, 0, 4]), box([1.8, -1, -4], [4, 0, 4])], { spacing })).toBe(false);
+});
+
+test('keeps within a box, and takes the largest area of those in it', () => {
+  const storeyed = merge(box([-9, -1, -9], [9, 0, 9]), box([-3, 3, -3], [3, 4, 3]));
+  const within = { min: v(-1.2, 2, -9), max: v(9, 9, 9) };
+  for (const from of [undefined, v(0, 9, 0)]) {
+    const places = find(storeyed, { within, from, spacing: 1 });
+    expect(storeys(places)).toEqual([4]);
+    expect(range(places, 'x').map(Math.round)).toEqual([-1, 3]);
+  }
+  expect(find(storeyed, { within, from: v(0, 1, 0) })).toEqual([]);
+  expect(find(storeyed, { within: { min: v(20, 0, 0), max: v(30, 9, 9) } })).toEqual([]);
+});
+
 test('stops at its limit, finds nothing where nothing is, and refuses nonsense', () => {
   expect(find(floor(5000), { from: v(0, 0, 0), maxPlaces: 50 }).length).toBe(50);
   expect(find({ positions: [] })).toEqual([]);
   expect(find(floor(), { from: v(0, -5, 0) })).toEqual([]);
-  for (const options of [{ spacing: 0 }, { maxPlaces: Infinity }, { radius: NaN }]) {
+  for (const options of [{ spacing: 0 }, { maxPlaces: Infinity }, { radius: NaN }, { within: { min: v(0, NaN, 0) } }]) {
     expect(codeOf(() => find(floor(), options))).toBe('BAD_OPTION');
   }
   expect(codeOf(() => find(floor(), { from: v(NaN, 0, 0) }))).toBe('BAD_VECTOR');
 });
 
 describe.runIf(hasCorpus())('in the corpus', () => {
+  test('a character that can climb the half-metre stairs of oa_dm2 gets past its broken floor, to every storey', async () => {
+    const places = findStandingPlaces(buildBsp(await loadLevel('oa_dm2')), { stepHeight: 0.6, from: v(70, 1, 4) });
+    expect(range(places, 'y')).toEqual([expect.closeTo(-5, 1), expect.closeTo(5.5, 1)]);
+  });
+
   test.each(LEVEL_NAMES)('%s has room and ground at its places, and a way back', { timeout: 120_000 }, async (name) => {
     const mesh = await loadLevel(name);
     const bsp = buildBsp(mesh);

@@ -1,15 +1,18 @@
-import type { Vec3Like } from '@engine/math';
+import { boxContains, type BoxLike, type Vec3Like } from '@engine/math';
 import { checkPoint, invalidArgument } from '../arguments';
 import type { Bsp } from '../bsp';
 import { createCharacter, type CharacterSettings } from '../character/character';
-import { PlaceGrid } from './place-grid';
+import { Area } from './area';
+import { HeightGrid } from './height-grid';
 import { Scout } from './scout';
-import { findSeeds, findTown, EVERYWHERE } from './seeds';
+import { EVERYWHERE, findSeeds, findTown } from './seeds';
 
 /** Options of {@link findStandingPlaces}. The size and abilities are those of {@link createCharacter}. */
 export interface StandingPlacesOptions extends Partial<CharacterSettings> {
   /** A point on or above the ground to start from. @defaultValue in the level's largest walkable area */
   from?: Vec3Like;
+  /** A box that the feet never leave. @defaultValue with `from`, none; without, one round the level's walls */
+  within?: BoxLike;
   /** About how far apart the places are: from 1 to 20 radii. @defaultValue three radii */
   spacing?: number;
   /** The most places to return, up to 1,000,000. @defaultValue 20,000 */
@@ -20,42 +23,64 @@ const USUAL_PLACES = 20_000;
 const MOST_PLACES = 1_000_000;
 /** The search for the largest area starts on no other once it has walked this many areas of the greatest size. */
 const AREAS_OF_WORK = 3;
+/** Areas on the two sides of a thin wall share some squares, so a few shared ones prove nothing. */
+const FEW_REPEATS = 32;
 
 /**
  * Finds positions for a character's feet, where it fits on walkable ground and can walk from each to every other without
- * a jump or a fall. They come in order of steps from the first. The list is empty where there is nowhere to stand.
+ * a jump or a fall. They spread outwards from the first. The list is empty where there is nowhere to stand.
  * The same inputs give the same list.
  * @example const [spawn] = findStandingPlaces(bsp, { radius: 0.3, height: 1.8 });
  */
 export function findStandingPlaces(bsp: Bsp, options: StandingPlacesOptions = {}): Vec3Like[] {
   const character = createCharacter(options);
-  const { from, spacing = 3 * character.radius, maxPlaces = USUAL_PLACES } = options;
+  const { from, within, spacing = 3 * character.radius, maxPlaces = USUAL_PLACES } = options;
   if (!(spacing >= character.radius && spacing <= 20 * character.radius)) {
     throw invalidArgument('spacing', spacing, 'from 1 to 20 times the radius');
   }
   if (!(Number.isInteger(maxPlaces) && maxPlaces >= 1 && maxPlaces <= MOST_PLACES)) {
     throw invalidArgument('maxPlaces', maxPlaces, `a whole number from 1 to ${MOST_PLACES}`);
   }
-  const scout = new Scout(bsp, character, spacing);
-  // A low limit would make every area look as large as any other.
-  if (!from) return findLargestArea(scout, Math.max(maxPlaces, USUAL_PLACES)).slice(0, maxPlaces);
+  if (within) checkBox(within);
+  const scout = new Scout(bsp, character);
+  if (!from) {
+    // A low limit would make every area look as large as any other.
+    const limit = Math.max(maxPlaces, USUAL_PLACES);
+    return findLargestArea(scout, spacing, within ?? findTown(scout), limit).slice(0, maxPlaces);
+  }
   checkPoint('from', from);
+  const box = within ?? EVERYWHERE;
   const start = scout.drop(from, Math.max(0, from.y - bsp.bounds.min.y) + character.radius);
-  return start ? scout.explore(start, EVERYWHERE, maxPlaces) : [];
+  if (!start || !boxContains(box, start)) return [];
+  const area = new Area(scout, start, spacing, box);
+  area.growTo(maxPlaces);
+  return area.places.slice(0, maxPlaces);
 }
 
-function findLargestArea(scout: Scout, limit: number): Vec3Like[] {
-  const town = findTown(scout);
-  const visited = new PlaceGrid(scout.spacing);
+function checkBox({ min, max }: BoxLike): void {
+  if (min?.x <= max?.x && min.y <= max.y && min.z <= max.z) return;
+  throw invalidArgument(
+    'within',
+    JSON.stringify({ min, max }),
+    '{ min, max }, with min no higher than max on any axis',
+  );
+}
+
+function findLargestArea(scout: Scout, spacing: number, within: BoxLike, limit: number): Vec3Like[] {
+  const visited = new HeightGrid(spacing);
+  const isVisited = (place: Vec3Like): boolean => visited.has(place, scout.character.height / 2);
   let largest: Vec3Like[] = [];
   let work = 0;
-  for (const seed of findSeeds(scout, town)) {
-    if (visited.has(seed, scout.character.height / 2)) continue;
-    const area = scout.explore(seed, town.region, limit, visited);
-    for (const place of area) visited.add(place);
-    if (area.length > largest.length) largest = area;
-    work += area.length;
-    if (largest.length === limit || work >= AREAS_OF_WORK * limit) break;
+  for (const seed of findSeeds(scout, within)) {
+    if (isVisited(seed)) continue;
+    const area = new Area(scout, seed, spacing, within);
+    const { places } = area;
+    if (area.growTo(2 * FEW_REPEATS) && places.filter(isVisited).length > FEW_REPEATS) continue;
+    area.growTo(limit);
+    for (const place of places) visited.add(place);
+    if (places.length > largest.length) largest = places;
+    work += places.length;
+    if (largest.length >= limit || work >= AREAS_OF_WORK * limit) break;
   }
   return largest;
 }

@@ -1,4 +1,4 @@
-// The way from the file's world into a node's space, as `fileToLocal` in src/ase/build/mesh.ts finds it.
+// The way from the file's world into a node's space, as `fileToLocal` in src/scene/z-up.ts finds it.
 import { doubleAt, setDouble } from './arrays';
 
 export const TO_LOCAL = memory.data(16 * 8, 8);

@@ -240,6 +240,8 @@ describe('poses', () => {
     const other = createPose(moving());
     expect(errorOf(() => sampleClip(everything.clips[0], 0, other)).code).toBe('BAD_ARGUMENT');
     expect(errorOf(() => blendPoses(other, createPose(everything), 0.5, other)).code).toBe('BAD_ARGUMENT');
+    const flag = everything.nodes.indexOf(node(everything, 'flag'));
+    expect(errorOf(() => deformMesh(everything, flag, other, new Float32Array(9))).code).toBe('BAD_ARGUMENT');
     expect(errorOf(() => sampleClip(everything.clips[0], NaN, createPose(everything))).code).toBe('BAD_ARGUMENT');
   });
 });
@@ -260,7 +262,7 @@ describe('clips', () => {
     expect(errorOf(() => findClip(cut, 'run')).message).toContain('"early", "late"');
     expect(errorOf(() => withClips(scene, { gone: { from: 90, to: 99 } }))).toMatchObject({
       code: 'BAD_CLIP',
-      message: /0 to 60/,
+      message: expect.stringContaining('0 to 60'),
     });
   });
 

@@ -108,6 +108,17 @@ test('a file that cannot be read rejects with its cause', async () => {
   await expect(ImportMeshAsync(Buffer.from('ASEF'), new Scene(engine), options())).rejects.toThrow(/Adobe/);
 });
 
+test('a load that a callback fails leaves nothing in the scene', async () => {
+  const fail = () => {
+    throw new Error('Not today.');
+  };
+  for (const callback of ['resolveTexture', 'material']) {
+    const scene = new Scene(engine);
+    await expect(ImportMeshAsync(bytes, scene, options({ [callback]: fail }))).rejects.toThrow('Not today.');
+    expect([scene.meshes.length, scene.transformNodes.length, scene.materials.length]).toEqual([0, 0, 0]);
+  }
+});
+
 test("no path in a file leads a request out of the model's folder", async () => {
   const requests = [];
   vi.stubGlobal(

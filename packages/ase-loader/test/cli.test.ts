@@ -91,6 +91,7 @@ test.each([
   [[], 2, /Name a model/],
   [['a.ase', '--scale', '0,5'], 2, /Give a number/],
   [['a.ase', '--clip', 'walk'], 2, /walk=0-30/],
+  [['a.ase', '--encoding', 'klingon'], 2, /euc-kr/],
   [['a.ase', '--wat'], 2, /--wat/],
   [['gone.ase'], 1, /no file gone\.ase/],
 ])('explains the command line %j', (args, status, message) => {

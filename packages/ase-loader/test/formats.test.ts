@@ -78,6 +78,15 @@ describe('DirectX', () => {
     expectClose(corners(mesh, mesh.uvs[0].values, 2), [0, 0, 1, 0, 0, 1]);
   });
 
+  test('notices a cut inside a template or an animation, which are skipped', () => {
+    expect(errorOf(() => parseX(QUAD_X.slice(0, QUAD_X.indexOf('FLOAT y')))).code).toBe('TRUNCATED');
+    expect(codes(parseX(`${QUAD_X}AnimationSet Walk { Animation {`))).toContain('TRUNCATED');
+  });
+
+  test('reads a number that a comment follows with no space', () => {
+    expect(parseX(QUAD_X.replace('0.5;; 32;', '0.5// alpha\n;; 32# power\n;'))).toEqual(parseX(QUAD_X));
+  });
+
   test('warns of wrong counts and unread animation, and refuses damage', () => {
     expect(parseX(QUAD_X.replace('1; 4;0', '4000000000; 4;0')).warnings).toMatchObject([
       { code: 'WRONG_COUNT', line: 5 },

@@ -62,6 +62,16 @@ test.each(Object.entries({ PNG, BMP, TGA }))('a %s image arrives as PNG, the rig
   expectClose(root.listMeshes()[0].listPrimitives()[0].getAttribute('TEXCOORD_0').getArray(), [-1, 1, 2, 1, -1, 0]);
 });
 
+test('nodes share a glTF mesh only where triangles and colour are the same too', async () => {
+  const [first] = parseAse(file(object('a', {}, mesh()))).nodes;
+  const red = { ...first, color: { r: 1, g: 0, b: 0 } };
+  const flipped = { ...first, mesh: { ...first.mesh, indices: Uint32Array.of(0, 2, 1) } };
+  const root = await rootOf(await writeGlb({ ...parseAse(HEADER), nodes: [first, red, flipped, { ...first }] }));
+  const meshes = root.listNodes().map((node) => node.getMesh());
+  expect(meshes.map((own) => meshes.indexOf(own))).toEqual([0, 1, 2, 0]);
+  expect(meshes[1].listPrimitives()[0].getMaterial().getBaseColorFactor()).toEqual([1, 0, 0, 1]);
+});
+
 test('an opacity map becomes the alpha of the colour image', async () => {
   const scene = textured(block('MAP_DIFFUSE', '*BITMAP "a.png"'), block('MAP_OPACITY', '*BITMAP "b.bmp"'));
   const root = await rootOf(await writeGlb(scene, { readImage: (path) => (path === 'a.png' ? PNG : BMP) }));

@@ -224,6 +224,23 @@ describe('meshes', () => {
     expect(facing(merged)).toBeCloseTo(facing(everything));
     expect(node(mergeScene(everything, { skinned: false }), 'merged').mesh.skin).toBeUndefined();
   });
+
+  test('merge into one that casts and receives shadows if any of them does', () => {
+    const flagged = (name, cast, receive) =>
+      object(name, {}, mesh(), `*PROP_CASTSHADOW ${cast} *PROP_RECVSHADOW ${receive}`);
+    const merged = (...objects) => mergeScene(parseAse(file(...objects))).nodes.at(-1);
+    expect(merged(flagged('a', 0, 0), flagged('b', 0, 1))).toMatchObject({
+      castsShadows: false,
+      receivesShadows: true,
+    });
+    expect(merged(flagged('a', 0, 0), object('b', {}, mesh())).castsShadows).toBeUndefined();
+  });
+
+  test('without a colour each get a grey of their own', () => {
+    const scene = parseAse(file(object('a', {}, mesh())));
+    worldMeshes(scene)[0].color.r = 0;
+    expect(worldMeshes(scene)[0].color.r).toBe(0.8);
+  });
 });
 
 describe('materials', () => {

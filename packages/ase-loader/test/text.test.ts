@@ -53,6 +53,12 @@ describe('a file as it really arrives reads like a clean one', () => {
     expect(parseAse(bytes)).toMatchObject({ nodes: [{ name: 'ÇÑ±Û' }], warnings: [{ code: 'ENCODING', line: 9 }] });
   });
 
+  test('windows-1252 has letters where Latin-1 has control characters', () => {
+    const bytes = Buffer.from(file(helper('\x8aest \x80 \x9cuf')), 'latin1');
+    for (const encoding of [undefined, 'windows-1252'])
+      expect(parseAse(bytes, { encoding }).nodes[0].name).toBe('Šest € œuf');
+  });
+
   test('names keep inner quotes and a last backslash', () => {
     expect(parseAse(file(helper('12" pipe'), helper('a\\'))).nodes.map(({ name }) => name)).toEqual([
       '12" pipe',

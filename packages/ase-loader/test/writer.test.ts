@@ -50,6 +50,19 @@ test('named clips come back by name, each with its own ends', () => {
   });
 });
 
+test('few decimals round the vertices, but not the clock, lenses, maps or weights', () => {
+  const scene = parseAse(EVERYTHING.replace('SPEED 30', 'SPEED 29.97').replace('FOV 1', 'FOV 0.7854'));
+  const again = parseAse(writeAse(scene, { decimals: 1 }));
+  const facts = (data) => [
+    data.timeline.frameRate,
+    node(data, 'eye').camera,
+    data.materials,
+    node(data, 'sleeve').mesh.skin,
+  ];
+  expect(facts(again)).toEqual(facts(scene));
+  expectClose(node(again, 'swelling').mesh.positions.subarray(6), [0, 0, -3.3]);
+});
+
 test('a mesh that mixes unrelated materials keeps them', () => {
   const merged = mergeScene(everything);
   const colors = (scene) => worldMeshes(scene).map(({ color }) => color);

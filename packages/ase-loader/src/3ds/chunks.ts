@@ -1,4 +1,5 @@
-import type { NameDecoder } from '../read/input';
+import { isUsableNumber } from '../read/limits';
+import type { NameDecoder } from '../read/names';
 import type { Report } from '../read/report';
 
 const HEADER_BYTES = 6;
@@ -50,7 +51,7 @@ export class Chunk {
 
   float(): number {
     const value = this.take(4) ? this.file.view.getFloat32(this.at - 4, true) : 0;
-    if (Math.abs(value) <= 1e18) return value;
+    if (isUsableNumber(value)) return value;
     this.file.report.warn('BAD_NUMBER', this.at - 4, `${value} is not a usable number. 0 was used.`);
     return 0;
   }

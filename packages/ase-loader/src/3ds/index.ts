@@ -1,6 +1,7 @@
 import { EngineError } from '@engine/math';
 import { describeOtherFile, detectFormat } from '../read/identify';
-import { checkScale, createNameDecoder, toBytes, type ReadOptions } from '../read/input';
+import { checkScale, toBytes, type ReadOptions } from '../read/input';
+import { createNameDecoder } from '../read/names';
 import { Report } from '../read/report';
 import type { MaterialData } from '../scene/material';
 import type { NodeData, SceneData } from '../scene/types';

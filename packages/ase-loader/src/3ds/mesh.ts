@@ -1,11 +1,12 @@
 import { createMat4, weldMesh } from '@engine/math';
 import { buildMesh } from '../read/build-mesh';
+import { warnOfSingularMatrix } from '../read/hierarchy';
 import { quote } from '../read/report';
-import { inverse, isSingular, product } from '../scene/affine';
+import { isSingular } from '../scene/affine';
 import type { MaterialData } from '../scene/material';
 import type { NodeData } from '../scene/types';
 import { isMirror, reverseTriangles, transformPoints } from '../scene/vertices';
-import { fileToWorld, matrixToYUp } from '../scene/z-up';
+import { fileToLocal, matrixToYUp } from '../scene/z-up';
 import type { Chunk } from './chunks';
 
 const VERTICES = 0x4110;
@@ -43,11 +44,7 @@ export function readMeshNode(
   }
   const node: NodeData = { name, kind: 'mesh', parent: -1, worldMatrix: [] };
   if (isSingular(matrix)) {
-    report.warn(
-      'SINGULAR_MATRIX',
-      parent.offset,
-      `The matrix of ${quote(name)} has no inverse. The identity was used.`,
-    );
+    warnOfSingularMatrix(name, parent.offset, report);
     matrix = createMat4();
   }
   node.worldMatrix = matrixToYUp(matrix, node, scale);
@@ -64,7 +61,7 @@ export function readMeshNode(
   if (isMirror(matrix)) reverseTriangles(triangles);
   const uvCount = (uvs?.length ?? 0) / 2;
   node.mesh = buildMesh({
-    positions: transformPoints(product(inverse(node.worldMatrix), fileToWorld(scale)), points),
+    positions: transformPoints(fileToLocal(node.worldMatrix, scale), points),
     triangles,
     groups: faces.groups.filter((_, face) => isSound(face)),
     // The format has one UV a vertex, so exporters split vertices along seams that are meant to be smooth.

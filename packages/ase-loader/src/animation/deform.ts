@@ -1,7 +1,7 @@
 import { EngineError } from '@engine/math';
 import type { SceneData, Skin } from '../scene/types';
 import { invertAffine, premultiply } from '../scene/matrices';
-import { poseMatrices } from './pose';
+import { poseMatrices, wrongPose } from './pose';
 import type { Pose } from './types';
 
 let matrices = new Float64Array(0);
@@ -23,6 +23,7 @@ export function deformMesh(scene: Pick<SceneData, 'nodes'>, node: number, pose: 
       'Give the index of a node with a mesh, and an output as long as its positions.',
     );
   }
+  if (pose.vertexFrames.length !== scene.nodes.length) throw wrongPose();
   const { frames, skin } = mesh;
   if (frames && pose.vertexFrames[node] >= 0) {
     const frame = Math.min(pose.vertexFrames[node], frames.length - 1);

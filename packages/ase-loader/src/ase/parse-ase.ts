@@ -1,6 +1,7 @@
 import { EngineError } from '@engine/math';
 import { describeOtherFile, detectFormat } from '../read/identify';
-import { checkScale, createNameDecoder, toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { checkScale, toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { createNameDecoder } from '../read/names';
 import { Report } from '../read/report';
 import { toEightBit } from '../read/unicode';
 import type { SceneData } from '../scene/types';
@@ -51,11 +52,11 @@ function parseWith(kernel: Kernel | undefined, content: FileContent, options: Pa
       `This is not an ASE file: it has no *3DSMAX_ASCIIEXPORT and no objects. ${remedy}`,
     );
   }
-  const scene = buildScene(readFile(reader, factor), factor, report);
+  const scene = buildScene(readFile(reader, factor), report);
   const isBare = scene.nodes.every(({ kind, mesh }) => kind === 'mesh' && !mesh) && scene.clips.length === 0;
   if (reader.truncated && isBare) {
     const cause = 'The file ends inside a block, before its first triangle.';
-    throw new Report(text).error('TRUNCATED', text.length - 1, `${cause} Export or download it again.`);
+    throw report.error('TRUNCATED', text.length - 1, `${cause} Export or download it again.`);
   }
   onProgress?.(1);
   return scene;

@@ -5,10 +5,9 @@ import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { quote } from '../read/report';
-import { createMaterial, isNormalMap, mapMatrix, tintOf } from '../scene/material';
+import { colorKey, isNormalMap, mapMatrix, plainMaterial, tintOf } from '../scene/material';
 import type { Color, MapData, MaterialData } from '../scene/material';
 import type { NodeData, Warning } from '../scene/types';
-import { DEFAULT_COLOR } from '../scene/world-meshes';
 import { loadImageFile, type ImageFile, type TextureOptions } from './texture-files';
 
 /** How a model gets its materials. */
@@ -33,11 +32,11 @@ export class MaterialSet {
     private readonly warnings: Warning[],
   ) {}
 
-  get(material: MaterialData | undefined, { color = DEFAULT_COLOR, name }: NodeData): Material {
-    const key = material ?? JSON.stringify(color);
+  get(material: MaterialData | undefined, node: NodeData): Material {
+    const key = material ?? colorKey(node);
     let made = this.made.get(key);
     if (!made) {
-      const data = material ?? createMaterial({ name, diffuse: color });
+      const data = material ?? plainMaterial(node);
       this.made.set(key, (made = this.options.material?.(data) ?? this.create(data)));
     }
     return made;
@@ -106,6 +105,8 @@ export class MaterialSet {
             resolve(undefined);
           }),
       });
+      // Babylon calls neither for a texture that is disposed first.
+      texture.onDisposeObservable.addOnce(() => resolve(undefined));
       texture.name = image.name;
       placeTexture(texture, map);
       container.textures.push(texture);

@@ -4,7 +4,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Pose } from '../animation/types';
-import { buildRig } from '../scene/rig';
+import { buildRig, type Rig } from '../scene/rig';
 import type { SceneData, Warning } from '../scene/types';
 import { applyPose, createAnimationGroup } from './animation';
 import { attach } from './attachments';
@@ -29,7 +29,7 @@ export interface Model {
   readonly container: AssetContainer;
   /** The file's warnings, to which each image that cannot be loaded adds one. */
   readonly warnings: Warning[];
-  /** Settles when every image has loaded or been given up. */
+  /** Resolves when every image has loaded or been given up. It rejects only if `resolveTexture` throws. */
   readonly ready: Promise<void>;
   /** Moves the nodes, bones and vertex frames to a pose of the same data. */
   applyPose(pose: Pose): void;
@@ -51,24 +51,14 @@ export function createModel(scene: Scene, data: SceneData, options: ModelOptions
   container.rootNodes.push(root);
   if (!scene.useRightHandedSystem) root.scaling.x = -1;
 
-  const nodes: TransformNode[] = [];
-  for (const { name, parent, position, rotation, scale, source, content } of rig.nodes) {
-    const node = content
-      ? createMesh(name, content.mesh, content.node, materials, container)
-      : new TransformNode(name, scene);
-    if (!content) container.transformNodes.push(node);
-    node.parent = nodes[parent] ?? root;
-    node.position.set(position.x, position.y, position.z);
-    node.rotationQuaternion = new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w);
-    node.scaling.set(scale.x, scale.y, scale.z);
-    if (source) attach(source, node, container);
-    nodes.push(node);
+  let nodes: TransformNode[];
+  try {
+    nodes = createNodes(rig, root, materials, container);
+  } catch (error) {
+    // The caller's own `material` can throw.
+    container.dispose();
+    throw error;
   }
-  rig.nodes.forEach(({ content }, i) => {
-    const node = nodes[i];
-    if (content?.mesh.skin && node instanceof Mesh) addSkeleton(node, content.mesh.skin, rig, nodes, container);
-    node.computeWorldMatrix(true);
-  });
   for (const clip of options.animationGroups === false ? [] : rig.clips) {
     container.animationGroups.push(createAnimationGroup(clip, nodes, data.timeline?.frameRate ?? 30, scene));
   }
@@ -82,4 +72,26 @@ export function createModel(scene: Scene, data: SceneData, options: ModelOptions
     applyPose: (pose) => applyPose(pose, rig.places, nodes),
     dispose: () => container.dispose(),
   };
+}
+
+function createNodes(rig: Rig, root: Mesh, materials: MaterialSet, container: AssetContainer): TransformNode[] {
+  const nodes: TransformNode[] = [];
+  for (const { name, parent, position, rotation, scale, source, content } of rig.nodes) {
+    const node = content
+      ? createMesh(name, content.mesh, content.node, materials, container)
+      : new TransformNode(name, container.scene);
+    if (!content) container.transformNodes.push(node);
+    node.parent = nodes[parent] ?? root;
+    node.position.set(position.x, position.y, position.z);
+    node.rotationQuaternion = new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w);
+    node.scaling.set(scale.x, scale.y, scale.z);
+    if (source) attach(source, node, container);
+    nodes.push(node);
+  }
+  rig.nodes.forEach(({ content }, i) => {
+    const node = nodes[i];
+    if (content?.mesh.skin && node instanceof Mesh) addSkeleton(node, content.mesh.skin, rig, nodes, container);
+    node.computeWorldMatrix(true);
+  });
+  return nodes;
 }

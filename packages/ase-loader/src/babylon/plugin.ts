@@ -63,9 +63,14 @@ function createPlugin(options: LoaderOptions): ISceneLoaderPluginAsync {
     return createModel(scene, names ? keepMeshes(data, names) : data, { ...options, rootUrl: folder });
   };
   const finish = async (model: Model): Promise<Model> => {
-    await model.ready;
-    model.warnings.forEach((warning) => onWarning(warning));
-    return model;
+    try {
+      await model.ready;
+      model.warnings.forEach((warning) => onWarning(warning));
+      return model;
+    } catch (error) {
+      model.dispose();
+      throw error;
+    }
   };
   return {
     ...METADATA,

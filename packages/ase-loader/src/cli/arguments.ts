@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { EngineError } from '@engine/math';
 import { checkScale } from '../read/input';
+import { openCodePage } from '../read/names';
 import { quote } from '../read/report';
 
 export const HELP = `Converts .ase, .3ds and .x models to glTF.
@@ -68,6 +69,7 @@ export function readArguments(args: string[]): Request {
     throw usageError(`--format is ${quote(format)}. Give glb or gltf.`);
   if (Number.isNaN(Number(values.scale)))
     throw usageError(`--scale is ${quote(values.scale)}. Give a number, such as 0.0254.`);
+  openCodePage(values.encoding);
   if (positionals.length === 0 && !values.help) throw usageError('Name a model or a folder.');
   const clips = values.clip.map(readClip);
   const twice = clips.find(({ name }, i) => clips.findIndex((clip) => clip.name === name) < i);

@@ -1,5 +1,6 @@
 import { Document, Logger, type Mesh, type Node } from '@gltf-transform/core';
 import { inverse } from '../scene/affine';
+import { colorKey } from '../scene/material';
 import { buildRig, type Rig } from '../scene/rig';
 import type { MeshData, SceneData } from '../scene/types';
 import { convertClip } from './animation';
@@ -13,7 +14,7 @@ export async function createDocument(data: SceneData, options: GltfOptions): Pro
   const document = new Document().setLogger(SILENT);
   const rig = buildRig(data);
   const materials = new MaterialConverter(document, options);
-  const meshes = new Map<MeshData['positions'], Mesh>();
+  const meshes = new Map<MeshData | undefined, { positions: Float32Array; color: string; mesh: Mesh }>();
   const centre = findCentre(data);
   const nodes: Node[] = [];
   for (const { name, parent, position, rotation, scale, source, content } of rig.nodes) {
@@ -22,11 +23,14 @@ export async function createDocument(data: SceneData, options: GltfOptions): Pro
     nodes[parent]?.addChild(node);
     nodes.push(node);
     if (content) {
-      // Nodes of a DirectX file can share a mesh.
-      const mesh =
-        meshes.get(content.mesh.positions) ?? (await convertMesh(document, content.mesh, content.node, materials));
-      meshes.set(content.mesh.positions, mesh);
-      node.setMesh(mesh);
+      // Nodes can share a mesh, unless their colours differ or the rig had to move its vertices.
+      const [{ positions }, color] = [content.mesh, colorKey(content.node)];
+      let made = meshes.get(content.node.mesh);
+      if (made?.positions !== positions || made.color !== color) {
+        made = { positions, color, mesh: await convertMesh(document, content.mesh, content.node, materials) };
+        if (!meshes.has(content.node.mesh)) meshes.set(content.node.mesh, made);
+      }
+      node.setMesh(made.mesh);
     }
     if (!source) continue;
     attach(document, source, node, data.nodes[source.target ?? -1]?.worldMatrix.slice(12) ?? centre);

@@ -1,9 +1,8 @@
 import type { Document, Material, Texture } from '@gltf-transform/core';
 import { quote } from '../read/report';
-import { createMaterial, fraction, isNormalMap, mapMatrix, tintOf } from '../scene/material';
+import { colorKey, fraction, isNormalMap, mapMatrix, plainMaterial, tintOf } from '../scene/material';
 import type { Color, MapData, MaterialData } from '../scene/material';
 import type { NodeData, Warning } from '../scene/types';
-import { DEFAULT_COLOR } from '../scene/world-meshes';
 import { decodeImage, encodePng, toWebImage, withOpacity, type EncodedImage } from './images';
 
 /** How to write glTF. */
@@ -41,9 +40,9 @@ export class MaterialConverter {
     private readonly options: GltfOptions,
   ) {}
 
-  async get(data: MaterialData | undefined, { name, color = DEFAULT_COLOR }: NodeData): Promise<ConvertedMaterial> {
-    const key = data ?? JSON.stringify(color);
-    const converted = this.materials.get(key) ?? (await this.convert(data ?? createMaterial({ name, diffuse: color })));
+  async get(data: MaterialData | undefined, node: NodeData): Promise<ConvertedMaterial> {
+    const key = data ?? colorKey(node);
+    const converted = this.materials.get(key) ?? (await this.convert(data ?? plainMaterial(node)));
     this.materials.set(key, converted);
     return converted;
   }

@@ -1,7 +1,7 @@
 import type { Mat4Like } from '@engine/math';
-import type { MaterialData } from '../scene/material';
-import type { MeshData, MeshPart, VertexFrame } from '../scene/types';
+import type { MeshData, VertexFrame } from '../scene/types';
 import { gather, transformNormals } from '../scene/vertices';
+import { sortByMaterial, type FaceMaterials } from './parts';
 import { smoothNormals, type CornerAttribute, type SmoothingInput } from './smooth-normals';
 
 /** How many copies of a vertex are searched for a match. It keeps the hub of a flat-shaded fan from taking n². */
@@ -20,12 +20,9 @@ export interface SourceShape {
 }
 
 /** What every reader makes of a mesh: checked triangles, whose corners pick each attribute on their own. */
-export interface SourceMesh extends SourceShape, SmoothingInput {
+export interface SourceMesh extends SourceShape, SmoothingInput, FaceMaterials {
   uvs: (CornerAttribute & { channel: number })[];
   colors?: CornerAttribute;
-  /** A number for each triangle, which `materialOf` resolves. */
-  materialIds: Int32Array;
-  materialOf: (id: number) => MaterialData | undefined;
   frames?: SourceShape[];
 }
 
@@ -129,44 +126,4 @@ function cornersMatch(attributes: SizedAttribute[], first: number, second: numbe
     for (let k = 0; k < width; k++) if (values[a + k] !== values[b + k]) return false;
   }
   return true;
-}
-
-function endOfRun(values: Int32Array, from: number): number {
-  let to = from;
-  while (to < values.length && values[to] === values[from]) to++;
-  return to;
-}
-
-/** Keeps the file's order within a part. Parts come in the order in which their materials are first used. */
-export function sortByMaterial(
-  indices: Uint32Array,
-  { materialIds, materialOf }: Pick<SourceMesh, 'materialIds' | 'materialOf'>,
-): Pick<MeshData, 'indices' | 'parts'> {
-  const byMaterial = new Map<MaterialData | undefined, MeshPart>();
-  const partOf = (id: number): MeshPart => {
-    const material = materialOf(id);
-    const part = byMaterial.get(material) ?? (material ? { start: 0, count: 0, material } : { start: 0, count: 0 });
-    byMaterial.set(material, part);
-    return part;
-  };
-  const forEachRun = (visit: (part: MeshPart, from: number, to: number) => void): void => {
-    for (let from = 0, to = 0; from < materialIds.length; from = to) {
-      to = endOfRun(materialIds, from);
-      visit(partOf(materialIds[from]), from * 3, to * 3);
-    }
-  };
-  forEachRun((part, from, to) => (part.count += to - from));
-  const parts = [...byMaterial.values()];
-  if (parts.length === 1) return { indices, parts };
-  let start = 0;
-  for (const part of parts) {
-    part.start = start;
-    start += part.count;
-    part.count = 0;
-  }
-  const sorted = new Uint32Array(indices.length);
-  forEachRun((part, from, to) => {
-    for (let i = from; i < to; i++) sorted[part.start + part.count++] = indices[i];
-  });
-  return { indices: sorted, parts };
 }

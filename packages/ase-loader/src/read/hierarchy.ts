@@ -31,3 +31,7 @@ export function arrange<T extends Placed>(objects: T[], parents: Map<T, T>, repo
   }
   return ordered;
 }
+
+export function warnOfSingularMatrix(name: string, offset: number, report: Report): void {
+  report.warn('SINGULAR_MATRIX', offset, `The matrix of ${quote(name)} has no inverse. The identity was used.`);
+}

@@ -1,6 +1,5 @@
 import { EngineError } from '@engine/math';
 import { LIMITS } from './limits';
-import { quote, type Report } from './report';
 
 /** A file's content. Prefer bytes: the reader then finds the encoding itself, and needs no copy. */
 export type FileContent = string | ArrayBuffer | ArrayBufferView;
@@ -35,35 +34,4 @@ export function checkSize(size: number): void {
 export function checkScale(scale = 1): number {
   if (typeof scale === 'number' && scale >= 1e-9 && scale <= 1e9) return scale;
   throw new EngineError('BAD_ARGUMENT', `The scale is ${scale}. Give a positive number, from 1e-9 to 1e9.`);
-}
-
-/** Decodes the bytes of one name or path, found at `offset`. */
-export type NameDecoder = (bytes: Uint8Array, offset: number) => string;
-
-/** Longer than any path. The rest of a longer name is damage, and could be more than a string holds. */
-const MAX_NAME_BYTES = 4096;
-
-/** Names are decoded one by one, as a file edited by hand can mix UTF-8 with a code page. */
-export function createNameDecoder(encoding: string | undefined, report: Report): NameDecoder {
-  const utf8 = new TextDecoder('utf-8', { fatal: true });
-  let codePage: TextDecoder;
-  try {
-    codePage = new TextDecoder(encoding ?? 'windows-1252');
-  } catch {
-    const remedy = "Use a TextDecoder label such as 'euc-kr', 'shift_jis', 'gbk' or 'windows-1251'.";
-    throw new EngineError('BAD_ARGUMENT', `The encoding ${quote(String(encoding))} is unknown. ${remedy}`);
-  }
-  let needsWarning = encoding === undefined;
-  return (whole, offset) => {
-    const bytes = whole.length > MAX_NAME_BYTES ? whole.subarray(0, MAX_NAME_BYTES) : whole;
-    try {
-      return utf8.decode(bytes);
-    } catch {
-      const name = codePage.decode(bytes);
-      const remedy = 'If it looks wrong, pass the code page as the encoding option.';
-      if (needsWarning) report.warn('ENCODING', offset, `${quote(name)} was read as windows-1252. ${remedy}`);
-      needsWarning = false;
-      return name;
-    }
-  };
 }

@@ -19,3 +19,8 @@ export const LIMITS = Object.freeze({
   /** Tracks in all the clips that a file names. */
   clipTracks: 250_000,
 });
+
+/** A larger number is an exporter's uninitialised memory, and would overflow 32 bits when transformed. */
+export function isUsableNumber(value: number): boolean {
+  return Math.abs(value) <= 1e18;
+}

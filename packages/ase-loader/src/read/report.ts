@@ -61,8 +61,9 @@ export class Report {
     return { code, line, message: `Line ${line}: ${text}` };
   }
 
-  /** Goes on from the last offset, so offsets must not fall. */
+  /** Goes on from the last offset, where it can. */
   private lineAt(text: Uint8Array, offset: number): number {
+    if (offset < this.counted) [this.counted, this.line] = [0, 1];
     let line = this.line;
     for (let i = this.counted; i < offset; i++) {
       if (text[i] === LINE_FEED) line++;

@@ -76,7 +76,7 @@ export function createMaterial(values: Partial<MaterialData> = {}): MaterialData
   return {
     name: '',
     ambient: { r: 0, g: 0, b: 0 },
-    diffuse: { r: 0.8, g: 0.8, b: 0.8 },
+    diffuse: lightGrey(),
     specular: { r: 0, g: 0, b: 0 },
     emissive: { r: 0, g: 0, b: 0 },
     glossiness: 0.25,
@@ -88,6 +88,21 @@ export function createMaterial(values: Partial<MaterialData> = {}): MaterialData
     subMaterials: [],
     ...values,
   };
+}
+
+/** The colour of what has neither a material nor a colour. */
+export function lightGrey(): Color {
+  return { r: 0.8, g: 0.8, b: 0.8 };
+}
+
+/** The material of a node's triangles that have none. */
+export function plainMaterial({ name, color = lightGrey() }: { name: string; color?: Color }): MaterialData {
+  return createMaterial({ name, diffuse: color });
+}
+
+/** Equal for nodes that can share a plain material. */
+export function colorKey({ color: { r, g, b } = lightGrey() }: { color?: Color }): string {
+  return `${r} ${g} ${b}`;
 }
 
 /** Makes a map that covers the UV square once, in whatever is not given. */

@@ -1,6 +1,7 @@
 import { createMat4, EngineError } from '@engine/math';
 import { LIMITS } from '../read/limits';
-import { createMaterial, type MaterialData } from './material';
+import { createPart } from '../read/parts';
+import { colorKey, plainMaterial, type MaterialData } from './material';
 import type { MeshData, MeshPart, NodeData, SceneData, Skin } from './types';
 import { transformMesh } from './vertices';
 
@@ -20,7 +21,8 @@ interface Piece {
 
 /**
  * Joins the scene's meshes into one, which draws in one call for each material. It is added as the last node. The other
- * nodes keep their places, so clips still apply. A mesh with a vertex animation stays apart.
+ * nodes keep their places, so clips still apply. A mesh with a vertex animation stays apart. The merged mesh casts
+ * and receives shadows if any of its pieces does.
  */
 export function mergeScene(
   scene: SceneData,
@@ -58,14 +60,19 @@ export function mergeScene(
   };
   if (pieces.some((piece) => piece.mesh.colors)) mesh.colors = join(4, ({ colors }) => colors, 1);
   if (skinned) mesh.skin = joinSkins(pieces, vertexCount);
-  nodes.push({ name, kind: 'mesh', parent: -1, worldMatrix: [...createMat4()], mesh });
+  const merged: NodeData = { name, kind: 'mesh', parent: -1, worldMatrix: [...createMat4()], mesh };
+  for (const flag of ['castsShadows', 'receivesShadows'] as const) {
+    const stated = pieces.map(({ node }) => nodes[node][flag]);
+    if (stated.includes(true) || !stated.includes(undefined)) merged[flag] = stated.includes(true);
+  }
+  nodes.push(merged);
   return { ...scene, nodes, materials: [...scene.materials, ...plain.values()] };
 }
 
-function materialForColor({ name, color }: NodeData, made: Map<string, MaterialData>): MaterialData | undefined {
-  if (!color) return undefined;
-  const key = JSON.stringify(color);
-  if (!made.has(key)) made.set(key, createMaterial({ name, diffuse: color }));
+function materialForColor(node: NodeData, made: Map<string, MaterialData>): MaterialData | undefined {
+  if (!node.color) return undefined;
+  const key = colorKey(node);
+  if (!made.has(key)) made.set(key, plainMaterial(node));
   return made.get(key);
 }
 
@@ -84,7 +91,7 @@ function joinParts(pieces: Piece[]): Pick<MeshData, 'indices' | 'parts'> {
     for (const [{ mesh, firstVertex }, part] of list) {
       for (let i = part.start; i < part.start + part.count; i++) indices[end++] = mesh.indices[i] + firstVertex;
     }
-    return material ? { start, count: end - start, material } : { start, count: end - start };
+    return createPart(start, end - start, material);
   });
   return { indices, parts };
 }

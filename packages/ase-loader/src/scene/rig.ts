@@ -5,6 +5,7 @@ import { sampleTrack } from '../animation/sample';
 import { alignClips, createTrack, wholeFrameTimes } from '../animation/tracks';
 import type { Clip, Track } from '../animation/types';
 import { inverse, isSingular, product } from './affine';
+import { quaternionAt } from './rotations';
 import type { MeshData, NodeData, SceneData } from './types';
 import { transformMesh } from './vertices';
 
@@ -62,9 +63,7 @@ export function buildRig(scene: SceneData): Rig {
     const { name } = source;
     const parent = places[source.parent]?.inner ?? -1;
     const [position, scale] = [rest.positions, rest.scales].map((values) => readVec3(values, i * 3, createVec3()));
-    const [rotation, axis] = [rest.rotations, rest.scaleAxes].map((values) =>
-      createQuat(...values.subarray(i * 4, i * 4 + 4)),
-    );
+    const [rotation, axis] = [rest.rotations, rest.scaleAxes].map((values) => quaternionAt(values, i * 4));
     if (axis.x === 0 && axis.y === 0 && axis.z === 0 && !shearing.has(i)) {
       const only = add(name, parent, { position, rotation, scale, source });
       places.push({ outer: only, stretch: only, inner: only, holder: only });

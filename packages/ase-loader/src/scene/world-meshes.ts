@@ -1,9 +1,6 @@
-import type { Color, MaterialData } from './material';
+import { lightGrey, type Color, type MaterialData } from './material';
 import type { MeshData, MeshPart, SceneData } from './types';
 import { gather, transformMesh } from './vertices';
-
-/** The colour of a mesh that has neither a material nor a colour of its own. */
-export const DEFAULT_COLOR: Color = { r: 0.8, g: 0.8, b: 0.8 };
 
 /** Triangles in world space with one material. It fits wherever `{ positions, indices }` is asked for. */
 export interface WorldMesh {
@@ -32,7 +29,7 @@ export interface WorldMesh {
  * @example const bsp = buildBsp(mergeMeshes(worldMeshes(parseAse(bytes))));
  */
 export function worldMeshes({ nodes }: Pick<SceneData, 'nodes'>): WorldMesh[] {
-  return nodes.flatMap(({ name, mesh, worldMatrix, color = DEFAULT_COLOR }, node) => {
+  return nodes.flatMap(({ name, mesh, worldMatrix, color = lightGrey() }, node) => {
     if (!mesh) return [];
     const world = transformMesh(worldMatrix, { ...mesh, frames: undefined });
     const places = new Int32Array(world.positions.length / 3).fill(-1);

@@ -1,5 +1,5 @@
 import { createQuat, invertQuat, multiplyQuat, type Mat4Like, type QuatLike } from '@engine/math';
-import { product } from './affine';
+import { inverse, product } from './affine';
 import type { NodeData } from './types';
 
 // A node's own axes are turned like the world's, so that an unrotated node stays unrotated. Cameras and lights keep
@@ -16,9 +16,12 @@ export function isTurned(node: NodeData | undefined): boolean {
   return node?.kind !== 'camera' && node?.kind !== 'light';
 }
 
-/** Takes a point of the file's world to ours. */
-export function fileToWorld(scale: number): Mat4Like {
-  return TO_Y_UP.map((value, i) => (i < 12 ? value * scale : value));
+/** Takes a point of the file's world into the space of a node with this world matrix. */
+export function fileToLocal(world: Mat4Like, scale: number): Mat4Like {
+  return product(
+    inverse(world),
+    TO_Y_UP.map((value, i) => (i < 12 ? value * scale : value)),
+  );
 }
 
 export function matrixToYUp(m: Mat4Like, node: NodeData, scale: number): number[] {

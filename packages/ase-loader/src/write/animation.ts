@@ -10,7 +10,7 @@ import {
 import { sampleTrack } from '../animation/sample';
 import { holdTrack } from '../animation/tracks';
 import type { Timeline, Track, TrackProperty, Transforms } from '../animation/types';
-import { turnBetween } from '../ase/build/keys';
+import { turnBetween } from '../scene/rotations';
 import type { NodeData } from '../scene/types';
 import { isTurned, rotationConverter } from '../scene/z-up';
 import { ticksOf } from './schedule';

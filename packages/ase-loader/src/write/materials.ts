@@ -1,7 +1,6 @@
 import { MAP_SLOTS } from '../ase/text/grammar';
-import { createMaterial, type MapData, type MaterialData } from '../scene/material';
+import { createMaterial, plainMaterial, type MapData, type MaterialData } from '../scene/material';
 import type { NodeData, SceneData } from '../scene/types';
-import { DEFAULT_COLOR } from '../scene/world-meshes';
 import type { AseText } from './text';
 
 /** How a mesh names its materials: one for the object, and a `*MESH_MTLID` for each part. */
@@ -24,11 +23,12 @@ export class MaterialTable {
     return this.uses.get(node) ?? { ids: [] };
   }
 
-  private place({ name, mesh, color = DEFAULT_COLOR }: NodeData): MaterialUse {
+  private place(node: NodeData): MaterialUse {
+    const { name, mesh } = node;
     const parts = mesh?.parts ?? [];
     if (parts.every(({ material }) => !material)) return { ids: parts.map(() => 0) };
     // A face that picks a multi-material itself would be read back as picking one of its members.
-    const used = parts.map(({ material = createMaterial({ name, diffuse: color }) }) =>
+    const used = parts.map(({ material = plainMaterial(node) }) =>
       material.subMaterials.length > 0 ? { ...material, subMaterials: [] } : material,
     );
     const isSingle = used.every((material) => material === used[0]);

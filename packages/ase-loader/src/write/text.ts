@@ -1,16 +1,20 @@
 import { EngineError } from '@engine/math';
+import { isUsableNumber } from '../read/limits';
 import type { Color } from '../scene/material';
+
+/** A coarser clock, lens or map would change how the whole model plays or looks, and save next to nothing. */
+const LEAST_DECIMALS_OF_A_SETTING = 6;
 
 /** Builds the text of an ASE file, line by line. */
 export class AseText {
   private readonly lines: string[] = [];
   private indent = '';
 
-  constructor(readonly decimals: number) {}
+  constructor(private readonly decimals: number) {}
 
   /** A number without an exponent, which older readers do not know, and without idle zeros. */
   number(value: number, decimals = this.decimals): string {
-    if (!(Math.abs(value) < 1e18)) {
+    if (!isUsableNumber(value)) {
       throw new EngineError(
         'BAD_SCENE',
         `The scene holds the value ${value}. Check its numbers and the lengths of its arrays.`,
@@ -30,7 +34,8 @@ export class AseText {
   }
 
   line(keyword: string, ...values: (string | number)[]): void {
-    const words = values.map((value) => (typeof value === 'number' ? this.number(value) : value));
+    const decimals = Math.max(this.decimals, LEAST_DECIMALS_OF_A_SETTING);
+    const words = values.map((value) => (typeof value === 'number' ? this.number(value, decimals) : value));
     this.lines.push(`${this.indent}*${[keyword, ...words].join(' ')}`);
   }
 

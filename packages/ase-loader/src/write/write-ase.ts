@@ -10,7 +10,7 @@ import { AseText, writableName } from './text';
 
 /** How to write an ASE file. */
 export interface WriteOptions {
-  /** Decimal places of positions, UVs and colours, from 1 to 12. @defaultValue 6 */
+  /** Decimal places of positions, UVs and vertex colours, from 1 to 12. @defaultValue 6 */
   decimals?: number;
 }
 

@@ -1,4 +1,5 @@
 import type { SourceMesh } from '../read/build-mesh';
+import { isUsableNumber } from '../read/limits';
 import type { Report } from '../read/report';
 import type { CornerAttribute } from '../read/smooth-normals';
 import type { XObject } from './tree';
@@ -47,7 +48,7 @@ export function readVertexAttributes(
   }
   const declaration = mesh.children.find(({ type }) => type === 'decldata');
   for (const { usage, type, words } of declaration ? readDeclared(declaration, report) : []) {
-    const floats = new Float32Array(words.buffer).map((value) => (Math.abs(value) <= 1e18 ? value : 0));
+    const floats = new Float32Array(words.buffer).map((value) => (isUsableNumber(value) ? value : 0));
     if (usage === NORMAL && type === FLOAT3) result.normals ??= byVertex(floats, 3);
     else if (usage === TEXTURE_COORDINATE && type === FLOAT2) addUvs(floats);
     else if (usage === COLOR && type === PACKED_COLOR) {

@@ -1,6 +1,7 @@
 import { EngineError } from '@engine/math';
 import { describeOtherFile } from '../read/identify';
-import { checkScale, createNameDecoder, toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { checkScale, toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { createNameDecoder } from '../read/names';
 import { Report } from '../read/report';
 import { toEightBit } from '../read/unicode';
 import type { SceneData } from '../scene/types';

@@ -1,4 +1,6 @@
 import { createMat4, type Mat4Like } from '@engine/math';
+import { warnOfSingularMatrix } from '../read/hierarchy';
+import { isUsableNumber } from '../read/limits';
 import { quote, type Report } from '../read/report';
 import { isSingular, product } from '../scene/affine';
 import { colorAt, createMap, createMaterial, fraction, type MaterialData } from '../scene/material';
@@ -72,12 +74,8 @@ function placeFrame(frame: XObject, parentWorld: Mat4Like, report: Report): Mat4
     parentWorld,
     createMat4().map((value, i) => (i % 4 === 3 ? value : matrix.numbers[i])),
   );
-  if (!isSingular(world) && world.every((value) => Math.abs(value) <= 1e18)) return world;
-  report.warn(
-    'SINGULAR_MATRIX',
-    matrix.offset,
-    `The matrix of ${quote(frame.name)} has no inverse. The identity was used.`,
-  );
+  if (!isSingular(world) && world.every(isUsableNumber)) return world;
+  warnOfSingularMatrix(frame.name, matrix.offset, report);
   return parentWorld;
 }
 

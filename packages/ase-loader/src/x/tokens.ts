@@ -1,4 +1,4 @@
-import type { NameDecoder } from '../read/input';
+import type { NameDecoder } from '../read/names';
 import type { Report } from '../read/report';
 import type { TreeBuilder } from './tree';
 
@@ -18,6 +18,7 @@ export function readText(
   }
   // One character for each byte, so that offsets agree. Names are decoded from their bytes.
   const text = new TextDecoder('latin1').decode(bytes);
+  // A comment, a GUID, a string, a brace or a word.
   const token = /(?:\/\/|#)[^\r\n]*|<[^<>\r\n]*>?|"[^"\r\n]*"?|[{}]|[^\0- ,;{}"<]+/g;
   token.lastIndex = start;
   for (let match = token.exec(text); match; match = token.exec(text)) {
@@ -27,10 +28,15 @@ export function readText(
     else if (first === '}') tree.closeBrace(index);
     else if (first === '"') {
       const end = index + word.length - Number(word.endsWith('"'));
-      tree.string(decodeName(bytes.subarray(index + 1, end), index).replaceAll('\\\\', '\\'));
+      tree.string(decodeName(bytes.subarray(index + 1, end), index));
     } else if (first === '#' || first === '<' || word.startsWith('//')) continue;
-    else if (!tree.expectsName && /^([-+.\d]|nan$|inf$)/i.test(word)) tree.number(Number(word), index);
-    else tree.word(decodeName(bytes.subarray(index, index + word.length), index));
+    else if (!tree.expectsName && /^([-+.\d]|nan$|inf$)/i.test(word)) {
+      // A comment may touch a number. None begins in 1.#QNAN.
+      const value = Number(word);
+      const comment = Number.isNaN(value) ? word.search(/\/\/|(?<!\.)#/) : -1;
+      if (comment > 0) token.lastIndex = index + comment;
+      tree.number(comment > 0 ? Number(word.slice(0, comment)) : value, index);
+    } else tree.word(decodeName(bytes.subarray(index, index + word.length), index));
   }
 }
 
@@ -62,7 +68,7 @@ export function readBinary(
     const end = token === INTEGER ? at : at + count * size;
     if (token === INTEGER) tree.number(count, offset);
     else if (token === NAME) tree.word(decodeName(bytes.subarray(at, end), offset));
-    else if (token === STRING) tree.string(decodeName(bytes.subarray(at, end), offset).replaceAll('\\\\', '\\'));
+    else if (token === STRING) tree.string(decodeName(bytes.subarray(at, end), offset));
     for (; size > 1 && at + size <= Math.min(end, bytes.length); at += size) {
       if (token === INTEGER_LIST) tree.number(view.getUint32(at, true), at);
       else tree.number(size === 8 ? view.getFloat64(at, true) : view.getFloat32(at, true), at);

@@ -1,3 +1,4 @@
+import { isUsableNumber } from '../read/limits';
 import type { Report } from '../read/report';
 import { Rows } from '../read/rows';
 
@@ -29,7 +30,7 @@ export class TreeBuilder {
 
   /** Whether the file stopped inside an object. */
   get isOpen(): boolean {
-    return this.open.length > 1;
+    return this.open.length > 1 || this.skippedDepth > 0;
   }
 
   word(word: string): void {
@@ -38,7 +39,7 @@ export class TreeBuilder {
 
   string(text: string): void {
     const { strings } = this.open[this.open.length - 1];
-    if (this.skippedDepth === 0 && strings.length < 16) strings.push(text);
+    if (this.skippedDepth === 0 && strings.length < 16) strings.push(text.replaceAll('\\\\', '\\'));
   }
 
   /** True when a word is waiting for its brace, so that what looks like a number is an object's name. */
@@ -48,7 +49,7 @@ export class TreeBuilder {
 
   number(value: number, offset: number): void {
     if (this.skippedDepth > 0) return;
-    const usable = Math.abs(value) <= 1e18;
+    const usable = isUsableNumber(value);
     if (!usable) this.report.warn('BAD_NUMBER', offset, 'This is not a usable number. 0 was used.');
     const at = this.numbers.add(this.numbers.count);
     this.numbers.data[at] = usable ? value : 0;

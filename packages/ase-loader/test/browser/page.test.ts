@@ -52,4 +52,8 @@ describe.runIf(hasChromium())('in Chromium', () => {
       expect(await site.call('quarters', `models/${i}.ase`, rightHanded)).toEqual(colors);
     expect(site.errors.filter((error) => !error.includes('404'))).toEqual([]);
   });
+
+  test('a model that is disposed while its image is decoded still becomes ready', { timeout: 10_000 }, async () => {
+    expect(await site.call('disposeEarly', square({}))).toBe(0);
+  });
 });

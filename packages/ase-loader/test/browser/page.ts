@@ -4,7 +4,8 @@ import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { ImportMeshAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import { registerAseLoader } from '@engine/ase-loader/babylon';
+import { parseAse } from '@engine/ase-loader';
+import { createModel, registerAseLoader } from '@engine/ase-loader/babylon';
 
 registerAseLoader();
 const engine = new Engine(document.querySelector('canvas'), false, { preserveDrawingBuffer: true });
@@ -30,4 +31,19 @@ export async function quarters(url, useRightHandedSystem) {
   }
   scene.dispose();
   return colors;
+}
+
+/** Disposes a model while its image is being decoded, and gives the textures that are left once it is `ready`. */
+export async function disposeEarly(text) {
+  const scene = new Scene(engine);
+  const model = createModel(scene, parseAse(text), { rootUrl: 'models/' });
+  const add = model.container.textures.push;
+  model.container.textures.push = function (texture) {
+    queueMicrotask(model.dispose);
+    return add.call(this, texture);
+  };
+  await model.ready;
+  const left = scene.textures.length;
+  scene.dispose();
+  return left;
 }

@@ -1,9 +1,9 @@
 import { LIMITS } from '../../read/limits';
-import { colorAt, type Color } from '../../scene/material';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { readMaterialList, type MaterialList } from './materials';
 import { createObject, readObject, type ObjectBlock, type Reference } from './object';
+import { readScene, type SceneBlock } from './scene';
 import { readSoftSkins, type SkinBlock } from './skin';
 
 const KINDS = {
@@ -13,16 +13,6 @@ const KINDS = {
   CAMERAOBJECT: 'camera',
   LIGHTOBJECT: 'light',
 } as const;
-
-/** What `*SCENE` states. */
-export interface SceneBlock {
-  firstFrame?: number;
-  lastFrame?: number;
-  frameRate?: number;
-  ticksPerFrame?: number;
-  ambient?: Color;
-  background?: Color;
-}
 
 /** A file as it is written, before anything in it is linked or converted. */
 export interface FileBlock {
@@ -51,25 +41,6 @@ export function readFile(reader: AseReader, scale: number): FileBlock {
     else if (keyword !== '3DSMAX_ASCIIEXPORT') readMember(reader, keyword, file);
   });
   return file;
-}
-
-function readScene(reader: AseReader): SceneBlock {
-  const scene: SceneBlock = {};
-  const readRate = (): number | undefined => {
-    const rate = reader.number();
-    if (rate >= 1e-3 && rate <= 1e9) return rate;
-    reader.report.warn('BAD_NUMBER', reader.start, `${rate} is no usable rate. That of 3ds Max was used.`);
-    return undefined;
-  };
-  reader.block('scene', (keyword) => {
-    if (keyword === 'SCENE_FIRSTFRAME') scene.firstFrame = reader.number();
-    else if (keyword === 'SCENE_LASTFRAME') scene.lastFrame = reader.number();
-    else if (keyword === 'SCENE_FRAMESPEED') scene.frameRate = readRate();
-    else if (keyword === 'SCENE_TICKSPERFRAME') scene.ticksPerFrame = readRate();
-    else if (keyword === 'SCENE_AMBIENT_STATIC') scene.ambient = colorAt(reader.numbers(3));
-    else scene.background = colorAt(reader.numbers(3));
-  });
-  return scene;
 }
 
 function readMember(reader: AseReader, keyword: KeywordIn<'group'>, file: FileBlock): void {

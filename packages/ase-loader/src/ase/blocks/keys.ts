@@ -1,9 +1,9 @@
-import { readRates } from '../build/clock';
 import { readPlainSamples, type PlainSamples } from '../kernel/fast-samples';
 import { TRACKS } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows } from '../../read/rows';
 import type { FileBlock } from './file';
+import { ratesOf } from './scene';
 
 type TrackKind = (typeof TRACKS)[keyof typeof TRACKS];
 
@@ -47,7 +47,7 @@ function readPlainKeys(reader: AseReader, kind: TrackKind, { scene, scale }: Fil
   if (curve !== 'sampled' || property === 'scale' || scene?.firstFrame === undefined) return undefined;
   if (!reader.window || !reader.hasRoomFor(1)) return undefined;
   const reread = reader.bookmark(() => readKeys(reader, kind));
-  const timing = { firstFrame: scene.firstFrame, ...readRates(scene) };
+  const timing = { firstFrame: scene.firstFrame, ...ratesOf(scene) };
   const plain = readPlainSamples(reader, reader.window, property, scale, timing);
   if (!plain) return undefined;
   const { firstTick, step, times } = plain;

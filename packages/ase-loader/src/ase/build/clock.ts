@@ -1,17 +1,14 @@
-import type { FileBlock, SceneBlock } from '../blocks/file';
+import type { Timeline } from '../../animation/types';
+import type { FileBlock } from '../blocks/file';
 import type { KeyList } from '../blocks/keys';
 import type { ObjectBlock } from '../blocks/object';
+import { ratesOf } from '../blocks/scene';
 
-const MAX_TICKS_A_SECOND = 4800;
 /** The coarsest sampling that is recognised as such, which is the default of 3ds Max's exporter. */
 const MOST_FRAMES_A_SAMPLE = 5;
 
 /** How a file counts time, and what its exporter meant by its keys. */
-export interface Clock {
-  firstFrame: number;
-  lastFrame: number;
-  frameRate: number;
-  ticksPerFrame: number;
+export interface Clock extends Omit<Timeline, 'tracks'> {
   /**
    * The ticks from one sample to the next, or 0 where that is unknown. 3ds Max leaves out a sample that equals the
    * one before, so a longer gap is a pause and then one step, not a slow drift.
@@ -25,13 +22,8 @@ export function secondsAt(tick: number, { firstFrame, frameRate, ticksPerFrame }
   return (tick / ticksPerFrame - firstFrame) / frameRate;
 }
 
-export function readRates(scene: SceneBlock): Pick<Clock, 'frameRate' | 'ticksPerFrame'> {
-  const frameRate = scene.frameRate ?? MAX_TICKS_A_SECOND / (scene.ticksPerFrame ?? 160);
-  return { frameRate, ticksPerFrame: scene.ticksPerFrame ?? MAX_TICKS_A_SECOND / frameRate };
-}
-
 export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBlock[]): Clock {
-  const { frameRate, ticksPerFrame } = readRates(scene);
+  const { frameRate, ticksPerFrame } = ratesOf(scene);
   const lists = objects.flatMap(({ animation: { position, rotation, scale } = {} }) =>
     [position, rotation, scale].filter((list) => list !== undefined),
   );

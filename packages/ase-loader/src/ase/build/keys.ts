@@ -1,8 +1,9 @@
-import { addVec3, createQuat, createVec3, invertQuat, lengthVec3, multiplyQuat, normalizeVec3 } from '@engine/math';
+import { addVec3, createQuat, createVec3, lengthVec3, multiplyQuat, normalizeVec3 } from '@engine/math';
 import { quatFromAxisAngle, readVec3, scaleVec3, slerpQuat, subtractVec3 } from '@engine/math';
 import type { QuatLike, Vec3Like } from '@engine/math';
 import type { Report } from '../../read/report';
 import { Rows } from '../../read/rows';
+import { quaternionAt, turnBetween } from '../../scene/rotations';
 import { VALUE_WIDTHS, type KeyList } from '../blocks/keys';
 import type { Clock } from './clock';
 import { followCurve, type CurveKey } from './curves';
@@ -14,10 +15,6 @@ type Property = keyof typeof VALUE_WIDTHS;
  * position, a quaternion, or three factors and a quaternion.
  */
 export type Keys = Rows<Float64Array>;
-
-export function quaternionAt(data: Float64Array, at: number): QuatLike {
-  return createQuat(data[at], data[at + 1], data[at + 2], data[at + 3]);
-}
 
 /** Resolves a list in place, where it can. */
 export function resolveKeys({ curve, rows }: KeyList, property: Property, clock: Clock, report: Report): Keys {
@@ -104,14 +101,6 @@ function toCurveKeys({ data, width, count }: Keys, property: Property, written: 
     const step = key + 1 < count ? stepBetween(at + 1, at + width + 1) : createVec3();
     return { tick: data[at], step, shape: data.subarray(at + 1 + VALUE_WIDTHS[property], at + width) };
   });
-}
-
-/** The shorter turn from one rotation to another, as an axis times an angle. */
-export function turnBetween(from: QuatLike, to: QuatLike): Vec3Like {
-  const turn = multiplyQuat(to, invertQuat(from, createQuat()), createQuat());
-  const sine = lengthVec3(turn);
-  const angle = 2 * Math.atan2(sine, Math.abs(turn.w)) * (turn.w < 0 ? -1 : 1);
-  return scaleVec3(turn, sine > 0 ? angle / sine : 0, createVec3());
 }
 
 /** Puts back the samples that were left out for repeating the one before: at the start, and at the end of each pause. */

@@ -1,5 +1,5 @@
 import { createMat4 } from '@engine/math';
-import { arrange } from '../../read/hierarchy';
+import { arrange, warnOfSingularMatrix } from '../../read/hierarchy';
 import { quote, type Report } from '../../read/report';
 import { isSingular } from '../../scene/affine';
 import { matrixToYUp } from '../../scene/z-up';
@@ -14,13 +14,7 @@ export function linkObjects(objects: ObjectBlock[], scale: number, report: Repor
     // A mesh may have needed its node's place while it was read.
     const isPlaced = node.worldMatrix.length > 0;
     const singular = !isPlaced && matrix !== undefined && isSingular(matrix.value);
-    if (singular) {
-      report.warn(
-        'SINGULAR_MATRIX',
-        matrix.offset,
-        `The matrix of ${quote(node.name)} has no inverse. The identity was used.`,
-      );
-    }
+    if (singular) warnOfSingularMatrix(node.name, matrix.offset, report);
     if (!isPlaced) node.worldMatrix = matrixToYUp(matrix && !singular ? matrix.value : createMat4(), node, scale);
     if (target) node.target = places.get(target);
     if (node.camera) node.camera = { ...node.camera, near: node.camera.near * scale, far: node.camera.far * scale };

@@ -1,21 +1,22 @@
 import type { Mat4Like } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
-import { buildMesh, sortByMaterial, type SourceMesh, type SourceShape } from '../../read/build-mesh';
+import { buildMesh, type SourceMesh, type SourceShape } from '../../read/build-mesh';
+import { createPart, sortByMaterial } from '../../read/parts';
 import { quote } from '../../read/report';
-import { inverse, isSingular, product } from '../../scene/affine';
+import { isSingular } from '../../scene/affine';
 import type { MeshData } from '../../scene/types';
 import { isMirror, reverseTriangles, transformPoints } from '../../scene/vertices';
-import { fileToWorld } from '../../scene/z-up';
+import { fileToLocal } from '../../scene/z-up';
 import type { MaterialList } from '../blocks/materials';
 import type { MeshBlock } from '../blocks/mesh';
 import { unfinishMesh, type ObjectBlock } from '../blocks/object';
 import type { PlainMesh } from '../kernel/fast-meshes';
+import type { Build } from './build';
 import { secondsAt } from './clock';
 import { checkFaces, resolveCorners, type Faces } from './faces';
 import type { Motion } from './motion';
 import { resolveNormals } from './normals';
 import { buildSkin } from './skin';
-import type { Build } from './tracks';
 
 /** What a mesh needs from the rest of its file. */
 export interface MeshBuild extends Build {
@@ -31,9 +32,9 @@ export function buildGeometry(
   build: MeshBuild,
 ): void {
   const { node, lines } = object;
-  const { report } = build;
+  const { scale, report } = build;
   if (lines) {
-    const toLocal = fileToLocal(node.worldMatrix, build);
+    const toLocal = fileToLocal(node.worldMatrix, scale);
     node.lines = lines.map(({ points, closed }) => ({ points: transformPoints(toLocal, points), closed }));
   }
   if (object.frames || object.skin) unfinishMesh(object);
@@ -48,7 +49,7 @@ export function buildGeometry(
 
   const mirrored = isMirror(node.worldMatrix);
   const shapeOf = (block: MeshBlock, world: Mat4Like): SourceShape => {
-    const toLocal = fileToLocal(world, build);
+    const toLocal = fileToLocal(world, scale);
     const positions = transformPoints(toLocal, block.vertices.data, block.vertices.count);
     return { positions, normals: resolveNormals(block, faces, { positions, toLocal, mirrored }, report) };
   };
@@ -84,15 +85,9 @@ function cornersOf({ uvs, colors }: SourceMesh): Int32Array[] {
   return [...uvs, ...(colors ? [colors] : [])].map(({ corners }) => corners);
 }
 
-function fileToLocal(world: Mat4Like, { scale }: Build): Mat4Like {
-  return product(inverse(world), fileToWorld(scale));
-}
-
 function addParts({ mesh, materialIds }: PlainMesh, materialOf: SourceMesh['materialOf']): MeshData {
   if (typeof materialIds !== 'number') return { ...mesh, ...sortByMaterial(mesh.indices, { materialIds, materialOf }) };
-  const count = mesh.indices.length;
-  const material = materialOf(materialIds);
-  mesh.parts.push(material ? { start: 0, count, material } : { start: 0, count });
+  mesh.parts.push(createPart(0, mesh.indices.length, materialOf(materialIds)));
   return mesh;
 }
 

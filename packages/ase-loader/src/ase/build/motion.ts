@@ -6,7 +6,8 @@ import { createTrack } from '../../animation/tracks';
 import type { Pose, Track } from '../../animation/types';
 import { decomposeAffine, inverse, product } from '../../scene/affine';
 import type { ObjectBlock } from '../blocks/object';
-import { buildTracks, type Build } from './tracks';
+import type { Build } from './build';
+import { buildTracks } from './tracks';
 
 const UP = createVec3(0, 1, 0);
 

@@ -11,7 +11,8 @@ import { buildGeometry } from './mesh';
 import { Motion } from './motion';
 
 /** Links and converts what was read. It empties the objects as it goes, so that their memory can be reused. */
-export function buildScene(file: FileBlock, scale: number, report: Report): SceneData {
+export function buildScene(file: FileBlock, report: Report): SceneData {
+  const { scale } = file;
   const objects = linkObjects(file.objects, scale, report);
   const nodes = objects.map(({ node }) => node);
   const clock = readClock(file, objects);

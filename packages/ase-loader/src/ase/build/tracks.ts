@@ -1,21 +1,14 @@
 import { createVec3, readVec3, type QuatLike } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
 import type { Track, TrackProperty, Transforms } from '../../animation/types';
-import type { Report } from '../../read/report';
 import { hasShear, stretchMatrix } from '../../scene/affine';
+import { quaternionAt } from '../../scene/rotations';
 import type { NodeData } from '../../scene/types';
 import { conversionMatrix, isTurned, rotationConverter } from '../../scene/z-up';
 import type { AnimationBlock, KeyList } from '../blocks/keys';
+import type { Build } from './build';
 import { secondsAt, type Clock } from './clock';
-import { quaternionAt, resolveKeys, restoreSamples, type Keys } from './keys';
-
-/** What the stages that build a scene from a file's blocks share. */
-export interface Build {
-  nodes: NodeData[];
-  clock: Clock;
-  scale: number;
-  report: Report;
-}
+import { resolveKeys, restoreSamples, type Keys } from './keys';
 
 /** Turns a node's `*TM_ANIMATION` into tracks. */
 export function buildTracks(

@@ -1,4 +1,4 @@
-import type { NameDecoder } from '../../read/input';
+import type { NameDecoder } from '../../read/names';
 import { LIMITS } from '../../read/limits';
 import type { Report } from '../../read/report';
 import { FastMeshes } from '../kernel/fast-meshes';

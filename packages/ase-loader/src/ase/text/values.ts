@@ -1,4 +1,5 @@
-import type { NameDecoder } from '../../read/input';
+import { isUsableNumber } from '../../read/limits';
+import type { NameDecoder } from '../../read/names';
 import { quote, type Report } from '../../read/report';
 
 export const STAR = 42;
@@ -15,8 +16,6 @@ const SEMICOLON = 59;
 const LETTER_A = 65;
 const LETTER_C = 67;
 
-/** Beyond this a number is an exporter's uninitialised memory, and would overflow 32 bits when transformed. */
-const LARGEST = 1e18;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, i) => Number(`1e${i}`));
 const LONGEST_NUMBER = 400;
 
@@ -195,7 +194,7 @@ export class ValueReader {
     if (word === '' || at === bytes.length) return false;
     const value = /^[-+]?[\d.,]+(e[-+]?\d+)?$/i.test(word) ? Number(word.replace(',', '.')) : NaN;
     if (bytes[at] === COLON && Number.isNaN(value)) return false;
-    const usable = Math.abs(value) <= LARGEST;
+    const usable = isUsableNumber(value);
     if (!usable) this.report.warn('BAD_NUMBER', first, `${quote(word)} is not a usable number. 0 was used.`);
     this.values[slot] = usable ? value : 0;
     return true;

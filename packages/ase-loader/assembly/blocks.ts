@@ -1,4 +1,4 @@
-// What reading a whole block needs: its keywords, its braces, and a window that moves along.
+// What reading a whole block needs: its braces, and a window that moves along.
 import { slideWindow, windowEnd } from './host';
 import { at, begin, findToken } from './words';
 
@@ -8,19 +8,8 @@ export const CLOSE = 0x7d;
 export const WINDOW_BYTES = 1 << 16;
 const LEAST_AHEAD = 512;
 
-const KEYWORDS = memory.data(32 * 32);
-let keywordCount = 0;
-
 /** Where the text in the window ends. */
 export let end: usize = 0;
-
-/** Stores a keyword as `takeKeyword` wants it, behind the one before. */
-export function keyword(name: string): usize {
-  const place = KEYWORDS + 32 * keywordCount++;
-  store<u8>(place, name.length);
-  for (let i = 0; i < name.length; i++) store<u8>(place + i, name.charCodeAt(i), 1);
-  return place;
-}
 
 /** Passes the opening brace after `start`. */
 export function enter(start: usize): bool {

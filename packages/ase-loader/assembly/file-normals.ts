@@ -1,6 +1,7 @@
 // The normals that a file gives, as src/ase/build/normals.ts resolves them.
 import { doubleAt, floatAt, intAt, setDouble, setFloat, setInt } from './arrays';
 import { faces, namedVertices, normals, normalStarts } from './mesh-lists';
+import { crossX, crossY, crossZ, measureTriangle } from './triangle';
 
 const MOST_FACES_COMPARED = 512;
 
@@ -49,34 +50,27 @@ export function setWorldToNode(m: usize, mirrored: bool): void {
   }
 }
 
+/** One part of a vector that three columns have turned. */
+function turn(m: usize, row: i32, x: f64, y: f64, z: f64): f64 {
+  return doubleAt(m, row) * x + doubleAt(m, row + 3) * y + doubleAt(m, row + 6) * z;
+}
+
 export function areInWorldSpace(positions: usize, triangles: usize, corners: usize, mirrored: bool): bool {
   const m = FROM_WORLD;
   const stride = 3 * ((faces.count + MOST_FACES_COMPARED - 1) / MOST_FACES_COMPARED);
   let lead: f64 = 0;
   for (let i = 0; i < faces.count * 3; i += stride) {
-    const a = positions + intAt(triangles, i) * 12;
-    const b = positions + intAt(triangles, i + 1) * 12;
-    const c = positions + intAt(triangles, i + 2) * 12;
-    const ux = floatAt(b, 0) - floatAt(a, 0);
-    const uy = floatAt(b, 1) - floatAt(a, 1);
-    const uz = floatAt(b, 2) - floatAt(a, 2);
-    const vx = floatAt(c, 0) - floatAt(a, 0);
-    const vy = floatAt(c, 1) - floatAt(a, 1);
-    const vz = floatAt(c, 2) - floatAt(a, 2);
-    const fx = uy * vz - uz * vy;
-    const fy = uz * vx - ux * vz;
-    const fz = ux * vy - uy * vx;
-    const area = sqrt(fx * fx + fy * fy + fz * fz);
+    const area = measureTriangle(positions, triangles + i * 4);
     for (let k = i; k < i + 3 && area > 0; k++) {
       const normal = normals.data + intAt(corners, k) * 12;
       const x = floatAt(normal, 0);
       const y = floatAt(normal, 1);
       const z = floatAt(normal, 2);
-      const wx = doubleAt(m, 0) * x + doubleAt(m, 3) * y + doubleAt(m, 6) * z;
-      const wy = doubleAt(m, 1) * x + doubleAt(m, 4) * y + doubleAt(m, 7) * z;
-      const wz = doubleAt(m, 2) * x + doubleAt(m, 5) * y + doubleAt(m, 8) * z;
-      const fitOfWorld = (fx * wx + fy * wy + fz * wz) / sqrt(wx * wx + wy * wy + wz * wz);
-      const fitOfNode = (fx * x + fy * z - fz * y) / sqrt(x * x + y * y + z * z);
+      const wx = turn(m, 0, x, y, z);
+      const wy = turn(m, 1, x, y, z);
+      const wz = turn(m, 2, x, y, z);
+      const fitOfWorld = (crossX * wx + crossY * wy + crossZ * wz) / sqrt(wx * wx + wy * wy + wz * wz);
+      const fitOfNode = (crossX * x + crossY * z - crossZ * y) / sqrt(x * x + y * y + z * z);
       const gain = (fitOfWorld - fitOfNode) / area;
       if (!isNaN(gain)) lead += gain;
     }
@@ -90,9 +84,9 @@ export function turnNormals(m: usize, values: usize, count: i32): void {
     const nx = floatAt(normal, 0);
     const ny = floatAt(normal, 1);
     const nz = floatAt(normal, 2);
-    const x = doubleAt(m, 0) * nx + doubleAt(m, 3) * ny + doubleAt(m, 6) * nz;
-    const y = doubleAt(m, 1) * nx + doubleAt(m, 4) * ny + doubleAt(m, 7) * nz;
-    const z = doubleAt(m, 2) * nx + doubleAt(m, 5) * ny + doubleAt(m, 8) * nz;
+    const x = turn(m, 0, nx, ny, nz);
+    const y = turn(m, 1, nx, ny, nz);
+    const z = turn(m, 2, nx, ny, nz);
     const length = sqrt(x * x + y * y + z * z);
     const factor = length > 0 ? 1 / length : 0;
     // Adding zero turns -0 into 0.

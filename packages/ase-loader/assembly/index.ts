@@ -1,3 +1,5 @@
+export { CONTROL_POS_SAMPLE, CONTROL_ROT_SAMPLE, CONTROL_SCALE_SAMPLE } from './keywords';
+export { MESH_CFACE, MESH_FACE, MESH_TFACE, MESH_TVERT, MESH_VERTCOL, MESH_VERTEX } from './keywords';
 export { buildMesh } from './mesh';
 export { readMesh } from './mesh-lists';
 export { faceCount, scanDoubles, scanFaces, scanFloats, scanNormals, stop } from './rows';

@@ -1,6 +1,7 @@
 // Reads a whole `*MESH` into the heap, and gives up at the first thing that is not as 3ds Max would write it.
-import { CLOSE, end, enter, keyword, OPEN, takeBrace, WINDOW_BYTES } from './blocks';
+import { CLOSE, end, enter, OPEN, takeBrace, WINDOW_BYTES } from './blocks';
 import { allocate, clearHeap, reserve, top } from './heap';
+import * as keywords from './keywords';
 import { faceCount, scanDoubles, scanFaces, scanFloats, scanNormals, stop } from './rows';
 import { at, begin, failed, readDecimal, readIndex, takeKeyword } from './words';
 
@@ -29,32 +30,6 @@ export let namedVertices: usize = 0;
 /** For each face, how many normals come before its own. */
 export let normalStarts: usize = 0;
 
-const TIMEVALUE = keyword('*TIMEVALUE');
-const NUMVERTEX = keyword('*MESH_NUMVERTEX');
-const NUMFACES = keyword('*MESH_NUMFACES');
-const NUMTVERTEX = keyword('*MESH_NUMTVERTEX');
-const NUMTVFACES = keyword('*MESH_NUMTVFACES');
-const NUMCVERTEX = keyword('*MESH_NUMCVERTEX');
-const NUMCVFACES = keyword('*MESH_NUMCVFACES');
-const VERTEX_LIST = keyword('*MESH_VERTEX_LIST');
-const FACE_LIST = keyword('*MESH_FACE_LIST');
-const TVERTLIST = keyword('*MESH_TVERTLIST');
-const TFACELIST = keyword('*MESH_TFACELIST');
-const CVERTLIST = keyword('*MESH_CVERTLIST');
-const CFACELIST = keyword('*MESH_CFACELIST');
-const NORMALS = keyword('*MESH_NORMALS');
-const VERTEX = keyword('*MESH_VERTEX');
-const TVERT = keyword('*MESH_TVERT');
-const TFACE = keyword('*MESH_TFACE');
-const VERTCOL = keyword('*MESH_VERTCOL');
-const CFACE = keyword('*MESH_CFACE');
-// The scanners look for the other keywords of a row behind its first.
-const FACE = keyword('*MESH_FACE');
-keyword('*MESH_SMOOTHING');
-keyword('*MESH_MTLID');
-const VERTEXNORMAL = keyword('*MESH_VERTEXNORMAL');
-keyword('*MESH_FACENORMAL');
-
 function listAt(index: i32): List {
   return changetype<List>(LISTS + index * LIST_BYTES);
 }
@@ -74,20 +49,27 @@ export function readMesh(start: usize): usize {
 }
 
 function readPart(): bool {
-  if (takeKeyword(TIMEVALUE)) return isFinite(readDecimal());
-  if (takeKeyword(NUMVERTEX)) return readCount(vertices);
-  if (takeKeyword(NUMFACES)) return readCount(faces);
-  if (takeKeyword(VERTEX_LIST)) return readList(vertices, VERTEX, 3);
-  if (takeKeyword(FACE_LIST)) return readList(faces, FACE, 6);
-  if (takeKeyword(NUMTVERTEX)) return readCount(uvs);
-  if (takeKeyword(TVERTLIST)) return readList(uvs, TVERT, 2);
-  if (takeKeyword(NUMTVFACES)) return readCount(uvFaces);
-  if (takeKeyword(TFACELIST)) return readList(uvFaces, TFACE, 4);
-  if (takeKeyword(NUMCVERTEX)) return readCount(colors);
-  if (takeKeyword(CVERTLIST)) return readList(colors, VERTCOL, 4);
-  if (takeKeyword(NUMCVFACES)) return readCount(colorFaces);
-  if (takeKeyword(CFACELIST)) return readList(colorFaces, CFACE, 4);
-  return takeKeyword(NORMALS) && readNormals();
+  if (takeKeyword(keywords.TIMEVALUE)) return skipNumber();
+  if (takeKeyword(keywords.MESH_NUMVERTEX)) return readCount(vertices);
+  if (takeKeyword(keywords.MESH_NUMFACES)) return readCount(faces);
+  if (takeKeyword(keywords.MESH_VERTEX_LIST)) return readList(vertices, keywords.MESH_VERTEX, 3);
+  if (takeKeyword(keywords.MESH_FACE_LIST)) return readList(faces, keywords.MESH_FACE, 6);
+  if (takeKeyword(keywords.MESH_NUMTVERTEX)) return readCount(uvs);
+  if (takeKeyword(keywords.MESH_TVERTLIST)) return readList(uvs, keywords.MESH_TVERT, 2);
+  if (takeKeyword(keywords.MESH_NUMTVFACES)) return readCount(uvFaces);
+  if (takeKeyword(keywords.MESH_TFACELIST)) return readList(uvFaces, keywords.MESH_TFACE, 4);
+  if (takeKeyword(keywords.MESH_NUMCVERTEX)) return readCount(colors);
+  if (takeKeyword(keywords.MESH_CVERTLIST)) return readList(colors, keywords.MESH_VERTCOL, 4);
+  if (takeKeyword(keywords.MESH_NUMCVFACES)) return readCount(colorFaces);
+  if (takeKeyword(keywords.MESH_CFACELIST)) return readList(colorFaces, keywords.MESH_CFACE, 4);
+  // Blender's misspelling, which JavaScript does not check either.
+  if (takeKeyword(keywords.MESH_NUMCFACES)) return skipNumber();
+  return takeKeyword(keywords.MESH_NORMALS) && readNormals();
+}
+
+function skipNumber(): bool {
+  readDecimal();
+  return true;
 }
 
 function readCount(list: List): bool {
@@ -123,7 +105,7 @@ function readNormals(): bool {
   while (!takeBrace(CLOSE)) {
     reserve(4 * WINDOW_BYTES);
     const named = namedVertices + normals.count * 4;
-    const count = scanNormals(at, end, top, face, VERTEXNORMAL, named, normalStarts + face * 4, normals.count);
+    const count = scanNormals(at, end, top, face, named, normalStarts + face * 4, normals.count);
     allocate(count * 12);
     normals.count += count;
     face += faceCount;

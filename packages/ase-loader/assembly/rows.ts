@@ -1,5 +1,6 @@
 // Reads the long lists that make up nearly all of a file. Each function takes rows from `start` for as long as they are
 // plainly written and numbered in sequence, writes them to `out`, and gives their count.
+import { MESH_FACENORMAL, MESH_MTLID, MESH_SMOOTHING, MESH_VERTEXNORMAL } from './keywords';
 import { at, begin, failed, findToken, readCorner, readDecimal, readGroups, readIndex, takeKeyword } from './words';
 
 /** Where the first row that was not taken begins. */
@@ -48,7 +49,7 @@ export function scanFloats(start: usize, windowEnd: usize, out: usize, id: i32, 
 
 /**
  * Rows of three corners and the row's place in the file, which is `shift` on from its place here. With six columns, the
- * smoothing groups and the material follow, whose keywords come after `keyword`, 32 bytes apart.
+ * smoothing groups and the material follow.
  */
 export function scanFaces(
   start: usize,
@@ -67,9 +68,9 @@ export function scanFaces(
     store<i32>(out, <i32>first + shift, 12);
     if (columns === 6 && !failed) {
       findToken();
-      store<i32>(out, takeKeyword(keyword + 32) ? readGroups() : 0, 16);
+      store<i32>(out, takeKeyword(MESH_SMOOTHING) ? readGroups() : 0, 16);
       findToken();
-      store<i32>(out, takeKeyword(keyword + 64) ? readIndex() : 0, 20);
+      store<i32>(out, takeKeyword(MESH_MTLID) ? readIndex() : 0, 20);
     }
     if (!commit()) break;
     out += columns << 2;
@@ -79,15 +80,14 @@ export function scanFaces(
 }
 
 /**
- * Vertex normals go to `out` and the vertices that they name to `named`. For each face normal, whose keyword is 32 bytes
- * after theirs, `starts` gets the number of vertex normals before it, counting on from `before`.
+ * Vertex normals go to `out` and the vertices that they name to `named`. For each face normal, `starts` gets the
+ * number of vertex normals before it, counting on from `before`.
  */
 export function scanNormals(
   start: usize,
   windowEnd: usize,
   out: usize,
   faceId: i32,
-  keyword: usize,
   named: usize,
   starts: usize,
   before: i32,
@@ -96,13 +96,13 @@ export function scanNormals(
   faceCount = 0;
   open(start, windowEnd);
   while (true) {
-    if (takeKeyword(keyword)) {
+    if (takeKeyword(MESH_VERTEXNORMAL)) {
       store<i32>(named + (count << 2), readIndex());
       for (let column = 0; column < 3; column++, out += 4) store<f32>(out, <f32>readDecimal());
       if (!commit()) break;
       count++;
     } else {
-      if (!takeKeyword(keyword + 32) || readIndex() !== faceId + faceCount || !commit()) break;
+      if (!takeKeyword(MESH_FACENORMAL) || readIndex() !== faceId + faceCount || !commit()) break;
       store<i32>(starts + (faceCount++ << 2), before + count);
     }
   }

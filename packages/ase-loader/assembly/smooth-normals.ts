@@ -2,6 +2,7 @@
 import { floatAt, intAt, setFloat, setInt } from './arrays';
 import { allocate, allocateFilled } from './heap';
 import { faces, vertices } from './mesh-lists';
+import { crossX, crossY, crossZ, dotAtA, dotAtB, measureTriangle } from './triangle';
 
 /** V8 moves to optimised code only between calls, so long loops are cut into calls of this many faces. */
 const FACES_A_CALL = 1024;
@@ -74,29 +75,16 @@ export function smoothNormals(positions: usize, triangles: usize, corners: usize
 
 export function addFaces(positions: usize, triangles: usize, corners: usize, count: i32, values: usize): void {
   for (let i = 0; i < count * 3; i += 3) {
-    const a = positions + intAt(triangles, i) * 12;
-    const b = positions + intAt(triangles, i + 1) * 12;
-    const c = positions + intAt(triangles, i + 2) * 12;
-    const ux = floatAt(b, 0) - floatAt(a, 0);
-    const uy = floatAt(b, 1) - floatAt(a, 1);
-    const uz = floatAt(b, 2) - floatAt(a, 2);
-    const vx = floatAt(c, 0) - floatAt(a, 0);
-    const vy = floatAt(c, 1) - floatAt(a, 1);
-    const vz = floatAt(c, 2) - floatAt(a, 2);
-    const x = uy * vz - uz * vy;
-    const y = uz * vx - ux * vz;
-    const z = ux * vy - uy * vx;
-    const area = sqrt(x * x + y * y + z * z);
+    const area = measureTriangle(positions, triangles + i * 4);
     if (!(area > 0 && area < Infinity)) continue;
-    const along = ux * vx + uy * vy + uz * vz;
-    const angleA = Math.atan2(area, along);
-    const angleB = Math.atan2(area, ux * ux + uy * uy + uz * uz - along);
+    const angleA = Math.atan2(area, dotAtA);
+    const angleB = Math.atan2(area, dotAtB);
     for (let k = 0; k < 3; k++) {
       const weight = (k === 0 ? angleA : k === 1 ? angleB : Math.PI - angleA - angleB) / area;
       const normal = values + intAt(corners, i + k) * 12;
-      setFloat(normal, 0, floatAt(normal, 0) + x * weight);
-      setFloat(normal, 1, floatAt(normal, 1) + y * weight);
-      setFloat(normal, 2, floatAt(normal, 2) + z * weight);
+      setFloat(normal, 0, floatAt(normal, 0) + crossX * weight);
+      setFloat(normal, 1, floatAt(normal, 1) + crossY * weight);
+      setFloat(normal, 2, floatAt(normal, 2) + crossZ * weight);
     }
   }
 }

@@ -52,7 +52,7 @@ export function takeKeyword(keyword: usize): bool {
   return true;
 }
 
-export function skipSpace(): usize {
+function skipSpace(): usize {
   let p = at;
   while (load<u8>(p) <= 32) p++;
   return p;

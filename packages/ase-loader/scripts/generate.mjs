@@ -10,6 +10,8 @@ const INLINED = {
   'shapes.ts': /^(?=export function )/gm,
   'words.ts': /^(?=(export )?function )/gm,
   'rows.ts': /^(?=function )/gm,
+  'triangle.ts': /^(?=export function )/gm,
+  'file-normals.ts': /^(?=function turn\()/gm,
   'mesh.ts': /^(?=function rowsMatch)/gm,
 };
 

@@ -1,13 +1,34 @@
-// The WebAssembly kernel takes only keywords in capitals, so a file in lower case shows what JavaScript alone makes of it.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { parseAse } from '@engine/ase-loader';
+import { corpusPath, hasCorpus } from '@engine/test-kit/corpus';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { WORKLOADS } from '../bench/workloads';
 import { animation, block, EVERYTHING, file, helper, materials, mesh, object } from './support/ase';
-import { positions, rotations, rows, uvs } from './support/ase';
+import { lowerKeywords, positions, rotations, rows, uvs } from './support/ase';
 import { mutate } from './support/mutate';
 
-const lowerKeywords = (text) => text.replace(/\*[A-Z3]\w+/g, (keyword) => keyword.toLowerCase());
+/** How many meshes and tracks the kernel has finished. Were it to decline them all, the two paths would agree for nothing. */
+const taken = vi.hoisted(() => {
+  const counts = { buildMesh: 0, readSamples: 0 };
+  const { Instance } = WebAssembly;
+  vi.spyOn(WebAssembly, 'Instance').mockImplementation(function (module, imports) {
+    const { exports } = new Instance(module, imports);
+    const counting =
+      (name) =>
+      (...values) => {
+        const result = exports[name](...values);
+        if (result !== 0) counts[name]++;
+        return result;
+      };
+    return { exports: { ...exports, buildMesh: counting('buildMesh'), readSamples: counting('readSamples') } };
+  });
+  return counts;
+});
+beforeEach(() => void Object.assign(taken, { buildMesh: 0, readSamples: 0 }));
+
 const expectAgreement = (text, options = {}) =>
   expect(parseAse(text, options)).toEqual(parseAse(lowerKeywords(text), options));
 
@@ -58,6 +79,7 @@ test('random meshes come out as JavaScript builds them', () => {
     }),
     { seed: 5, numRuns: 300 },
   );
+  expect(taken.buildMesh).toBeGreaterThan(280);
 });
 
 test('random samples come out as JavaScript builds them, whatever the exporter, parent and spacing', () => {
@@ -77,6 +99,62 @@ test('random samples come out as JavaScript builds them, whatever the exporter, 
     }),
     { seed: 5, numRuns: 300 },
   );
+  expect(taken.readSamples).toBeGreaterThan(200);
+});
+
+test.each(Object.entries(WORKLOADS))(
+  'the kernel takes all of a benchmark file, across many windows: %s',
+  (_, workload) => {
+    const text = [...workload(400_000)].join('\r\n');
+    expectAgreement(text);
+    const count = (pattern) => text.match(pattern)?.length ?? 0;
+    expect(taken).toEqual({ buildMesh: count(/\*MESH \{/g), readSamples: count(/_TRACK \{/g) });
+  },
+);
+
+test.runIf(hasCorpus())(
+  'real files come out as JavaScript builds them, and the kernel takes most of their meshes',
+  () => {
+    const { files } = JSON.parse(readFileSync(corpusPath('models/expected.json'), 'utf8'));
+    let meshes = 0;
+    for (const path of Object.keys(files).filter((name) => name.startsWith('ase/') && !name.includes('UTF16'))) {
+      const text = readFileSync(corpusPath('models', path), 'latin1');
+      const [ours, plain] = [text, lowerKeywords(text)].map((source) => parseAse(source));
+      expect(isDeepStrictEqual(ours, plain), path).toBe(true);
+      meshes += ours.nodes.filter((node) => node.mesh).length;
+    }
+    expect(taken.buildMesh / meshes).toBeGreaterThan(0.75);
+  },
+);
+
+test('without WebAssembly the result is the same', () => {
+  const script = `console.log(typeof WebAssembly, JSON.stringify(require('./dist/index.cjs').parseAse(fs.readFileSync(0))))`;
+  const options = { input: EVERYTHING, cwd: new URL('..', import.meta.url), encoding: 'utf8' };
+  const printed = execFileSync(process.execPath, ['-e', `delete globalThis.WebAssembly; ${script}`], options);
+  expect(printed).toBe(`undefined ${JSON.stringify(parseAse(EVERYTHING))}\n`);
+});
+
+test('every spelling of a number, however it is spaced, has the value that JavaScript gives it', () => {
+  const plain = fc.stringMatching(/^-?\d{1,6}(\.\d{1,7})?$/);
+  const spelling = fc.oneof({ arbitrary: plain, weight: 9 }, fc.stringMatching(/^-?\d{1,9}(\.\d{0,10})?(e-?\d)?$/));
+  const gap = fc.oneof(
+    { arbitrary: fc.constantFrom(' ', '\t', ' \t '), weight: 4 },
+    fc.nat(70).map((n) => ' '.repeat(n + 1)),
+  );
+  fc.assert(
+    fc.property(list(spelling, 9), list(gap, 9), (spellings, gaps) => {
+      const spaced = [0, 3, 6].map((at) => [0, 1, 2].map((k) => gaps[at + k] + spellings[at + k]).join(''));
+      const moves = animation(positions(...spaced.map((row, i) => `${i * 160}${row}`)));
+      const { nodes, timeline } = parseAse(file(object('a', {}, mesh(undefined, undefined, uvs(spaced)), moves)));
+      const [u, v, w] = [0, 1, 2].map((k) =>
+        spellings.filter((_, i) => i % 3 === k).map((word) => Math.fround(Number(word))),
+      );
+      expect([...timeline.tracks[0].values]).toEqual(u.flatMap((_, i) => [u[i], w[i], -v[i]]));
+      expect([...nodes[0].mesh.uvs[0].values]).toEqual(u.flatMap((_, i) => [u[i], v[i]]));
+    }),
+    { seed: 5, numRuns: 400 },
+  );
+  expect(Math.min(taken.buildMesh, taken.readSamples)).toBeGreaterThan(100);
 });
 
 test('damaged files give the same scene and warnings, or the same error', () => {

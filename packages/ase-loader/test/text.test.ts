@@ -1,26 +1,21 @@
-import { execFileSync } from 'node:child_process';
 import { LIMITS, parseAse } from '@engine/ase-loader';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { WORKLOADS } from '../bench/workloads';
 import {
-  animation,
   block,
   EVERYTHING,
   file,
   HEADER,
   helper,
+  lowerKeywords,
   materials,
   mesh,
   object,
-  positions,
   TRIANGLE,
   uvs,
 } from './support/ase';
 import { codes, errorOf, expectClose, fileCorners } from './support/geometry';
 
 const lineOf = (text, part) => text.slice(0, text.indexOf(part)).split('\n').length;
-const lowerKeywords = (text) => text.replace(/\*\w+/g, (keyword) => keyword.toLowerCase());
 
 describe('a file as it really arrives reads like a clean one', () => {
   const clean = EVERYTHING.replace('"red"', '"röt 빨강"');
@@ -64,33 +59,6 @@ describe('a file as it really arrives reads like a clean one', () => {
       '12" pipe',
       'a\\',
     ]);
-  });
-});
-
-describe('the fast path for lists', () => {
-  // It takes only keywords in capitals, so in lower case a file is read by the JavaScript reader alone.
-  test.each(Object.entries(WORKLOADS))('agrees with the plain reader across many windows: %s', (_, workload) => {
-    const text = [...workload(400_000)].join('\r\n');
-    expect(parseAse(text)).toEqual(parseAse(lowerKeywords(text)));
-  });
-
-  test('is not needed: without WebAssembly the result is the same', () => {
-    const script = `console.log(typeof WebAssembly, JSON.stringify(require('./dist/index.cjs').parseAse(fs.readFileSync(0))))`;
-    const options = { input: EVERYTHING, cwd: new URL('..', import.meta.url), encoding: 'utf8' };
-    const printed = execFileSync(process.execPath, ['-e', `delete globalThis.WebAssembly; ${script}`], options);
-    expect(printed).toBe(`undefined ${JSON.stringify(parseAse(EVERYTHING))}\n`);
-  });
-
-  test('gives every spelling of a number the value that JavaScript does', () => {
-    const spelling = fc.stringMatching(/^-?\d{1,9}(\.\d{0,10})?(e-?\d)?$/);
-    fc.assert(
-      fc.property(fc.array(spelling, { minLength: 20, maxLength: 20 }), (words) => {
-        const text = file(helper('a', {}, animation(positions(...words.map((word, i) => `${i * 160} ${word} 0 0`)))));
-        const { values } = parseAse(text).timeline.tracks[0];
-        expect([...values.filter((_, i) => i % 3 === 0)]).toEqual(words.map((word) => Math.fround(Number(word))));
-      }),
-      { seed: 5, numRuns: 200 },
-    );
   });
 });
 

@@ -16,7 +16,7 @@ export function valuesOf(pose: Transforms, property: TrackProperty): Float32Arra
 }
 
 /** A node's rest pose in its parent's space. */
-export function restLocalMatrix(nodes: NodeData[], index: number): ArrayLike<number> {
+function restLocalMatrix(nodes: NodeData[], index: number): ArrayLike<number> {
   const { parent, worldMatrix } = nodes[index];
   if (parent < index) return parent < 0 ? worldMatrix : product(inverse(nodes[parent].worldMatrix), worldMatrix);
   throw new EngineError('BAD_SCENE', `Node ${index} has the parent ${parent}. List parents before their children.`);

@@ -54,7 +54,7 @@ export async function decodeImage(bytes: Uint8Array): Promise<Pixels> {
   if (bytes[1] > 1 || ![1, 2, 3, 9, 10, 11].includes(bytes[2])) throw new Error('it is not PNG, JPEG, BMP or TGA');
   checkSize(view.getUint16(12, true), view.getUint16(14, true));
   const { decodeTga } = await import('@lunapaint/tga-codec');
-  return (await decodeTga(new Uint8Array(bytes), { detectAmbiguousAlphaChannel: true })).image;
+  return (await decodeTga(bytes, { detectAmbiguousAlphaChannel: true })).image;
 }
 
 async function decodeBmp(bytes: Uint8Array): Promise<Pixels> {

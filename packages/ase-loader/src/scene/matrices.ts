@@ -1,6 +1,6 @@
 // Affine matrices for the per-frame path. Those of @engine/math take any kind of array, and once V8 has seen several
-// kinds there it boxes every number that they read: 768 bytes for a product and an inverse.
-// These only ever see Float64Array.
+// kinds there it boxes every number that they read: 768 bytes for a product and an inverse. These only
+// ever see Float64Array.
 
 /** Replaces `b` with `a * b`. */
 export function premultiply(a: Float64Array, b: Float64Array): Float64Array {

@@ -59,13 +59,3 @@ export function rotationConverter(
   const right = invertQuat(turnOf(inner), createQuat());
   return (rotation) => multiplyQuat(multiplyQuat(left, rotation, rotation), right, rotation);
 }
-
-/** Changing axes is linear, so it can be tried on the four unit quaternions and applied as a 4 by 4 matrix. */
-export function conversionMatrix(convert: (rotation: QuatLike) => QuatLike): Float64Array {
-  const m = new Float64Array(16);
-  for (let part = 0; part < 4; part++) {
-    const { x, y, z, w } = convert(createQuat(...[0, 1, 2, 3].map((k) => Number(k === part))));
-    m.set([x, y, z, w], part * 4);
-  }
-  return m;
-}

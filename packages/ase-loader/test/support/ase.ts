@@ -3,7 +3,7 @@ export const HEADER = '*3DSMAX_ASCIIEXPORT 200\n';
 export const SCENE =
   '*SCENE {\n*SCENE_FIRSTFRAME 0\n*SCENE_LASTFRAME 30\n*SCENE_FRAMESPEED 30\n*SCENE_TICKSPERFRAME 160\n}\n';
 export const TRIANGLE = ['0.0 0.0 0.0', '2.5 0.0 0.0', '0.0 3.25 0.0'];
-export const IDENTITY = ['1 0 0', '0 1 0', '0 0 1', '0 0 0'];
+const IDENTITY = ['1 0 0', '0 1 0', '0 0 1', '0 0 0'];
 
 export const block = (keyword, ...lines) => `*${keyword} {\n${lines.flat().join('\n')}\n}`;
 export const rows = (keyword, values) => values.map((value, i) => `*${keyword} ${i} ${value}`);
@@ -54,7 +54,7 @@ export const rotations = (...keys) => track('CONTROL_ROT_TRACK', 'CONTROL_ROT_SA
 export const scales = (...keys) => track('CONTROL_SCALE_TRACK', 'CONTROL_SCALE_SAMPLE', keys);
 export const animation = (...tracks) => block('TM_ANIMATION', ...tracks);
 
-export const SKIN = [
+const SKIN = [
   block('BONE_LIST', block('BONE 0', '*BONE_NAME "arm"'), block('BONE 1', '*BONE_NAME "hand"')),
   block(
     'MESH_WVERTEXS',
@@ -141,3 +141,6 @@ export const EVERYTHING = file(
     block('LIGHT_SETTINGS', '*LIGHT_COLOR 1 0.5 0', '*LIGHT_INTENS 2', '*LIGHT_HOTSPOT 45', '*LIGHT_FALLOFF 90'),
   ),
 );
+
+/** The WebAssembly takes only keywords in capitals, so a file in lower case shows what JavaScript alone makes of it. */
+export const lowerKeywords = (text) => text.replace(/\*[A-Z3]\w+/g, (keyword) => keyword.toLowerCase());

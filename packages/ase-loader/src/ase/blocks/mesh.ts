@@ -3,7 +3,7 @@ import type { RowKeyword } from '../kernel/kernel';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows, toIndex } from '../../read/rows';
-import { readSkinPart, type SkinBlock } from './skin';
+import { readSkinPart, type SkinOwner } from './skin';
 
 /** The columns of a face, after its three vertices. A face of UVs or colours has only the first. */
 export const FACE_OFFSET = 3;
@@ -37,7 +37,7 @@ export interface MeshBlock {
 }
 
 /** Reads a `*MESH`. Some exporters put the object's skin inside it. */
-export function readMesh(reader: AseReader, skin: SkinBlock): MeshBlock {
+export function readMesh(reader: AseReader, owner: SkinOwner): MeshBlock {
   const mesh: MeshBlock = {
     offset: reader.start,
     tick: undefined,
@@ -86,7 +86,7 @@ export function readMesh(reader: AseReader, skin: SkinBlock): MeshBlock {
       case 'BONE_LIST':
       case 'MESH_WVERTEXS':
       case 'MESH_WEIGHTS':
-        return readSkinPart(reader, keyword, skin);
+        return readSkinPart(reader, keyword, owner);
       default:
         return readUvPart(reader, keyword, uvSet(1));
     }

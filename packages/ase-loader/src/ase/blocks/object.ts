@@ -1,6 +1,6 @@
 import { isSingular } from '../../scene/affine';
 import { colorAt } from '../../scene/material';
-import type { CameraData, LightData, NodeData, NodeKind } from '../../scene/types';
+import type { NodeData, NodeKind } from '../../scene/types';
 import { matrixToYUp } from '../../scene/z-up';
 import type { PlainMesh } from '../kernel/fast-meshes';
 import type { AseReader } from '../text/reader';
@@ -8,9 +8,9 @@ import type { FileBlock } from './file';
 import { readAnimation, type AnimationBlock } from './keys';
 import type { MaterialList } from './materials';
 import { readMesh, type MeshBlock } from './mesh';
-import { createSkinBlock, readSkinPart, type SkinBlock } from './skin';
+import { classifyLight, createSettings, readSettings, type SettingsBlock } from './settings';
+import { readSkinPart, type SkinBlock } from './skin';
 
-const DEGREE = Math.PI / 180;
 const TRANSFORM_ROWS = { TM_ROW0: 0, TM_ROW1: 1, TM_ROW2: 2, TM_ROW3: 3 };
 
 /** An object as it is written. `node` holds what needs nothing from the rest of the file. */
@@ -49,11 +49,8 @@ export function createObject(reader: AseReader, kind: NodeKind, name = ''): Obje
 export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): ObjectBlock {
   const object = createObject(reader, kind);
   const { node } = object;
-  const skin = createSkinBlock();
-  const camera: CameraData = { fov: Math.PI / 4, near: 0, far: 1000 };
-  const light = createLight();
   const isAimed = kind === 'camera' || kind === 'light';
-  let lightType: string | undefined;
+  let settings: SettingsBlock | undefined;
   reader.block('object', (keyword) => {
     const offset = reader.start;
     switch (keyword) {
@@ -83,12 +80,12 @@ export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): 
       }
       case 'MESH':
         unfinishMesh(object);
-        if (!object.mesh) readFirstMesh(reader, object, skin, file.scale);
+        if (!object.mesh) readFirstMesh(reader, object, file.scale);
         // Early versions of the format list the frames of a vertex animation with no block around them.
-        else (object.frames ??= [object.mesh]).push(readMesh(reader, createSkinBlock()));
+        else (object.frames ??= [object.mesh]).push(readMesh(reader, {}));
         break;
       case 'MESH_ANIMATION':
-        reader.block('frames', () => (object.frames ??= []).push(readMesh(reader, createSkinBlock())));
+        reader.block('frames', () => (object.frames ??= []).push(readMesh(reader, {})));
         break;
       case 'MATERIAL_REF':
         object.material = { offset, value: reader.number(-1) };
@@ -105,34 +102,32 @@ export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): 
       case 'SHAPE_LINE':
         (object.lines ??= []).push(readLine(reader));
         break;
-      case 'LIGHT_TYPE':
-        lightType = reader.name().toLowerCase();
-        break;
-      case 'LIGHT_USELIGHT':
-        light.enabled = reader.number(1) !== 0;
-        break;
       case 'LIGHT_SHADOWS':
         node.castsShadows = reader.name().toLowerCase() !== 'off';
         break;
+      case 'LIGHT_TYPE':
+      case 'LIGHT_USELIGHT':
       case 'CAMERA_SETTINGS':
       case 'LIGHT_SETTINGS':
-        readSettings(reader, camera, light);
+        readSettings(reader, keyword, (settings ??= createSettings()));
         break;
       default:
-        readSkinPart(reader, keyword, skin);
+        readSkinPart(reader, keyword, object);
     }
   });
-  if (skin.influences.length > 0) object.skin = skin;
-  if (kind === 'camera') node.camera = camera;
-  if (kind === 'light') node.light = { ...light, type: classifyLight(lightType, light, object) };
+  if (object.skin?.influences.length === 0) object.skin = undefined;
+  if (!isAimed) return object;
+  settings ??= createSettings();
+  if (kind === 'camera') node.camera = settings.camera;
+  else node.light = { ...settings.light, type: classifyLight(settings, object.target !== undefined) };
   return object;
 }
 
-function readFirstMesh(reader: AseReader, object: ObjectBlock, skin: SkinBlock, scale: number): void {
+function readFirstMesh(reader: AseReader, object: ObjectBlock, scale: number): void {
   const { node, matrix } = object;
   const { fastMeshes } = reader;
   if (fastMeshes && matrix && !isSingular(matrix.value)) {
-    const reread = reader.bookmark(() => readMesh(reader, skin));
+    const reread = reader.bookmark(() => readMesh(reader, object));
     node.worldMatrix = matrixToYUp(matrix.value, node, scale);
     const plain = fastMeshes.read(node.worldMatrix, scale);
     if (plain) {
@@ -140,7 +135,7 @@ function readFirstMesh(reader: AseReader, object: ObjectBlock, skin: SkinBlock, 
       return;
     }
   }
-  object.mesh = readMesh(reader, skin);
+  object.mesh = readMesh(reader, object);
   // A mesh that was misplaced inside this one gives way.
   object.plain = undefined;
 }
@@ -150,17 +145,6 @@ export function unfinishMesh(object: ObjectBlock): void {
   if (!object.plain) return;
   object.mesh = object.plain.reread();
   object.plain = undefined;
-}
-
-function createLight(): LightData {
-  return { type: 'point', color: { r: 1, g: 1, b: 1 }, intensity: 1, enabled: true, innerAngle: 0, outerAngle: 0 };
-}
-
-function classifyLight(type: string | undefined, light: LightData, object: ObjectBlock): LightData['type'] {
-  // 3ds Max has no word for a directional light with a target, and writes a skylight as a spot without a cone.
-  if (type === undefined) return object.target ? 'directional' : 'point';
-  if (type.includes('direct')) return 'directional';
-  return type !== 'omni' && light.outerAngle > 0 ? 'spot' : 'point';
 }
 
 function readTransform(reader: AseReader): { name: string; matrix: number[] } {
@@ -176,19 +160,6 @@ function readTransform(reader: AseReader): { name: string; matrix: number[] } {
     for (let i = 0; i < 3; i++) matrix[row * 4 + i] = values[i];
   });
   return { name, matrix };
-}
-
-function readSettings(reader: AseReader, camera: CameraData, light: LightData): void {
-  reader.block('settings', (keyword) => {
-    if (keyword === 'LIGHT_COLOR') light.color = colorAt(reader.numbers(3));
-    else if (keyword === 'LIGHT_INTENS') light.intensity = reader.number(1);
-    else if (keyword === 'LIGHT_HOTSPOT') light.innerAngle = reader.number() * DEGREE;
-    else if (keyword === 'LIGHT_FALLOFF') light.outerAngle = reader.number() * DEGREE;
-    else if (keyword === 'LIGHT_ATTNEND') light.range = reader.number();
-    else if (keyword === 'CAMERA_NEAR') camera.near = reader.number();
-    else if (keyword === 'CAMERA_FAR') camera.far = reader.number(camera.far);
-    else if (keyword === 'CAMERA_FOV') camera.fov = reader.number(camera.fov);
-  });
 }
 
 function readLine(reader: AseReader): { points: number[]; closed: boolean } {

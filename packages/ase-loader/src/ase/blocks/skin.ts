@@ -11,17 +11,22 @@ export interface SkinBlock {
   influences: number[];
 }
 
-export function createSkinBlock(): SkinBlock {
-  return { offset: 0, bones: new Map(), influences: [] };
+/** An object, or a stand-in for one where weights are to be dropped. */
+export interface SkinOwner {
+  skin?: SkinBlock;
+}
+
+function createSkinBlock(offset: number): SkinBlock {
+  return { offset, bones: new Map(), influences: [] };
 }
 
 /** Reads `*BONE_LIST` and `*MESH_WVERTEXS`, or the `*MESH_WEIGHTS` of another family. */
 export function readSkinPart(
   reader: AseReader,
   keyword: 'BONE_LIST' | 'MESH_WVERTEXS' | 'MESH_WEIGHTS',
-  skin: SkinBlock,
+  owner: SkinOwner,
 ): void {
-  skin.offset ||= reader.start;
+  const skin = (owner.skin ??= createSkinBlock(reader.start));
   if (keyword === 'BONE_LIST') return readBones(reader, skin);
   if (keyword === 'MESH_WVERTEXS') return readWeights(reader, skin);
   reader.block('skin', (inner) => {
@@ -60,7 +65,7 @@ function readWeights(reader: AseReader, { influences }: SkinBlock): void {
 export function readSoftSkins(reader: AseReader, skins: Map<string, SkinBlock>): void {
   reader.enter();
   for (let next = reader.peek(); next !== -1 && next !== STAR && next !== CLOSE; next = reader.peek()) {
-    const skin = { ...createSkinBlock(), offset: reader.position };
+    const skin = createSkinBlock(reader.position);
     const numbers = new Map<string, number>();
     skins.set(reader.name(), skin);
     reader.report.limit('nodes', skins.size, skin.offset);

@@ -1,10 +1,10 @@
-import { createVec3, readVec3, type QuatLike } from '@engine/math';
+import { createQuat, createVec3, readVec3, type QuatLike } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
 import type { Track, TrackProperty, Transforms } from '../../animation/types';
 import { hasShear, stretchMatrix } from '../../scene/affine';
 import { quaternionAt } from '../../scene/rotations';
 import type { NodeData } from '../../scene/types';
-import { conversionMatrix, isTurned, rotationConverter } from '../../scene/z-up';
+import { isTurned, rotationConverter } from '../../scene/z-up';
 import type { AnimationBlock, KeyList } from '../blocks/keys';
 import type { Build } from './build';
 import { secondsAt, type Clock } from './clock';
@@ -86,9 +86,20 @@ function toRotations(
   for (let i = 0; i < values.length; i++) {
     const at = (i >> 2) * width + column;
     const k = i & 3;
-    values[i] = m[k] * data[at] + m[k + 4] * data[at + 1] + m[k + 8] * data[at + 2] + m[k + 12] * data[at + 3];
+    values[i] = m[k] * data[at] + m[k + 4] * data[at + 1] + m[k + 8] * data[at + 2] + m[k + 12] * data[at + 3] + 0;
   }
   return values;
+}
+
+/** Changing axes is linear, so it can be tried on the four unit quaternions and applied as a 4 by 4 matrix. */
+function conversionMatrix(convert: (rotation: QuatLike) => QuatLike): Float64Array {
+  const m = new Float64Array(16);
+  for (let part = 0; part < 4; part++) {
+    const { x, y, z, w } = convert(createQuat(...[0, 1, 2, 3].map((k) => Number(k === part))));
+    m.set([x, y, z, w], part * 4);
+  }
+  // Whole entries are made exact, as they are in the kernel.
+  return m.map((entry) => (Math.abs(entry - Math.round(entry)) < 1e-9 ? Math.round(entry) : entry));
 }
 
 function volumeAt(data: Float64Array, at: number): number {

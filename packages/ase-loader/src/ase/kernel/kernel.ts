@@ -7,8 +7,7 @@ import { KERNEL_WASM } from '../../generated/kernel';
 export const WINDOW_BYTES = 1 << 16;
 
 // The layout of the module's memory, between its own data and its heap. No row is shorter than half of what it becomes.
-const KEYWORDS = 1 << 15;
-export const MATRIX = KEYWORDS + 1024;
+export const MATRIX = 1 << 15;
 export const TEXT = MATRIX + 1024;
 export const OUT = 1 << 17;
 export const NAMED = OUT + 4 * WINDOW_BYTES;
@@ -17,21 +16,12 @@ export const STARTS = NAMED + WINDOW_BYTES;
 /** Memory never shrinks, so an instance that has grown past this is not kept for the next file. */
 const MOST_BYTES_KEPT = 1 << 22;
 
-/** Where the kernel reads several keywords, they follow one another here. */
-// prettier-ignore
-const ROW_KEYWORDS = [
-  'MESH_VERTEX', 'MESH_TVERT', 'MESH_VERTCOL', 'MESH_TFACE', 'MESH_CFACE', 'MESH_FACE', 'MESH_SMOOTHING', 'MESH_MTLID',
-  'MESH_VERTEXNORMAL', 'MESH_FACENORMAL', 'CONTROL_POS_SAMPLE', 'CONTROL_ROT_SAMPLE', 'CONTROL_SCALE_SAMPLE',
-] as const;
-
-export type RowKeyword = (typeof ROW_KEYWORDS)[number];
-
-export function placeOf(keyword: RowKeyword): number {
-  return KEYWORDS + 32 * ROW_KEYWORDS.indexOf(keyword);
-}
+/** The rows that JavaScript can ask the kernel for. It exports the place of each keyword under that name. */
+export type RowKeyword =
+  `MESH_${'VERTEX' | 'TVERT' | 'VERTCOL' | 'FACE' | 'TFACE' | 'CFACE'}` | `CONTROL_${'POS' | 'ROT' | 'SCALE'}_SAMPLE`;
 
 /** What assembly/index.ts exports. */
-interface Routines {
+interface Routines extends Record<RowKeyword, WebAssembly.Global> {
   memory: WebAssembly.Memory;
   TRACK: WebAssembly.Global;
   stop: WebAssembly.Global;
@@ -42,7 +32,7 @@ interface Routines {
   scanNormals(...places: number[]): number;
   readMesh(start: number): number;
   buildMesh(world: number, scale: number): number;
-  readSamples(start: number, axes: number, scale: number, ...timing: number[]): number;
+  readSamples(start: number, turns: boolean, scale: number, ...timing: number[]): number;
 }
 
 /** What assembly/host.ts asks of the text that is being read. */
@@ -65,12 +55,6 @@ export class Kernel {
     const host = { slideWindow: (place: number) => this.host?.slide(place), windowEnd: () => this.host?.end };
     this.routines = new WebAssembly.Instance(module, { host }).exports as unknown as Routines;
     this.renewViews();
-    for (const keyword of ROW_KEYWORDS) {
-      const place = placeOf(keyword);
-      const word = `*${keyword}`;
-      this.bytes[place] = word.length;
-      for (let i = 0; i < word.length; i++) this.bytes[place + 1 + i] = word.charCodeAt(i);
-    }
   }
 
   /** Runs routines that use the heap. Gives 0, as they do to decline, where the memory may not grow enough. */

@@ -22,7 +22,7 @@ try {
     for (const name of LEVEL_NAMES) await check(name, await loadLevel(name), 'level');
     for (const name of MODELS) await check(name, loadModel(name), 'model');
   }
-  const kinds = 'closed casters|open|manifold|mirrored|instances|^skinned$|morphed|stand-ins|eye inside|smooth hills';
+  const kinds = 'closed casters|open|manifold|mirrored|instances|^skinned$|morphed|stand-ins|eye inside|hills';
   scores.push(...Object.entries(await tab.call<Record<string, CaseResult>>('caseScores', SIZE, kinds)));
 
   await report('shadows', {
@@ -31,14 +31,13 @@ try {
       `Two placed lights and a sun, one to a colour channel, at ${SIZE.width}×${SIZE.height}; corpus meshes are seen from ` +
       `${VIEWS} seeded views. three-mesh-bvh casts a ray from each visible point to each light. A sample agrees if it is ` +
       "within 3 of 255 of Babylon's own picture with that light on or off, as the ray says. Samples beside an edge in the " +
-      "rays' picture, and those that the light hardly changes, are left out. The smooth hills are the worst case: a face within a fraction of a degree of edge-on to a light can count as lit. Run `tsx bench/soak.ts` in the package.",
+      "rays' picture, and those that the light hardly changes, are left out. Run `tsx bench/soak.ts` in the package.",
     columns: ['Scene', 'Samples', 'In shadow', 'Agree (%)'],
     rows: scores.map(([name, { compared, shadowed, exact }]) => [name, compared, shadowed, (exact * 100).toFixed(3)]),
     peers: ['three-mesh-bvh'],
     renderer: await tab.call('renderer'),
   });
-  if (tab.errors.length > 0 || scores.some(([name, { exact }]) => !(exact >= (name.includes('hills') ? 0.998 : GOAL))))
-    process.exitCode = 1;
+  if (tab.errors.length > 0 || scores.some(([, { exact }]) => !(exact >= GOAL))) process.exitCode = 1;
 } finally {
   await tab.close();
 }

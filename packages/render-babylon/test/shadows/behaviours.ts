@@ -1,6 +1,7 @@
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Engine } from '@babylonjs/core/Engines/engine.js';
+import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
@@ -117,9 +118,10 @@ const BEHAVIOURS = {
     enableShadows(yard.scene);
     await photograph(yard.scene);
     const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
-    const control = engine._gl.getExtension('WEBGL_lose_context');
+    const control = engine.isWebGPU ? null : engine._gl.getExtension('WEBGL_lose_context');
     engine.onContextLostObservable.addOnce(() => setTimeout(() => control?.restoreContext()));
-    control?.loseContext();
+    if (control) control.loseContext();
+    else (engine as AbstractEngine as WebGPUEngine)._device.destroy();
     await restored;
     return judge(await photograph(yard.scene));
   },

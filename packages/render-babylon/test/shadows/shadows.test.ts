@@ -13,10 +13,10 @@ import type { Score } from './oracle';
 import type { Api, PlainMesh } from './stage';
 
 /** The picture must hold real shadows, and be right to 3 parts in 255 wherever the rays are sure. */
-function expectExact({ compared, shadowed, exact }: Score, least = 0.999): void {
+function expectExact({ compared, shadowed, exact }: Score): void {
   expect(compared).toBeGreaterThan(5000);
   expect(shadowed).toBeGreaterThan(500);
-  expect(exact).toBeGreaterThanOrEqual(least);
+  expect(exact).toBeGreaterThanOrEqual(0.999);
 }
 
 /** A fade goes one way, and takes many frames over it. */
@@ -54,8 +54,7 @@ describe.runIf(hasChromium())('in Chromium', () => {
 
     test.each(Object.keys(CASES))('%s: agrees with rays, and dispose gives the picture back', async (name) => {
       const result = await tab.call<CaseResult>('runCase', api, name);
-      // Smooth hills under a low sun have faces within a fraction of a degree of edge-on, which the depth offset lights.
-      expectExact(result, name.includes('hills') ? 0.998 : 0.999);
+      expectExact(result);
       expect(result.changedAfterDispose).toBe(0);
     });
 
@@ -114,6 +113,8 @@ describe.runIf(hasChromium())('in Chromium', () => {
       expect(changed.null).toBe(0);
     });
 
+    test('a lost context', async () => expectExact(await observe('lostContext')));
+
     if (api === 'webgpu') return;
 
     test('a light fades out before another takes its place', async () => {
@@ -131,7 +132,6 @@ describe.runIf(hasChromium())('in Chromium', () => {
 
     test('meshes, materials and lights come and go', async () => expectExact(await observe('latecomers')));
     test('unsound meshes cost only their own shadows', async () => expectExact(await observe('unsoundMeshes')));
-    test('a lost context', async () => expectExact(await observe('lostContext')));
 
     test("a culler's answers are heeded", async () => {
       const result = await observe('culling');

@@ -12,6 +12,10 @@ import { translate } from './dialect';
 // `weigh` gives a polygon's signed share of a volume, or 0 beyond the light's range. An edge is drawn as often as its
 // polygons' shares add up to, as the triangles (b, a, a∞) and (b, a∞, b∞): bit n of 41 picks the end for corner n, and
 // bit n of 52 sends it to infinity. What is not drawn collapses to a point outside the view.
+//
+// A face that is only just turned from the light lies nearer to the wall of its shadow than depth can tell. Where the
+// eye sees its dark side, `lean` pulls that wall toward the eye, in depth only, so the volume stays closed. The pull
+// stays within the margin that the eye's ball keeps around the near plane. A face that is exactly edge-on stays lit.
 const VERTEX = `
 uniform sampler2D shapes;
 uniform sampler2D frame;
@@ -23,14 +27,19 @@ vec4 readShape(float at) {
 vec4 readFrame(float at) {
   return texelFetch(frame, ivec2(int(at) & 1023, int(at) >> 10u), 0);
 }
-float weigh(float polygon, vec4 light, vec4 pair) {
-  vec4 sphere = readShape(polygon + 1.);
-  float side = sign(dot(readShape(polygon), light));
+float weigh(vec4 plane, vec4 sphere, vec4 light, vec4 pair) {
+  float side = sign(dot(plane, light));
   return step(distance(sphere.xyz, light.xyz), sphere.w + pair.x) * (max(side, 0.) * pair.y + min(side, 0.) * pair.z);
+}
+float lean(vec4 plane, vec3 toLight, vec3 toEye) {
+  float tilt = dot(plane.xyz, toLight);
+  float facing = -sign(tilt) * dot(plane.xyz, toEye);
+  if (abs(tilt) > 1e-4 && abs(tilt) < .01 && facing > 0.) { return 1. / max(facing, .1); }
+  return 0.;
 }
 void main() {
   int id = int(vertexInputs.vertexIndex);
-int size = int(uniforms.batch.y);
+  int size = int(uniforms.batch.y);
   int index = id / size;
   int within = id - index * size;
   vec4 item = readFrame(uniforms.batch.x + float(index));
@@ -55,12 +64,15 @@ int size = int(uniforms.batch.y);
   if (float(element) < item.y) {
     vec4 record = readShape(item.x + float(element));
 #ifdef VOLUME
-    float count = weigh(head.x + abs(record.w), light, pair);
+    vec4 plane = readShape(head.x + abs(record.w));
+    vec4 other = vec4(0.);
+    float count = weigh(plane, readShape(head.x + abs(record.w) + 1.), light, pair);
     int pick = (41 >> uint(corner)) & 1;
     int far = (52 >> uint(corner)) & 1;
     bool drawn = false;
     if (item.w < 2.) {
-      count = weigh(head.x + record.z, light, pair) - sign(record.w) * count;
+      other = readShape(head.x + record.z);
+      count = weigh(other, readShape(head.x + record.z + 1.), light, pair) - sign(record.w) * count;
       drawn = abs(count) > item.w;
       if (count * head.y < 0.) { pick = 1 - pick; }
     } else {
@@ -79,12 +91,23 @@ int size = int(uniforms.batch.y);
 #endif
     if (drawn) {
       vec4 point = readShape(head.x + dot(record.xyz, vec3(float(pick == 0), float(pick == 1), float(pick == 2))));
+      vec4 rowX = readFrame(placement + 1.);
+      vec4 rowY = readFrame(placement + 2.);
+      vec4 rowW = readFrame(placement + 3.);
+      float pull = 0.;
 #ifdef VOLUME
-      if (far == 1) { point = vec4(point.xyz * light.w - light.xyz, 0.); }
+      vec3 toLight = light.xyz - point.xyz * light.w;
+      if (far == 1) { point = vec4(-toLight, 0.); }
+      else if (item.w < 2.) {
+        vec3 ray = dot(rowX, point) * cross(rowY.xyz, rowW.xyz) + dot(rowY, point) * cross(rowW.xyz, rowX.xyz);
+        vec3 toEye = -head.y * normalize(ray + dot(rowW, point) * cross(rowX.xyz, rowY.xyz));
+        toLight = normalize(toLight);
+        pull = min(head.w * max(lean(plane, toLight, toEye), lean(other, toLight, toEye)), .005);
+      }
 #endif
-      float w = dot(readFrame(placement + 3.), point);
-      float z = uniforms.batch.z * w + uniforms.batch.w * point.w;
-      clip = vec4(dot(readFrame(placement + 1.), point), dot(readFrame(placement + 2.), point), z, w);
+      float w = dot(rowW, point);
+      float z = uniforms.batch.z * w + uniforms.batch.w * (point.w + pull);
+      clip = vec4(dot(rowX, point), dot(rowY, point), z, w);
     }
   }
   vertexOutputs.figure = head.z;

@@ -42,7 +42,7 @@ export class LightTable {
     table[14] = scales[2] * 20;
     table[18] = width - 1;
     table[19] = height - 1;
-    table[20] = (settings.softness * Math.sqrt(rows[4] ** 2 + rows[5] ** 2 + rows[6] ** 2) * height) / 4;
+    table[20] = (settings.softness * scales[3]) / 2;
     table[21] = (settings.softness * scales[1]) / 2;
   }
 

@@ -3,14 +3,17 @@ import { DataTexture } from '../gpu/data-texture';
 import type { Placement } from '../scene/placement';
 import type { Projection } from './projection';
 
+/** How far the wall beside a face that the light grazes stands off it: the receivers' offset, and as much for snapping. */
+const LEAN_PIXELS = 1 / 16;
+
 /**
  * What one frame tells the vertex shader, in four-float texels.
  *
- * | record    | texels                                                                                         |
- * | --------- | ---------------------------------------------------------------------------------------------- |
- * | placement | (its shape's first texel, -1 if mirrored else 1, its figure), then the rows for clip x, y and w |
- * | pair      | a light in a caster's space, then (its range there, front weight, back weight, placement)      |
- * | item      | (first face or edge, how many, a pair or placement, what to draw of them)                      |
+ * | record    | texels                                                                                                   |
+ * | --------- | -------------------------------------------------------------------------------------------------------- |
+ * | placement | (its shape's first texel, -1 if mirrored else 1, its figure, the lean), then the rows for clip x, y and w |
+ * | pair      | a light in a caster's space, then (its range there, front weight, back weight, placement)                |
+ * | item      | (first face or edge, how many, a pair or placement, what to draw of them)                                |
  *
  * The items of one draw call lie side by side.
  */
@@ -28,7 +31,7 @@ export class DrawList extends DataTexture {
     const at = (placement.texel = this.append(4)) * 4;
     const { data: d } = this;
     const { world } = placement;
-    const { rows } = this.projection;
+    const { rows, scales } = this.projection;
     // Multiplying in doubles keeps a scene far from the origin as exact as one near it.
     for (let i = 0; i < 12; i++) {
       const row = i & 12;
@@ -46,6 +49,7 @@ export class DrawList extends DataTexture {
     d[at] = placement.shape.base;
     d[at + 1] = determinant < 0 ? -1 : 1;
     d[at + 2] = placement.figure;
+    d[at + 3] = (LEAN_PIXELS * scales[1]) / scales[3];
     return placement.texel;
   }
 

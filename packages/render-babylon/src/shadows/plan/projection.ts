@@ -21,8 +21,8 @@ export class Projection {
   readonly clipZ = new Float64Array(4);
   /** The eye, and the radius of a ball around it that holds the near plane. */
   readonly eye = new Float64Array(4);
-  /** w at the near plane; how much w grows with a unit of distance; and the pull on receivers. */
-  readonly scales = new Float64Array(3);
+  /** w at the near plane; how much w grows with a unit of distance; the pull on receivers; pixels to a unit at w = 1. */
+  readonly scales = new Float64Array(4);
   width = 1;
   height = 1;
   private readonly lens = new Float64Array(16);
@@ -69,6 +69,7 @@ export class Projection {
         view[from + 2] * lens[8 + to] +
         view[from + 3] * lens[12 + to];
     }
+    scales[3] = (Math.sqrt(rows[4] ** 2 + rows[5] ** 2 + rows[6] ** 2) * this.height) / 2;
     const reversed = engine.useReverseDepthBuffer;
     depth[0] = reversed ? FAR_MARGIN : 1 - FAR_MARGIN;
     depth[1] = (reversed ? 1 : -1) * (1 - FAR_MARGIN) * scales[0];

@@ -57,24 +57,18 @@ export interface FrameTimes {
   /** Median milliseconds a frame. `maps` is null where Babylon cannot compile a shader for so many shadowed lights. */
   volumes: number;
   maps: number | null;
-  drawCalls: number;
 }
 
 /** Times whole frames, GPU included, with each method in turn in every round. */
-export function frameTimes(
-  options: MazeOptions & Canvas & { frames: number; rounds: number; peer?: boolean },
-): Promise<FrameTimes> {
+export function frameTimes(options: MazeOptions & Canvas & { frames: number; rounds: number }): Promise<FrameTimes> {
   return withEngine(options, async (engine) => {
     // Babylon spends a uniform buffer on each light, and there are about 12. Without them WebGL can take more lights.
     if (!engine.isWebGPU && options.lights > 9) (engine as Engine).disableUniformBuffers = true;
     const ours = createMazeScene(engine, options);
-    const { stats } = enableShadows(ours.scene);
-    const contenders = [ours];
-    if (options.peer !== false) {
-      const peer = createMazeScene(engine, options);
-      addShadowMaps(peer.scene, peer.lights);
-      if (await compilesInFull(peer)) contenders.push(peer);
-    }
+    enableShadows(ours.scene);
+    const peer = createMazeScene(engine, options);
+    addShadowMaps(peer.scene, peer.lights);
+    const contenders = (await compilesInFull(peer)) ? [ours, peer] : [ours];
     await settle(ours.scene);
     const times = contenders.map((): number[] => []);
     for (let round = 0; round <= options.rounds; round++) {
@@ -83,7 +77,7 @@ export function frameTimes(
         if (round > 0) times[index].push(time);
       }
     }
-    return { volumes: median(times[0]), maps: times[1] ? median(times[1]) : null, drawCalls: stats.drawCalls };
+    return { volumes: median(times[0]), maps: times[1] ? median(times[1]) : null };
   });
 }
 
@@ -156,7 +150,6 @@ export async function cpuTime({
     if (frame % 10 === 0) clock[0] = 0;
     pose(frame);
     drawFrame(scene);
-
     if (frame >= 0 && frame % 10 === 9) batches.push(clock[0] / 10);
     if (!dry || frame % 10 === 0) await finish(engine);
   }
@@ -170,18 +163,5 @@ export function caseScores(canvas: Canvas, pattern = ''): Promise<Record<string,
     const results: Record<string, CaseResult> = {};
     for (const name of Object.keys(CASES)) if (name.match(pattern)) results[name] = await checkCase(engine, name);
     return results;
-  });
-}
-
-/** The timed scene as a PNG data URL. */
-export function picture(
-  options: MazeOptions & Canvas & { debug?: 'volumes' | 'silhouettes' | 'overdraw'; softness?: number },
-): Promise<string> {
-  return withEngine(options, async (engine) => {
-    const { scene } = createMazeScene(engine, options);
-    enableShadows(scene, { softness: options.softness }).debug = options.debug ?? null;
-    await photograph(scene);
-    await photograph(scene);
-    return (engine.getRenderingCanvas() as HTMLCanvasElement).toDataURL();
   });
 }

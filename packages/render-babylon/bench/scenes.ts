@@ -31,7 +31,7 @@ export interface MazeScene {
   pose(frame: number): void;
 }
 
-export const LIGHT_RANGE = 10;
+const LIGHT_RANGE = 10;
 
 const maze = mazeMesh({ seed: 1 });
 const tree = new MeshBVH(
@@ -120,11 +120,11 @@ export function createMazeScene(
 }
 
 /** Babylon's cube maps at their cheapest, with no filter. They end at the light's range and skip what is beyond it. */
-export function addShadowMaps(scene: Scene, lights: PointLight[], size = 1024): void {
+export function addShadowMaps(scene: Scene, lights: PointLight[]): void {
   for (const light of lights) {
     light.shadowMinZ = 0.1;
     light.shadowMaxZ = light.range;
-    const generator = new ShadowGenerator(size, light);
+    const generator = new ShadowGenerator(1024, light);
     generator.bias = 0.002;
     for (const mesh of scene.meshes) {
       mesh.computeWorldMatrix(true);

@@ -1,8 +1,11 @@
 import type { ThinEngine } from '@babylonjs/core/Engines/thinEngine.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { EngineError } from '@engine/math';
+import { checkChoice, checkCount, refuse } from '../check-option';
 import { MAX_LIGHTS } from './lighting/light-loop';
 import { SPOT } from './lighting/light-state';
+import type { ShadowCulling } from './plan/layer-plan';
 import { ShadowRenderer, type ShadowSettings } from './shadow-renderer';
 import type { ShadowOptions, Shadows } from './shadows';
 
@@ -17,10 +20,11 @@ const shadowed = new WeakSet<Scene>();
 export function enableShadows(scene: Scene, options: ShadowOptions = {}): Shadows {
   const { casts, receives, maxLights = MAX_LIGHTS, maxShadowedLights = 16, fadeSeconds = 0.25, softness = 0 } = options;
   checkScene(scene);
-  checkCount('maxLights', maxLights, 1);
-  checkCount('maxShadowedLights', maxShadowedLights, 0);
+  checkCount('maxLights', maxLights, 1, MAX_LIGHTS);
+  checkCount('maxShadowedLights', maxShadowedLights, 0, MAX_LIGHTS);
   checkAmount('fadeSeconds', fadeSeconds);
   checkAmount('softness', softness);
+  checkCulling(options.culling);
   for (const [name, rule] of Object.entries({ casts, receives })) {
     if (rule !== undefined && typeof rule !== 'function') refuse(name, rule, 'a function from a mesh to true or false');
   }
@@ -49,24 +53,24 @@ export function enableShadows(scene: Scene, options: ShadowOptions = {}): Shadow
       return settings.debug;
     },
     set debug(view) {
-      if (view !== null && !['volumes', 'silhouettes', 'overdraw'].includes(view)) {
-        refuse('debug', view, "'volumes', 'silhouettes', 'overdraw' or null");
-      }
+      checkChoice('debug', view, ['volumes', 'silhouettes', 'overdraw', null]);
       settings.debug = view;
     },
-
     get culling() {
       return settings.culling;
     },
     set culling(culling) {
+      checkCulling(culling);
       settings.culling = culling;
     },
     setCasting(mesh, casting) {
       checkAlive();
+      checkIsMesh(mesh);
       renderer.records.get(mesh).casting = casting;
     },
     setStandIn(mesh, standIn, figure = mesh) {
       checkAlive();
+      checkIsMesh(mesh);
       if (standIn && (standIn === mesh || standIn.isAnInstance || !standIn.geometry)) {
         refuse('The stand-in', standIn.name, 'another mesh, which has vertices and is not an instance');
       }
@@ -75,7 +79,7 @@ export function enableShadows(scene: Scene, options: ShadowOptions = {}): Shadow
     },
     setMethod(light, method) {
       checkAlive();
-      if (light.getTypeID() > SPOT) refuse('The light', light.name, 'a point, spot or directional light');
+      if (!(light?.getTypeID?.() <= SPOT)) refuse('The light', light?.name, 'a point, spot or directional light');
       if (method !== 'volumes' && typeof method !== 'function') {
         refuse('The method', method, "'volumes', shadowMaps() or a function of your own");
       }
@@ -118,16 +122,16 @@ function checkScene(scene: Scene): void {
   }
 }
 
-function checkCount(name: string, value: number, least: number): void {
-  if (!Number.isInteger(value) || value < least || value > MAX_LIGHTS) {
-    refuse(name, value, `a whole number from ${least} to ${MAX_LIGHTS}`);
-  }
+function checkIsMesh(mesh: AbstractMesh): void {
+  if (!mesh?.getLOD) refuse('The mesh', mesh?.name, 'a Mesh or an instance; for a model, each of its child meshes');
 }
 
 function checkAmount(name: string, value: number): void {
   if (!Number.isFinite(value) || value < 0) refuse(name, value, 'a finite number, 0 or more');
 }
 
-function refuse(name: string, value: unknown, wanted: string): never {
-  throw new EngineError('BAD_OPTION', `${name} is ${String(value)}. Give ${wanted}.`);
+function checkCulling(culling: ShadowCulling | undefined): void {
+  if (culling && !(typeof culling.isLightVisible === 'function' && typeof culling.isShadowVisible === 'function')) {
+    refuse('culling', culling, 'an object with isLightVisible and isShadowVisible');
+  }
 }

@@ -19,7 +19,6 @@ import { View } from './view';
 /** What can change from frame to frame. */
 export interface ShadowSettings {
   softness: number;
-
   debug: ShadowDebugView | null;
   culling: ShadowCulling | undefined;
 }
@@ -83,7 +82,7 @@ export class ShadowRenderer {
     this.scene.removeIsReadyCheck(this);
     this.methods.dispose();
     this.adoption.dispose();
-    for (const mesh of this.scene.meshes) this.records.setStandIn(mesh, undefined, mesh);
+    this.records.clear(this.scene.meshes);
     this.release();
     this.painter.programs.dispose();
   }

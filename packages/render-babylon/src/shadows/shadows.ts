@@ -44,7 +44,6 @@ export interface ShadowStats {
 export interface Shadows {
   /** The width of a shadow's edge, in the scene's units. A change to or from 0 recompiles the materials. */
   softness: number;
-
   /** A debug view to draw over the picture, or null. */
   debug: ShadowDebugView | null;
   /** An occlusion culler, to skip the lights and shadows that it knows to be hidden. */

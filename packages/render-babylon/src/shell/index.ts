@@ -3,7 +3,8 @@ export {
   type ThirdPersonCamera,
   type ThirdPersonSettings,
 } from './camera/third-person-camera';
-export { burst, createBursts, type BurstOptions, type BurstPoolOptions, type Bursts } from './effects/bursts';
+export type { BurstOptions } from './effects/burst-emitter';
+export { burst, createBursts, type BurstPoolOptions, type Bursts } from './effects/bursts';
 export type { ColorLike } from './effects/color';
 export { createSkyBox, type SkyBox, type SkyBoxOptions, type SkySettings } from './effects/sky-box';
 export { createSprite, type Sprite, type SpriteOptions } from './effects/sprite';

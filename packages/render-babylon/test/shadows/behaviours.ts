@@ -10,12 +10,11 @@ import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTa
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Viewport } from '@babylonjs/core/Maths/math.viewport.js';
-import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { ParticleSystem } from '@babylonjs/core/Particles/particleSystem.js';
 import { enableShadows, shadowMaps } from '@engine/render-babylon';
-import { Yard } from './cases';
+import { CASES, Yard } from './cases';
 import { countDifferences, createJudge } from './check';
-import { capture, createMatte, photograph } from './stage';
+import { capture, createMatte, drawFrame, photograph } from './stage';
 
 /** A plugin like a game's own: it has no defines, and changes the diffuse colour. */
 class TintPlugin extends MaterialPluginBase {
@@ -82,6 +81,39 @@ const BEHAVIOURS = {
     return (await createJudge(yard.scene, yard.lights)).judge(drawn);
   },
 
+  /** The shadows are disposed while one mesh is out of the scene, and after another with a stand-in has gone. */
+  async absentees(yard: Yard) {
+    const [box] = yard.furnish();
+    const standIn = yard.box([0, 1, -3]);
+    box.material = createMatte(yard.scene);
+    const before = await photograph(yard.scene);
+    const gone = yard.box([0, 3, 0]);
+    const shadows = enableShadows(yard.scene);
+    shadows.setStandIn(gone, standIn);
+    await photograph(yard.scene);
+    gone.dispose();
+    yard.scene.removeMesh(box);
+    yard.scene.removeMaterial(box.material);
+    shadows.dispose();
+    yard.scene.addMaterial(box.material);
+    yard.scene.addMesh(box);
+    return { standInShows: standIn.isVisible, wrong: countDifferences(before, await photograph(yard.scene)) };
+  },
+
+  /** The texels on the GPU after each frame, while a mesh draws a little less of its index buffer every time. */
+  async shrinkingMesh(yard: Yard) {
+    const [, , knot] = yard.furnish();
+    const textures = yard.scene.getEngine().getLoadedTexturesCache();
+    const others = new Set(textures);
+    enableShadows(yard.scene, { maxLights: 1 });
+    await photograph(yard.scene);
+    return Array.from({ length: 60 }, () => {
+      knot.subMeshes[0].indexCount -= 3;
+      drawFrame(yard.scene);
+      return textures.reduce((sum, texture) => sum + (others.has(texture) ? 0 : texture.width * texture.height), 0);
+    });
+  },
+
   async ownPlugin(yard: Yard) {
     yard.floor.material = createMatte(yard.scene);
     new TintPlugin(yard.floor.material);
@@ -114,8 +146,12 @@ const BEHAVIOURS = {
 
   async lostContext(yard: Yard) {
     const engine = yard.scene.getEngine() as Engine;
-    const { judge } = await furnished(yard);
-    enableShadows(yard.scene);
+    // This case has every kind of resource: two masks with one depth buffer, and a shape that is posed anew.
+    CASES['stand-ins'](yard);
+    yard.change?.(true);
+    const { judge } = await createJudge(yard.scene, yard.lights, yard.oracle);
+    yard.prepare?.(enableShadows(yard.scene));
+    yard.change?.(false);
     await photograph(yard.scene);
     const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
     const control = engine.isWebGPU ? null : engine._gl.getExtension('WEBGL_lose_context');
@@ -123,6 +159,7 @@ const BEHAVIOURS = {
     if (control) control.loseContext();
     else (engine as AbstractEngine as WebGPUEngine)._device.destroy();
     await restored;
+    yard.change?.(true);
     return judge(await photograph(yard.scene));
   },
 
@@ -161,22 +198,7 @@ const BEHAVIOURS = {
 
   /** The sun shines through a sheet whose right half is cut out. */
   async methods(yard: Yard) {
-    const sheet = yard.add(CreateGround('sheet', { width: 8, height: 4 }, yard.scene), [0, 3, 0]);
-    const texture = RawTexture.CreateRGBATexture(
-      new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]),
-      2,
-      1,
-      yard.scene,
-      false,
-      false,
-      1,
-    );
-    sheet.material = Object.assign(createMatte(yard.scene), {
-      diffuseTexture: Object.assign(texture, { hasAlpha: true }),
-    });
-    const half = Object.assign(yard.add(CreateGround('half', { width: 4, height: 4 }, yard.scene), [-2, 3, 0]), {
-      isVisible: false,
-    });
+    const half = yard.cutOut(8, 4, 3);
     const box = yard.box([3, 0.75, -3]);
     const sun = yard.lights[2];
     sun.position = sun.direction.scale(-20);
@@ -264,6 +286,9 @@ const BEHAVIOURS = {
       () => shadows.setStandIn(box, box),
       () => shadows.setMethod(yard.lights[0], 'maps' as never),
       () => shadows.setMethod(yard.scene.lights[3] as never, 'volumes'),
+      () => shadows.setCasting(undefined as never, true),
+      () => shadows.setMethod(undefined as never, 'volumes'),
+      () => (shadows.culling = {} as never),
       () => [shadows.dispose(), shadows.dispose(), shadows.setCasting(box, true)],
       () => enableShadows(yard.scene, { maxLights: 33 }),
       () => enableShadows(yard.scene, { casts: [box] as never }),

@@ -11,6 +11,7 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
@@ -80,6 +81,19 @@ export class Yard {
     const knot = CreateTorusKnot('knot', { radius: 1, tube: 0.3, radialSegments: 48, tubularSegments: 8 }, this.scene);
     const ball = CreateSphere('ball', { diameter: 1.6, segments: 8 }, this.scene);
     return [this.box([-2.5, 0.75, 0.5]), this.add(ball, [2.8, 1.2, -1]), this.add(knot, [0, 2, 0])];
+  }
+
+  /** Adds a level sheet whose right half is cut out, and gives a hidden mesh of the half that is left. */
+  cutOut(width: number, height: number, y: number): Mesh {
+    const { scene } = this;
+    const texels = Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 0);
+    const texture = RawTexture.CreateRGBATexture(texels, 2, 1, scene, false, false, 1);
+    texture.hasAlpha = true;
+    const material = Object.assign(createMatte(scene), { diffuseTexture: texture });
+    this.add(CreateGround('sheet', { width, height }, scene), [0, y, 0]).material = material;
+    const half = this.add(CreateGround('half', { width: width / 2, height }, scene), [-width / 4, y, 0]);
+    half.isVisible = false;
+    return half;
   }
 
   usePbr(): PBRMaterial {
@@ -276,6 +290,14 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     yard.oracle.casters = [box, cube, post, roof, yard.scene.getMeshByName('knot') as Mesh];
     yard.oracle.shades = (caster, receiver) => caster.parent !== receiver;
   },
+  'a stand-in that is disposed': (yard) => {
+    const [, ball] = yard.furnish();
+    yard.prepare = (shadows) => {
+      const cube = yard.box([0, 0, 0]);
+      shadows.setStandIn(ball, cube);
+      cube.dispose();
+    };
+  },
   'a lamp and a sky box': (yard) => {
     yard.furnish();
     const glow = Object.assign(createMatte(yard.scene), { disableLighting: true, backFaceCulling: false });
@@ -307,22 +329,15 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
   },
   'on a cut-out': (yard) => {
     yard.oracle.casters = yard.furnish();
-    const sheet = yard.add(CreateGround('sheet', { width: 12, height: 8 }, yard.scene), [0, 0.4, 0]);
-    const texture = RawTexture.CreateRGBATexture(
-      new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]),
-      2,
-      1,
-      yard.scene,
-      false,
-      false,
-      1,
-    );
-    sheet.material = Object.assign(createMatte(yard.scene), {
-      diffuseTexture: Object.assign(texture, { hasAlpha: true }),
-    });
-    const solidHalf = yard.add(CreateGround('half', { width: 6, height: 8 }, yard.scene), [-3, 0.4, 0]);
-    solidHalf.isVisible = false;
+    const solidHalf = yard.cutOut(12, 8, 0.4);
     yard.oracle.seen = [yard.floor, solidHalf, ...yard.oracle.casters];
+  },
+  'through a clipped receiver': (yard) => {
+    yard.oracle.casters = yard.furnish();
+    yard.oracle.seen = [yard.floor, ...yard.oracle.casters];
+    const lid = yard.add(CreateGround('lid', { width: 20, height: 20 }, yard.scene), [0, 4, 0]);
+    lid.material = Object.assign(createMatte(yard.scene), { clipPlane3: new Plane(0, 1, 0, 0) });
+    yard.options.casts = (mesh) => mesh !== lid;
   },
   'post-processes': (yard) => {
     yard.furnish();

@@ -39,12 +39,7 @@ export interface CaseResult extends Score {
   changedAfterDispose: number;
 }
 
-/** `look` is given the shadowed picture. */
-export async function checkCase(
-  engine: AbstractEngine,
-  name: string,
-  look?: (drawn: Uint8ClampedArray) => void,
-): Promise<CaseResult> {
+export async function checkCase(engine: AbstractEngine, name: string): Promise<CaseResult> {
   const yard = new Yard(engine, name === 'right-handed', name === 'floating origin');
   try {
     CASES[name](yard);
@@ -57,7 +52,6 @@ export async function checkCase(
     let drawn = await photograph(yard.scene);
     yard.change?.(true);
     if (yard.change) drawn = await photograph(yard.scene);
-    look?.(drawn);
     shadows.dispose();
     return { ...judge(drawn), changedAfterDispose: countDifferences(on, await photograph(yard.scene)) };
   } finally {

@@ -133,6 +133,16 @@ describe.runIf(hasChromium())('in Chromium', () => {
     test('meshes, materials and lights come and go', async () => expectExact(await observe('latecomers')));
     test('unsound meshes cost only their own shadows', async () => expectExact(await observe('unsoundMeshes')));
 
+    test('dispose also gives back meshes that are out of the scene, and every stand-in', async () => {
+      expect(await observe('absentees')).toEqual({ standInShows: true, wrong: 0 });
+    });
+
+    test('a mesh whose drawn range keeps changing does not fill the GPU', async () => {
+      const texels = await observe('shrinkingMesh');
+      expect(texels[0]).toBeGreaterThan(0);
+      expect(texels[59]).toBeLessThanOrEqual(texels[29]);
+    });
+
     test("a culler's answers are heeded", async () => {
       const result = await observe('culling');
       expectExact(result);
@@ -140,19 +150,8 @@ describe.runIf(hasChromium())('in Chromium', () => {
     });
 
     test('bad calls are refused', async () => {
-      const bad = 'BAD_OPTION';
-      expect(await observe('refusals')).toEqual([
-        'ALREADY_ENABLED',
-        bad,
-        bad,
-        bad,
-        bad,
-        bad,
-        'DISPOSED',
-        bad,
-        bad,
-        'accepted',
-      ]);
+      const bad = (count: number): string[] => Array(count).fill('BAD_OPTION');
+      expect(await observe('refusals')).toEqual(['ALREADY_ENABLED', ...bad(8), 'DISPOSED', ...bad(2), 'accepted']);
       expect(await tab.call('tryWebGl1')).toMatch(/^UNSUPPORTED_ENGINE: .*WebGL1/);
     });
   });

@@ -201,6 +201,35 @@ describe.runIf(hasChromium())('effects', () => {
     expect(seen).toEqual({ updates: 1, box: [0, 255, 0], changed: 0 });
   });
 
+  test("where WebGPU cannot start, 'auto' takes WebGL and 'webgpu' says so", async () => {
+    const seen = await shell.page.evaluate(async () => {
+      const { requestDevice } = GPUAdapter.prototype;
+      GPUAdapter.prototype.requestDevice = () => Promise.reject(new Error('No device.'));
+      const codes = [];
+      for (const renderer of ['webgpu', 'auto'] as const) codes.push(await api.failure(() => api.start({ renderer })));
+      GPUAdapter.prototype.requestDevice = requestDevice;
+      api.box([0, 1, 0]);
+      return { codes, box: (await api.shootWhenReady()).at(0, 0) };
+    });
+    expect(seen).toEqual({ codes: ['NO_WEBGPU', 'no error'], box: [0, 255, 0] });
+    // Babylon logs the failure itself.
+    expect(shell.errors.splice(0).filter((line) => !/WebGPU/.test(line))).toEqual([]);
+  });
+
+  test('finishes can be taken off in any order', async () => {
+    const restored = await shell.page.evaluate(async () => {
+      await api.start();
+      return [false, true].map((reversed) => {
+        const mesh = api.box([1, 0, 0]);
+        const own = mesh.material;
+        const finishes = [api.shell.makeTransparent(mesh), api.shell.makeMirror(mesh), api.shell.makeTransparent(mesh)];
+        for (const finish of reversed ? finishes.reverse() : finishes) finish.dispose();
+        return mesh.material === own;
+      });
+    });
+    expect(restored).toEqual([true, true]);
+  });
+
   test('bad options are refused and leave nothing in the scene', async () => {
     const seen = await shell.page.evaluate(async () => {
       await api.start();
@@ -210,13 +239,21 @@ describe.runIf(hasChromium())('effects', () => {
       const codes = await Promise.all([
         failure(() => shell.createBursts(scene, { capacity: NaN })),
         failure(() => shell.createSprite(scene, null, { color: 'reddish' })),
+        failure(() => shell.createBursts(scene, { color: 'reddish' })),
+        failure(() => shell.createBursts(scene, { speed: NaN })),
+        failure(() => shell.createSprite(scene, null, { color: 0xff00aa as never })),
+        failure(() => shell.createSprite(scene, null, { size: NaN })),
+        failure(() => shell.createSprite(scene, new Image() as never)),
+        failure(() => shell.createSkyBox(scene, { wind: NaN })),
+        failure(() => shell.createThirdPersonCamera(scene, { x: 0, y: 0, z: 0 }, { height: NaN })),
+        failure(() => shell.createThirdPersonCamera(scene, undefined as never)),
         failure(() => shell.createText(scene, 'a', { font: 'Arial' })),
         failure(() => shell.createText(scene, 'a'.repeat(2001))),
         failure(() => shell.meshFromTriangles(scene, { ...triangle, attributes: { uvs: [0, 0] } })),
         failure(() => shell.meshFromTriangles(scene, { ...triangle, indices: [0, 1, 3] })),
       ]);
-      return { codes, left: scene.meshes.length + scene.materials.length };
+      return { codes, left: scene.meshes.length + scene.materials.length + scene.cameras.length - 1 };
     });
-    expect(seen).toEqual({ codes: [...Array(4).fill('BAD_OPTION'), 'BAD_MESH', 'BAD_MESH'], left: 0 });
+    expect(seen).toEqual({ codes: [...Array(12).fill('BAD_OPTION'), 'BAD_MESH', 'BAD_MESH'], left: 0 });
   });
 });

@@ -59,6 +59,24 @@ describe.runIf(hasChromium())('game', () => {
     expect(Math.cos(seen.yaw)).toBeLessThan(-0.9);
   });
 
+  test('an update that throws for a while leaves no backlog of steps', async () => {
+    const steps = await shell.page.evaluate(async () => {
+      let [broken, steps] = [true, 0];
+      await api.start({
+        update() {
+          if (broken) throw new Error('Broken.');
+          steps++;
+        },
+      });
+      api.view.dispose();
+      for (let i = 0; i < 50; i++) await api.failure(() => api.game.advance(0.1));
+      broken = false;
+      api.game.advance(0.1);
+      return steps;
+    });
+    expect(steps).toBe(6);
+  });
+
   test('runs by itself, takes no step while hidden, and does not make up for that time', async () => {
     const seen = await shell.page.evaluate(async () => {
       const frameTimes: number[] = [];
@@ -120,10 +138,14 @@ describe.runIf(hasChromium())('game', () => {
         api.failure(() => api.shell.createGame(null)),
         api.failure(() => api.shell.createGame(flat)),
         api.failure(() => api.shell.createGame(flat, { stepRate: 0 })),
+        api.failure(() => api.shell.createGame(flat, { renderer: 'webgl2' as never })),
+        api.failure(() => api.shell.createGame(flat, { keys: 'canvas' as never })),
+        api.failure(() => api.shell.createGame(flat, { deadZone: 15 })),
+        api.failure(() => api.start().then(() => api.game.draw(NaN))),
         api.failure(() => api.shell.createGame(flat, { actions: { fire: ['w'] } })),
       ]);
     });
-    expect(codes).toEqual(['NO_CANVAS', 'NO_WEBGL', 'BAD_OPTION', 'BAD_BINDING']);
+    expect(codes).toEqual(['NO_CANVAS', 'NO_WEBGL', ...Array(5).fill('BAD_OPTION'), 'BAD_BINDING']);
   });
 
   test.each([
@@ -185,5 +207,21 @@ describe.runIf(hasChromium())('game', () => {
     const chosen = shell.page.evaluate(() => (api.kept.drop.choose(), api.kept.next()));
     await (await chooser).setFiles({ name: 'b.obj', mimeType: 'text/plain', buffer: Buffer.from('C') });
     expect(await chosen).toBe('b.obj: 67');
+  });
+
+  test('a file that is still being read when its drop is disposed is not delivered', async () => {
+    const delivered = await shell.page.evaluate(async () => {
+      const names: string[] = [];
+      const target = document.createElement('div');
+      const drop = api.shell.onFileDrop(target, { onFile: ({ name }) => names.push(name) });
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(['x'], 'late.obj'));
+      dataTransfer.files[0].arrayBuffer = async () => new ArrayBuffer(1);
+      target.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+      drop.dispose();
+      await api.frames(2);
+      return names;
+    });
+    expect(delivered).toEqual([]);
   });
 });

@@ -49,6 +49,16 @@ describe.each([true, false])('right-handed: %s', (rightHanded) => {
     expect(Math.min(...triangles.positions)).toBe(-9);
   });
 
+  test('thin instances are read where they are now', () => {
+    const box = CreateBox('box', {}, scene);
+    const matrices = Float32Array.from(Matrix.Identity().m);
+    box.thinInstanceSetBuffer('matrix', matrices, 16, false);
+    expect(Math.max(...trianglesFromMesh(box).positions)).toBe(0.5);
+    matrices[12] = 7;
+    box.thinInstanceBufferUpdated('matrix');
+    expect(Math.max(...trianglesFromMesh(box).positions)).toBe(7.5);
+  });
+
   test("a level's mesh keeps its name, UVs and normals", async () => {
     const [part] = (await readLevel('o ramp\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 1\nvn 0 1 0\nf 1/1/1 2/1/1 3/1/1'))
       .meshes;

@@ -1,7 +1,7 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { ThinEngine } from '@babylonjs/core/Engines/thinEngine.js';
 import { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
-import { FLOAT, NEAREST, RGBA } from './constants';
+import { FLOAT, NEAREST, RGBA } from '../../babylon-constants';
 
 /** Floats count whole numbers exactly up to here, and texels refer to each other by floats. */
 const MAX_TEXELS = 2 ** 24;

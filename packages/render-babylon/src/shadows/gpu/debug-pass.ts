@@ -1,6 +1,6 @@
 import type { LayerPlan } from '../plan/layer-plan';
 import type { Projection } from '../plan/projection';
-import { BLEND_ADD } from './constants';
+import { BLEND_ADD } from '../../babylon-constants';
 import type { Painter } from './painter';
 
 /**

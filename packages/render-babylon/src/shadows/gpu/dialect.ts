@@ -13,7 +13,6 @@ export function translate(source: string, wgsl: boolean): string {
       .replace(/vertexOutputs\.position/g, 'gl_Position')
       .replace(/fragmentInputs\.position/g, 'gl_FragCoord')
       .replace(/fragmentOutputs\.color/g, 'gl_FragColor')
-
       .replace(/\b(uniforms|vertexOutputs|fragmentInputs)\./g, '')
       .replace(/uniform (sampler2D|depth2D)/g, 'uniform highp sampler2D')
       .replace(/depthFetch\((.*?), 0\)/g, 'texelFetch($1, 0).r');

@@ -4,7 +4,7 @@ import type { IStencilState } from '@babylonjs/core/States/IStencilState.js';
 import type { LayerPlan, LightPass } from '../plan/layer-plan';
 import type { Projection } from '../plan/projection';
 import { BATCHES_PER_LIGHT, SPARING, Z_FAIL } from '../plan/volumes';
-import * as gl from './constants';
+import * as gl from '../../babylon-constants';
 import { Mask } from './mask';
 import type { Painter } from './painter';
 

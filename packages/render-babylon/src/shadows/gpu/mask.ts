@@ -1,7 +1,7 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { RenderTargetWrapper } from '@babylonjs/core/Engines/renderTargetWrapper.js';
 import { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
-import { DEPTH24_STENCIL8, NEAREST } from './constants';
+import { DEPTH24_STENCIL8, NEAREST } from '../../babylon-constants';
 
 /** An 8-bit colour target with a depth and stencil buffer, both of which shaders can read. */
 export class Mask {

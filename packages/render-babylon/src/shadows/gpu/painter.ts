@@ -5,7 +5,7 @@ import type { DrawWrapper } from '@babylonjs/core/Materials/drawWrapper.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import type { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import type { Batch } from '../plan/draw-list';
-import { BLEND_OFF, LINE_LIST, TRIANGLE_LIST } from './constants';
+import { BLEND_OFF, LINE_LIST, TRIANGLE_LIST } from '../../babylon-constants';
 import { Programs, type ProgramName } from './programs';
 
 const NO_BUFFERS = {};

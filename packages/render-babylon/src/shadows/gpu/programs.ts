@@ -1,6 +1,6 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { DrawWrapper } from '@babylonjs/core/Materials/drawWrapper.js';
-import { GLSL, WGSL } from './constants';
+import { GLSL, WGSL } from '../../babylon-constants';
 import { translate } from './dialect';
 
 // No program has vertex attributes. A vertex's number picks an item from the frame's list (see plan/draw-list.ts), and

@@ -67,11 +67,14 @@ export class Adoption {
 
   dispose(): void {
     for (const mesh of this.scene.meshes) {
-      const record = this.records.get(mesh);
-      if (!record.adopted) continue;
-      record.adopted = false;
+      if (!this.records.get(mesh).adopted) continue;
       mesh._resyncLightSources();
       dropShaders(mesh);
+    }
+    // A plugin outlives the shadows, and would keep all their shapes in memory.
+    for (const material of this.scene.materials) {
+      const plugin = findPlugin(material);
+      if (plugin?.supplier === this.supplier) plugin.supplier = undefined;
     }
   }
 

@@ -1,5 +1,5 @@
 import { ShaderStore } from '@babylonjs/core/Engines/shaderStore.js';
-import { GLSL, WGSL } from '../gpu/constants';
+import { GLSL, WGSL } from '../../babylon-constants';
 import { translate } from '../gpu/dialect';
 
 /** One for each bit of a texel of the mask. */

@@ -3,7 +3,7 @@ import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import type { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { WGSL } from '../gpu/constants';
+import { WGSL } from '../../babylon-constants';
 import type { Projection } from '../plan/projection';
 import type { LightSet } from './light-set';
 

@@ -7,7 +7,7 @@ import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { GLSL, WGSL } from '../gpu/constants';
+import { GLSL, WGSL } from '../../babylon-constants';
 import { isUnlit, type LitMaterial } from '../scene/materials';
 import { lightLoopCode } from './light-loop';
 

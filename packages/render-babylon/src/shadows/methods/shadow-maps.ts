@@ -1,5 +1,5 @@
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
-import { EngineError } from '@engine/math';
+import { checkCount } from '../../check-option';
 import type { ShadowMethod } from './shadow-method';
 
 /** Options of {@link shadowMaps}. */
@@ -15,12 +15,7 @@ export interface ShadowMapOptions {
  * @example shadows.setMethod(sun, shadowMaps({ size: 2048 }));
  */
 export function shadowMaps({ size = 1024, configure }: ShadowMapOptions = {}): ShadowMethod {
-  if (!(Number.isInteger(size) && size > 0)) {
-    throw new EngineError(
-      'BAD_OPTION',
-      `The shadow map's size is ${size}. Give a whole number of texels, such as 1024.`,
-    );
-  }
+  checkCount('size', size, 1, 32768);
   return (light, casters) => {
     const generator = new ShadowGenerator(size, light);
     generator.usePercentageCloserFiltering = true;

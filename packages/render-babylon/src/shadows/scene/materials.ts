@@ -1,9 +1,9 @@
+import type { IClipPlanesHolder } from '@babylonjs/core/Misc/interfaces/iClipPlanesHolder.js';
 import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-
-import { CLOCKWISE, TRIANGLE_LIST } from '../gpu/constants';
+import { CLOCKWISE, TRIANGLE_LIST } from '../../babylon-constants';
 
 /** What Standard and PBR materials have in common, named here so that neither class is bundled for its sake. */
 export interface LitMaterial extends Material {
@@ -33,6 +33,14 @@ export function takesLightLoop(material: Material): boolean {
 
 export function isUnlit(material: LitMaterial): boolean {
   return material.disableLighting === true || material.unlit === true;
+}
+
+export function isClipped(material: Material): boolean {
+  return hasClipPlane(material) || hasClipPlane(material.getScene());
+}
+
+function hasClipPlane(of: IClipPlanesHolder): boolean {
+  return Boolean(of.clipPlane ?? of.clipPlane2 ?? of.clipPlane3 ?? of.clipPlane4 ?? of.clipPlane5 ?? of.clipPlane6);
 }
 
 /** Whether it looks like a lamp or a sky. */

@@ -27,7 +27,7 @@ export class MeshRecord {
 
 /** The settings and state of each mesh, kept without holding on to disposed ones. */
 export class MeshRecords {
-  private readonly records = new WeakMap<AbstractMesh, MeshRecord>();
+  private records = new WeakMap<AbstractMesh, MeshRecord>();
   private readonly figures = new WeakMap<Node, number>();
   private figureCount = 0;
 
@@ -52,6 +52,15 @@ export class MeshRecords {
     // Numbers fill the 16 bits that a pixel has for them, then come round again.
     record.figure = this.figures.get(figure) ?? (this.figureCount++ % 0xffff) + 1;
     this.figures.set(figure, record.figure);
+  }
+
+  /** Shows the stand-ins among `meshes` again, and forgets every mesh, those that are out of the scene too. */
+  clear(meshes: AbstractMesh[]): void {
+    for (const mesh of meshes) {
+      const { standsInFor, wasVisible } = this.get(mesh);
+      if (standsInFor > 0) mesh.isVisible = wasVisible;
+    }
+    this.records = new WeakMap();
   }
 
   /** The number of the nearest figure that contains the node, or 0. */

@@ -3,37 +3,16 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { findPlugin } from '../lighting/plugin';
 import { describeRig } from '../shapes/shape-source';
 import type { ShapeStore } from '../shapes/shape-store';
 import { FrameList } from './frame-list';
-import { BLENDED, classify, CUT_OUT, glows, isUnlit, NOT_SOLID, OPAQUE, shownFaces } from './materials';
+import { Layer } from './layer';
+import { BLENDED, classify, CUT_OUT, glows, isClipped, isUnlit, NOT_SOLID, OPAQUE, shownFaces } from './materials';
 import { hasTrueBounds, type MeshRecord, type MeshRecords } from './mesh-records';
 import { Placement } from './placement';
-
-/** The receivers that share one depth buffer and one mask. */
-export class Layer {
-  /** Drawn from their shapes, all at once. */
-  readonly placements = new FrameList<Placement>();
-  /** Drawn by their own materials, since those move vertices or discard pixels. */
-  readonly subMeshes = new FrameList<SubMesh>();
-  /** The centre and half size of everything in the layer. */
-  readonly boxes = new FrameList<Float64Array>();
-  /** Whether any of them belongs to a figure. */
-  showsFigures = false;
-
-  clear(): void {
-    this.placements.length = this.subMeshes.length = this.boxes.length = 0;
-    this.showsFigures = false;
-  }
-
-  addBox(box: Float64Array, figure: number): void {
-    this.boxes.push(box);
-    this.showsFigures ||= figure !== 0;
-  }
-}
+import { continues, endOf, startOf } from './submesh-runs';
 
 /** The user's choice of casters and receivers. */
 export interface MeshRules {
@@ -80,7 +59,6 @@ export class Survey {
     const { scene, records } = this;
     this.time++;
     this.ignoresRange = false;
-
     this.casters.length = this.castingMeshes.length = this.placements.length = this.boxes.length = 0;
     this.opaque.clear();
     this.blended.clear();
@@ -106,7 +84,8 @@ export class Survey {
     if (!drawn?.geometry || !drawn.subMeshes) return;
 
     this.mesh = mesh;
-    const standIn = record.standIn ?? shared.standIn;
+    const offered = record.standIn ?? shared.standIn;
+    const standIn = offered?.geometry ? offered : undefined; // A disposed mesh has no geometry.
     const casts =
       chosen ??
       (mesh.infiniteDistance
@@ -157,7 +136,7 @@ export class Survey {
 
     if (!castsAtAll) return;
     this.castingMeshes.push(mesh);
-    if (standIn?.geometry && !standIn.isDisposed()) {
+    if (standIn) {
       const count = standIn.isUnIndexed ? standIn.getTotalVertices() : standIn.getTotalIndices();
       this.place(standIn, 0, count, undefined, true, undefined);
     }
@@ -213,34 +192,7 @@ export class Survey {
   }
 }
 
-function startOf(subMesh: SubMesh): number {
-  return subMesh.getRenderingMesh().isUnIndexed ? subMesh.verticesStart : subMesh.indexStart;
-}
-
-function endOf(subMesh: SubMesh): number {
-  return startOf(subMesh) + (subMesh.getRenderingMesh().isUnIndexed ? subMesh.verticesCount : subMesh.indexCount);
-}
-
-function continues(previous: SubMesh, next: SubMesh): boolean {
-  if (endOf(previous) !== startOf(next)) return false;
-  if (previous.materialIndex === next.materialIndex) return true;
-  const a = previous.getMaterial();
-  const b = next.getMaterial();
-  if (!a || !b) return false;
-  const mesh = next.getRenderingMesh();
-  return (
-    classify(a, mesh) === classify(b, mesh) &&
-    shownFaces(a, mesh, false) === shownFaces(b, mesh, false) &&
-    isUnlit(a) === isUnlit(b) &&
-    findPlugin(a)?.ignoresRange() === findPlugin(b)?.ignoresRange() &&
-    findPlugin(a)?.altersCoverage === findPlugin(b)?.altersCoverage
-  );
-}
-
-function isClipped(material: Material): boolean {
-  return Boolean(material.clipPlane ?? material.getScene().clipPlane);
-}
-
+/** Unlike math's determinant, this gives no fraction for V8 to box. */
 function isMirrored(m: ArrayLike<number>): boolean {
   return (
     m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]) < 0

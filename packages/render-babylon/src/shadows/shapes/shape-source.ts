@@ -13,6 +13,8 @@ export class ShapeSource {
   shape: Shape | undefined;
   /** The frame in which it was last brought up to date. */
   frame = -1;
+  /** The frame in which its own run was last asked for. */
+  askedAt = -1;
   private readonly buffer: unknown;
   private readonly indices: unknown;
   private readonly rig: number;

@@ -10,6 +10,9 @@ import { describeRig, ShapeSource } from './shape-source';
 /** Meshes share their geometry's shapes, unless bones or morph targets pose each in its own way. */
 type Owner = Geometry | Mesh;
 
+/** A run of indices that has not been asked for in this many frames makes way when its mesh needs another. */
+const IDLE_FRAMES = 8;
+
 /** The shapes of a scene's meshes, packed into one texture so that one draw call can read them all. */
 export class ShapeStore {
   readonly texture: DataTexture;
@@ -54,6 +57,7 @@ export class ShapeStore {
       source.frame = this.frame;
 
       const isAskedFor = source.start === start && source.count === count;
+      if (isAskedFor) source.askedAt = this.frame;
       if (!isCurrent || (isAskedFor && casts && shape?.casts === false)) {
         rewritten ||= source.rewritten;
         this.release(source);
@@ -61,8 +65,11 @@ export class ShapeStore {
       } else if (isAskedFor) return shape;
     }
 
+    for (let i = list.length - 1; i >= 0; i--) {
+      if (list[i].askedAt < this.frame - IDLE_FRAMES) this.release(list.splice(i, 1)[0]);
+    }
     const source = new ShapeSource(mesh, this.texture, start, count, rewritten);
-    source.frame = this.frame;
+    source.frame = source.askedAt = this.frame;
     list.push(source);
     try {
       source.build(mesh, casts);

@@ -3,7 +3,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.pure.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Vec3Like } from '@engine/math';
-import { checkRange } from '../check-number';
+import { checkFinite, checkRange, refuse } from '../../check-option';
 import type { Input } from '../input/input';
 
 /** The settings of a third-person camera. All can be changed while it runs. */
@@ -106,6 +106,9 @@ class FollowingCamera implements ThirdPersonCamera {
     options: Partial<ThirdPersonSettings>,
   ) {
     Object.assign(this, Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)));
+    if (!target) refuse('The target', target, 'a node or a point to follow');
+    const { height, shoulder, yaw, pitch, sensitivity, stickSpeed } = this;
+    checkFinite({ height, shoulder, yaw, pitch, sensitivity, stickSpeed });
     checkRange('distance', this.distance, 0, 1e6);
     checkRange('radius', this.radius, 0.001, 1e6);
     if (!this.sweep) this.maxPitch = options.maxPitch ?? Math.atan2(0.8 * this.height, this.distance);

@@ -1,39 +1,13 @@
 import { Buffer } from '@babylonjs/core/Buffers/buffer.pure.js';
-import { Color3 } from '@babylonjs/core/Maths/math.color.pure.js';
 import type { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.pure.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Vec3Like } from '@engine/math';
-import { checkRange } from '../check-number';
+import { BLEND_ADD_BY_ALPHA } from '../../babylon-constants';
+import { checkRange } from '../../check-option';
+import { BurstEmitter, STRIDE, type BurstOptions } from './burst-emitter';
 import { BURST_SHADER } from './burst-shader';
-import { readColor, type ColorLike } from './color';
 import { createShaderMaterial } from './shader-material';
-
-/** How one burst looks and moves. */
-export interface BurstOptions {
-  /** The particles' colour. They are not lit. @defaultValue white */
-  color?: ColorLike;
-  /** Their opacity, until they start to fade. @defaultValue 1 */
-  opacity?: number;
-  /** How many there are. @defaultValue 24 */
-  count?: number;
-  /** The speed of the fastest, in metres a second. @defaultValue 3 */
-  speed?: number;
-  /** The axis of the cone that they fly in. @defaultValue up */
-  direction?: Vec3Like;
-  /** Radians from that axis to the cone's edge. @defaultValue 1 with a `direction`, otherwise π */
-  spread?: number;
-  /** Their mean diameter at birth, in metres. @defaultValue 0.06 */
-  size?: number;
-  /** Their mean diameter at death. @defaultValue `size` */
-  endSize?: number;
-  /** Seconds that the last of them lives. @defaultValue 0.6 */
-  life?: number;
-  /** Downward acceleration; negative makes smoke rise. @defaultValue 9.8 */
-  gravity?: number;
-  /** The rate, per second, at which air slows them. @defaultValue 1 */
-  drag?: number;
-}
 
 /** Options of {@link createBursts}. Those of a burst become the pool's defaults. */
 export interface BurstPoolOptions extends BurstOptions {
@@ -58,10 +32,6 @@ export interface Bursts {
 }
 
 const ATTRIBUTES = ['birth', 'flight', 'tint', 'shape'];
-const STRIDE = 16;
-const ALPHA_ADD = 1;
-/** The shader divides by the drag, and less than this would lose too many digits there. */
-const MIN_DRAG = 0.02;
 
 /**
  * Makes a pool for particle bursts. It costs no script time between bursts, and no draw call while empty.
@@ -86,26 +56,16 @@ export function burst(scene: Scene, at: Vec3Like, options?: BurstOptions): void 
 class BurstPool implements Bursts {
   readonly mesh: Mesh;
   private readonly material: ShaderMaterial;
-  private readonly capacity: number;
-  private readonly particles: Float32Array;
+  private readonly emitter: BurstEmitter;
   private readonly buffer: Buffer;
-  private readonly color = new Color3();
-  /** Seconds since the pool was last empty. Starting again keeps it small enough for the shader's floats. */
-  private time = 0;
-  private lastDeath = 0;
-  /** Particles emitted since then, and how many of them the GPU has. The slots are used as a ring. */
-  private emitted = 0;
+  /** How many of the emitted particles the GPU has. */
   private uploaded = 0;
 
-  constructor(
-    scene: Scene,
-    private readonly defaults: BurstPoolOptions,
-  ) {
-    const { capacity = 2048, additive = false, softness = 0.3 } = defaults;
-    this.capacity = Math.floor(checkRange('capacity', capacity, 1, 1_000_000));
+  constructor(scene: Scene, options: BurstPoolOptions) {
+    const { capacity = 2048, additive = false, softness = 0.3 } = options;
     checkRange('softness', softness, 0, 1);
-    this.particles = new Float32Array(this.capacity * STRIDE);
-    this.buffer = new Buffer(scene.getEngine(), this.particles, true, STRIDE, false, true);
+    this.emitter = new BurstEmitter(Math.floor(checkRange('capacity', capacity, 1, 1_000_000)), options);
+    this.buffer = new Buffer(scene.getEngine(), this.emitter.particles, true, STRIDE, false, true);
 
     this.material = createShaderMaterial('bursts', scene, BURST_SHADER, {
       attributes: ['position', ...ATTRIBUTES],
@@ -113,7 +73,7 @@ class BurstPool implements Bursts {
       needAlphaBlending: true,
     });
     this.material.setFloat('softness', Math.max(0.01, softness));
-    if (additive) this.material.alphaMode = ALPHA_ADD;
+    if (additive) this.material.alphaMode = BLEND_ADD_BY_ALPHA;
 
     const mesh = (this.mesh = new Mesh('bursts', scene));
     mesh.setVerticesData('position', [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0]);
@@ -136,65 +96,17 @@ class BurstPool implements Bursts {
     this.material.isReady(mesh); // Starts compiling, so that the first burst is not missed.
   }
 
-  emit(at: Vec3Like, options: BurstOptions = this.defaults): void {
-    const { defaults, particles } = this;
-    const count = Math.min(this.capacity, checkRange('count', options.count ?? defaults.count ?? 24, 0, Infinity));
-    const life = checkRange('life', options.life ?? defaults.life ?? 0.6, 0.001, 3600);
-    const tint = options.color ?? defaults.color;
-    const { r, g, b } = tint ? readColor(tint, this.color) : this.color.setAll(1);
-    const opacity = options.opacity ?? defaults.opacity ?? 1;
-    const speed = options.speed ?? defaults.speed ?? 3;
-    const size = options.size ?? defaults.size ?? 0.06;
-    const endSize = options.endSize ?? defaults.endSize ?? size;
-    const gravity = options.gravity ?? defaults.gravity ?? 9.8;
-    const drag = Math.max(MIN_DRAG, options.drag ?? defaults.drag ?? 1);
-    const direction = options.direction ?? defaults.direction;
-    const lowestCos = Math.cos(Math.min(Math.PI, options.spread ?? defaults.spread ?? (direction ? 1 : Math.PI)));
-
-    // Directions are drawn about the Y axis, on the side away from `direction`, and then mirrored onto it.
-    const length = direction ? Math.sqrt(direction.x ** 2 + direction.y ** 2 + direction.z ** 2) : 0;
-    const axisY = direction && length > 0 ? direction.y / length : 1;
-    const side = axisY < 0 ? 1 : -1;
-    const mirrorX = direction && length > 0 ? direction.x / length : 0;
-    const mirrorY = axisY - side;
-    const mirrorZ = direction && length > 0 ? direction.z / length : 0;
-    const mirrorScale = 2 / (mirrorX * mirrorX + mirrorY * mirrorY + mirrorZ * mirrorZ);
-
-    for (let n = 0; n < count; n++) {
-      const cos = 1 - Math.random() * (1 - lowestCos);
-      const sin = Math.sqrt(1 - cos * cos);
-      const angle = 2 * Math.PI * Math.random();
-      const x = sin * Math.cos(angle);
-      const y = cos * side;
-      const z = sin * Math.sin(angle);
-      const along = (x * mirrorX + y * mirrorY + z * mirrorZ) * mirrorScale;
-      const pace = speed * (0.3 + 0.7 * Math.random());
-      const bulk = 0.6 + 0.8 * Math.random();
-      let i = (this.emitted++ % this.capacity) * STRIDE;
-      particles[i++] = at.x;
-      particles[i++] = at.y;
-      particles[i++] = at.z;
-      particles[i++] = this.time;
-      particles[i++] = (x - along * mirrorX) * pace;
-      particles[i++] = (y - along * mirrorY) * pace;
-      particles[i++] = (z - along * mirrorZ) * pace;
-      particles[i++] = life * (0.6 + 0.4 * Math.random());
-      particles[i++] = r;
-      particles[i++] = g;
-      particles[i++] = b;
-      particles[i++] = opacity;
-      particles[i++] = size * bulk;
-      particles[i++] = endSize * bulk;
-      particles[i++] = gravity;
-      particles[i] = drag;
-    }
-    this.lastDeath = Math.max(this.lastDeath, this.time + life);
-    this.mesh.forcedInstanceCount = Math.min(this.emitted, this.capacity);
-    this.mesh.isVisible = this.emitted > 0;
+  emit(at: Vec3Like, options?: BurstOptions): void {
+    const { emitter, mesh } = this;
+    emitter.emit(at, options);
+    mesh.forcedInstanceCount = Math.min(emitter.emitted, emitter.capacity);
+    mesh.isVisible = emitter.emitted > 0;
   }
 
+  /** Starting the clock again keeps it small enough for the shader's floats. */
   clear(): void {
-    this.time = this.lastDeath = this.emitted = this.uploaded = 0;
+    const { emitter } = this;
+    emitter.time = emitter.lastDeath = emitter.emitted = this.uploaded = 0;
     this.material.setFloat('time', 0);
     this.mesh.isVisible = false;
   }
@@ -204,25 +116,27 @@ class BurstPool implements Bursts {
   }
 
   private advance(dt: number): void {
-    if (this.emitted === 0) return;
-    this.time += dt;
-    if (this.time > this.lastDeath) this.clear();
-    else this.material.setFloat('time', this.time);
+    const { emitter } = this;
+    if (emitter.emitted === 0) return;
+    emitter.time += dt;
+    if (emitter.time > emitter.lastDeath) this.clear();
+    else this.material.setFloat('time', emitter.time);
   }
 
   private upload(): void {
-    const fresh = Math.min(this.emitted - this.uploaded, this.capacity);
+    const { emitted, capacity } = this.emitter;
+    const fresh = Math.min(emitted - this.uploaded, capacity);
     if (fresh === 0) return;
-    const first = (this.emitted - fresh) % this.capacity;
-    this.uploadSlots(first, Math.min(first + fresh, this.capacity));
-    if (first + fresh > this.capacity) this.uploadSlots(0, first + fresh - this.capacity);
-    this.uploaded = this.emitted;
+    const first = (emitted - fresh) % capacity;
+    this.uploadSlots(first, Math.min(first + fresh, capacity));
+    if (first + fresh > capacity) this.uploadSlots(0, first + fresh - capacity);
+    this.uploaded = emitted;
   }
 
   private uploadSlots(first: number, end: number): void {
     // Buffer.updateDirectly would drop the copy that Babylon restores a lost context from.
     const target = this.buffer.getBuffer();
-    const slots = this.particles.subarray(first * STRIDE, end * STRIDE);
+    const slots = this.emitter.particles.subarray(first * STRIDE, end * STRIDE);
     if (target) this.mesh.getEngine().updateDynamicVertexBuffer(target, slots, first * STRIDE * 4);
   }
 }

@@ -1,9 +1,9 @@
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createRandom } from '@engine/math';
+import { BILINEAR, UNSIGNED_BYTE, WRAP } from '../../babylon-constants';
 
 const SIZE = 256;
-const WRAP = 1;
 
 /** Tiling fractal value noise, stretched to fill 0 to 255. */
 export function createCloudMap(scene: Scene, seed: number): RawTexture {
@@ -16,7 +16,7 @@ export function createCloudMap(scene: Scene, seed: number): RawTexture {
   const low = noise.reduce((a, b) => Math.min(a, b));
   const high = noise.reduce((a, b) => Math.max(a, b));
   const bytes = new Uint8Array(noise.map((value) => (255 * (value - low)) / (high - low)));
-  const texture = RawTexture.CreateRTexture(bytes, SIZE, SIZE, scene, false, false, 2, 0);
+  const texture = RawTexture.CreateRTexture(bytes, SIZE, SIZE, scene, false, false, BILINEAR, UNSIGNED_BYTE);
   texture.wrapU = texture.wrapV = WRAP;
   texture.anisotropicFilteringLevel = 1;
   return texture;

@@ -1,5 +1,4 @@
-import { Color3 } from '@babylonjs/core/Maths/math.color.pure.js';
-import { EngineError } from '@engine/math';
+import { refuse } from '../../check-option';
 
 /** A colour: `'#f0a'`, `'#ff00aa'`, or any `{ r, g, b }` from 0 to 1, such as a `Color3`. */
 export type ColorLike =
@@ -13,13 +12,24 @@ export type ColorLike =
       readonly b: number;
     };
 
-export function readColor(color: ColorLike, out = new Color3()): Color3 {
-  if (typeof color !== 'string') return out.set(color.r, color.g, color.b);
-  if (!/^#([\da-f]{3}){1,2}$/i.test(color)) {
-    throw new EngineError('BAD_OPTION', `"${color}" is not a colour. Write it as '#f0a', '#ff00aa' or { r, g, b }.`);
-  }
-  const bits = color.length === 4 ? 4 : 8;
-  const full = (1 << bits) - 1;
-  const packed = parseInt(color.slice(1), 16);
-  return out.set((packed >> (2 * bits)) / full, ((packed >> bits) & full) / full, (packed & full) / full);
+const HEX_COLOR = /^#(?:[\da-f]{3}){1,2}$/i;
+
+/** Writes red, green and blue, and allocates nothing. */
+export function readColor(color: ColorLike, out: Float64Array): Float64Array {
+  if (typeof color === 'object' && color !== null) {
+    out[0] = color.r;
+    out[1] = color.g;
+    out[2] = color.b;
+  } else if (HEX_COLOR.test(color)) {
+    const digits = color.length === 4 ? 1 : 2;
+    for (let k = 0; k < 3; k++)
+      out[k] = (16 * hexDigit(color, k * digits + 1) + hexDigit(color, (k + 1) * digits)) / 255;
+  } else out[0] = NaN;
+  if (Number.isNaN(out[0] + out[1] + out[2])) refuse('The colour', color, "'#f0a', '#ff00aa' or { r, g, b }");
+  return out;
+}
+
+function hexDigit(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  return (code & 15) + 9 * (code >> 6);
 }

@@ -1,3 +1,4 @@
+import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.pure.js';
 import { MirrorTexture } from '@babylonjs/core/Materials/Textures/mirrorTexture.pure.js';
@@ -5,7 +6,7 @@ import { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.pure.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { EngineError } from '@engine/math';
-import { checkRange } from '../check-number';
+import { checkRange } from '../../check-option';
 import { trianglesFromMesh } from '../geometry/read-mesh';
 
 /** A material lent to a mesh. */
@@ -74,6 +75,9 @@ export function makeMirror(mesh: Mesh, { strength = 0.9, resolution = 0.5 }: Mir
   return finish;
 }
 
+/** For each lent material that has been disposed, the one that it replaced. */
+const replaced = new WeakMap<Material, Material | null>();
+
 function lendMaterial(mesh: Mesh, name: string): Finish {
   const own = mesh.material;
   const { diffuseColor, diffuseTexture, albedoColor, albedoTexture } = (own ?? {}) as Partial<
@@ -89,7 +93,10 @@ function lendMaterial(mesh: Mesh, name: string): Finish {
     material,
     dispose() {
       observer.remove();
-      if (mesh.material === material) mesh.material = own;
+      replaced.set(material, own);
+      let earlier = own;
+      while (earlier && replaced.has(earlier)) earlier = replaced.get(earlier) ?? null;
+      if (mesh.material === material) mesh.material = earlier;
       material.dispose();
     },
   };

@@ -1,5 +1,6 @@
 import { ShaderMaterial, type IShaderMaterialOptions } from '@babylonjs/core/Materials/shaderMaterial.pure.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { GLSL, WGSL } from '../../babylon-constants';
 
 /** One shader in both languages, so that WebGPU needs no compiler from the network. */
 export type ShaderPair = Record<'glsl' | 'wgsl', { vertexSource: string; fragmentSource: string }>;
@@ -13,7 +14,7 @@ export function createShaderMaterial(
   const { isWebGPU } = scene.getEngine();
   const material = new ShaderMaterial(name, scene, isWebGPU ? shader.wgsl : shader.glsl, {
     ...options,
-    shaderLanguage: isWebGPU ? 1 : 0,
+    shaderLanguage: isWebGPU ? WGSL : GLSL,
     useClipPlane: false,
   });
   material.backFaceCulling = false;

@@ -5,6 +5,7 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.pure.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { EngineError, type Vec3Like } from '@engine/math';
+import { checkFinite } from '../../check-option';
 import { createCloudMap } from './cloud-map';
 import { createShaderMaterial } from './shader-material';
 import { SKY_SHADER } from './sky-shader';
@@ -57,6 +58,7 @@ const DRIFT = 0.0015;
  */
 export function createSkyBox(scene: Scene, options: SkyBoxOptions = {}): SkyBox {
   const { daylight = 1, clouds = 0.5, wind = 1, sun = { x: -0.4, y: 0.7, z: -0.6 }, texture, seed = 1 } = options;
+  checkFinite({ daylight, clouds, wind });
   if (texture && !texture.isCube) {
     throw new EngineError('BAD_OPTION', 'A sky box needs six faces, and this texture is flat. Pass a CubeTexture.');
   }

@@ -2,11 +2,13 @@ import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.pur
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { DynamicTexture } from '@babylonjs/core/Materials/Textures/dynamicTexture.pure.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.pure.js';
-import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.pure.js';
 import type { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.pure.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Vec3Like } from '@engine/math';
+import { BLEND_ADD_BY_ALPHA, CLAMP } from '../../babylon-constants';
+import { checkFinite, refuse } from '../../check-option';
 import { readColor, type ColorLike } from './color';
 
 /** Options of {@link createSprite}. */
@@ -39,9 +41,6 @@ export interface Sprite {
   dispose(): void;
 }
 
-const ALPHA_ADD = 1;
-const CLAMP = 0;
-
 /**
  * Shows an image that always faces the camera.
  * @param image - A URL, a canvas or a texture; `null` for a soft round glow.
@@ -52,6 +51,8 @@ export function createSprite(
   image: string | HTMLCanvasElement | BaseTexture | null,
   options: SpriteOptions = {},
 ): Sprite {
+  const isImage = typeof image === 'string' || 'getScene' in Object(image) || 'getContext' in Object(image);
+  if (image && !isImage) refuse('The image', image, 'a URL, a canvas, a texture or null');
   const sprite = new Billboard(scene, options);
   if (typeof image === 'string') sprite.show(new Texture(image, scene), true);
   else if (image && 'getScene' in image) sprite.show(image, false);
@@ -69,13 +70,14 @@ export class Billboard implements Sprite {
   private height = 1;
 
   constructor(scene: Scene, { position, size = 1, opacity = 1, color = '#fff', additive = false }: SpriteOptions) {
-    const tint = readColor(color);
+    checkFinite({ size, opacity });
+    const tint = Color3.FromArray(readColor(color, new Float64Array(3)));
     const material = (this.material = new StandardMaterial('sprite', scene));
     material.emissiveColor = tint;
     material.disableLighting = material.useAlphaFromDiffuseTexture = material.disableDepthWrite = true;
     material.backFaceCulling = false;
     material.transparencyMode = StandardMaterial.MATERIAL_ALPHABLEND;
-    if (additive) material.alphaMode = ALPHA_ADD;
+    if (additive) material.alphaMode = BLEND_ADD_BY_ALPHA;
     material.fogEnabled = !additive; // Fog would add its own colour over the whole quad.
 
     const mesh = (this.mesh = new Mesh('sprite', scene));

@@ -26,7 +26,7 @@ export interface FileDropOptions {
 export interface FileDrop {
   /** Opens the file dialog, for players who cannot drag. Call it from a click or a key press. */
   choose(): void;
-  /** Stops listening. */
+  /** Stops listening. A file that is still being read is not delivered. */
   dispose(): void;
 }
 
@@ -38,9 +38,12 @@ const MEBIBYTE = 1024 * 1024;
  */
 export function onFileDrop(target: HTMLElement, options: FileDropOptions): FileDrop {
   const { accept, label = 'Drop a file', onError = console.error } = options;
+  const listeners = new AbortController();
+  const { signal } = listeners;
   const take = async (files: File[]): Promise<void> => {
     try {
-      if (files.length > 0) await options.onFile(await readFirst(files, options));
+      const file = files.length > 0 && (await readFirst(files, options));
+      if (file && !signal.aborted) await options.onFile(file);
     } catch (error) {
       onError(error instanceof Error ? error : new Error(String(error)));
     }
@@ -69,8 +72,6 @@ export function onFileDrop(target: HTMLElement, options: FileDropOptions): FileD
     void take([...event.dataTransfer.files]);
   };
 
-  const listeners = new AbortController();
-  const { signal } = listeners;
   // A body whose children are all positioned has no height of its own.
   const zone = wholePage ? document.documentElement : target;
   zone.addEventListener('dragenter', hover, { signal });

@@ -1,4 +1,4 @@
-import { checkRange } from '../check-number';
+import { checkRange } from '../../check-option';
 import type { Game } from './game';
 
 /** Options of {@link adaptQuality}. */

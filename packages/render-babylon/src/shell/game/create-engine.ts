@@ -12,21 +12,21 @@ import { RegisterEnginesExtensionsEngineReadTexture } from '@babylonjs/core/Engi
 import { RegisterEnginesExtensionsEngineRenderTargetCube } from '@babylonjs/core/Engines/Extensions/engine.renderTargetCube.pure.js';
 import { RegisterThinEngineScissor } from '@babylonjs/core/Engines/thinEngine.scissor.pure.js';
 import { EngineError } from '@engine/math';
+import { checkChoice } from '../../check-option';
 import type { GameOptions } from './game';
 
 export async function createEngine(canvas: HTMLCanvasElement, options: GameOptions): Promise<AbstractEngine> {
   const { renderer = 'webgl', antialias = true, preserveDrawingBuffer = false } = options;
-  if (renderer !== 'webgl' && (await hasWebGpu())) {
-    const { WebGPUEngine } = await import('@babylonjs/core/Engines/webgpuEngine.js');
-    const engine = new WebGPUEngine(canvas, { antialias, stencil: true });
-    await engine.initAsync();
-    return engine;
-  }
-  if (renderer === 'webgpu') {
-    throw new EngineError(
-      'NO_WEBGPU',
-      "This browser offers no WebGPU here. Pass renderer: 'auto' to fall back on WebGL2.",
-    );
+  checkChoice('renderer', renderer, ['webgl', 'webgpu', 'auto']);
+  try {
+    if (renderer !== 'webgl') return await createWebGpuEngine(canvas, antialias);
+  } catch (error) {
+    if (renderer === 'webgpu') {
+      throw new EngineError(
+        'NO_WEBGPU',
+        `WebGPU could not start (${String(error)}). Pass renderer: 'auto' to fall back on WebGL2.`,
+      );
+    }
   }
   registerWebGlExtensions();
   try {
@@ -41,9 +41,18 @@ export async function createEngine(canvas: HTMLCanvasElement, options: GameOptio
   }
 }
 
-async function hasWebGpu(): Promise<boolean> {
+async function createWebGpuEngine(canvas: HTMLCanvasElement, antialias: boolean): Promise<AbstractEngine> {
   const { gpu } = navigator as { gpu?: { requestAdapter(): Promise<unknown> } };
-  return Boolean(await gpu?.requestAdapter().catch(() => null));
+  if (!(await gpu?.requestAdapter())) throw new Error('this browser offers none here');
+  const { WebGPUEngine } = await import('@babylonjs/core/Engines/webgpuEngine.js');
+  const engine = new WebGPUEngine(canvas, { antialias, stencil: true });
+  try {
+    await engine.initAsync();
+    return engine;
+  } catch (error) {
+    engine.dispose();
+    throw error;
+  }
 }
 
 /** What importing Babylon's `engine.js` does. Importing that would put the engine into every user's bundle. */

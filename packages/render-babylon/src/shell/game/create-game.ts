@@ -3,12 +3,13 @@ import { RegisterStandardMaterial } from '@babylonjs/core/Materials/standardMate
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.pure.js';
 import { EngineError } from '@engine/math';
-import { checkRange } from '../check-number';
+import { checkRange } from '../../check-option';
 import { createInput } from '../input/create-input';
 import type { Input } from '../input/input';
-import { CanvasSize, toggleFullscreen } from './canvas-size';
+import { CanvasSize } from './canvas-size';
 import { createEngine } from './create-engine';
 import { startFrameLoop } from './frame-loop';
+import { toggleFullscreen } from './fullscreen';
 import type { Game, GameOptions, GameStats, Interpolated } from './game';
 import { InterpolatedNode } from './interpolated-node';
 
@@ -134,7 +135,7 @@ class SteppedGame implements Game {
   draw(dt = this.limits.stepTime): void {
     const { nodes, scene } = this;
     if (scene.isDisposed) return;
-    this.frameTime = dt;
+    this.frameTime = checkRange('dt', dt, 0, Infinity);
     this.input.pollLook(dt);
     for (let i = 0; i < nodes.length; i++) nodes[i].blend(this.alpha);
     try {
@@ -177,12 +178,13 @@ class SteppedGame implements Game {
     if (paused) return;
     this.owed += seconds / this.limits.stepTime;
     // The slack keeps rounding from turning one step a frame into none and then two.
-    while (this.owed >= 1 - 1e-6 && !this.paused) {
-      this.owed--;
+    const due = Math.floor(this.owed + 1e-6);
+    this.owed -= due; // First, so that an update that throws leaves no backlog.
+    for (let step = 0; step < due && !this.paused; step++) {
       if (options.update) this.step();
       else this.steps++;
     }
-    this.alpha = Math.min(1, Math.max(0, this.owed));
+    this.alpha = Math.max(0, this.owed);
   }
 
   private render(): void {

@@ -79,7 +79,10 @@ export interface Game {
   advance(seconds: number): void;
   /** Resolves when the scene's textures have loaded and its shaders have compiled. */
   ready(): Promise<void>;
-  /** Draws a node that `update` moves between its last two poses, so that it is smooth at any frame rate. */
+  /**
+   * Draws a node that `update` moves between its last two poses, so that it is smooth at any frame rate. What `draw`
+   * does to its position or rotation lasts for that frame only.
+   */
   interpolate(node: TransformNode): Interpolated;
   /**
    * Enters or leaves fullscreen, and tells whether the page is now in it. Call it from a click or a key press.

@@ -11,10 +11,7 @@ import {
   type IndexedMesh,
   type Polygon,
 } from '@engine/math';
-
-const TRIANGLE_LIST = 0;
-const WIREFRAME = 1;
-const CLOCKWISE = 0;
+import { CLOCKWISE, TRIANGLE_LIST, WIREFRAME } from '../../babylon-constants';
 
 /** Options of {@link trianglesFromMesh} and {@link polygonsFromMesh}. */
 export interface ReadMeshOptions {
@@ -58,12 +55,18 @@ function placedCopies(
     const world = each.computeWorldMatrix(true);
     if (!isTriangleMesh(each)) return [];
     const local = localTriangles(each);
-    const instances = each.hasThinInstances ? (each as Mesh).thinInstanceGetWorldMatrices() : [Matrix.IdentityReadOnly];
-    return instances.slice(0, each.hasThinInstances ? (each as Mesh).thinInstanceCount : 1).map((instance) => {
+    return thinInstancesOf(each).map((instance) => {
       const placed = instance.multiply(world);
       return { mesh: each, world: placed, triangles: transformMesh(placed.m, local) };
     });
   });
+}
+
+/** Babylon's thinInstanceGetWorldMatrices keeps a copy, which misses changes to the buffer. */
+function thinInstancesOf(mesh: AbstractMesh): Matrix[] {
+  const matrices = mesh.hasThinInstances && (mesh as Mesh)._thinInstanceDataStorage.matrixData;
+  if (!matrices) return [Matrix.Identity()];
+  return Array.from({ length: (mesh as Mesh).thinInstanceCount }, (_, i) => Matrix.FromArray(matrices, 16 * i));
 }
 
 function isTriangleMesh(node: object): node is AbstractMesh {

@@ -1,8 +1,9 @@
 import { EngineError } from '@engine/math';
+import { checkChoice, checkRange } from '../../check-option';
 import { checkControls, readBindings, writeBindings } from './bindings';
 import { DEFAULT_ACTIONS, isControl, type Bindings } from './controls';
 import { DeviceState, DOWN_THRESHOLD, Reading, type Control } from './device-state';
-import { listenToGamepads } from './gamepad';
+import { DEFAULT_DEAD_ZONE, listenToGamepads } from './gamepad';
 import type { Input, InputDevice, InputOptions } from './input';
 import { listenToKeyboard } from './keyboard';
 import { listenToMouse } from './mouse';
@@ -55,11 +56,12 @@ class PolledInput implements Input {
 
   constructor(
     readonly element: HTMLElement,
-    { actions, pointerLock = false, smoothing = 0.015, deadZone = 0.15, keys = 'page' }: InputOptions,
+    { actions, pointerLock = false, smoothing = 0.015, deadZone = DEFAULT_DEAD_ZONE, keys = 'page' }: InputOptions,
   ) {
+    checkChoice('keys', keys, ['page', 'focus']);
     this.pointerLock = pointerLock;
-    this.smoothing = smoothing;
-    this.deadZone = deadZone;
+    this.smoothing = checkRange('smoothing', smoothing, 0, 10);
+    this.deadZone = checkRange('deadZone', deadZone, 0, 0.99);
     for (const [action, controls] of Object.entries({ ...DEFAULT_ACTIONS, ...actions })) this.bind(action, controls);
 
     const { state } = this;

@@ -1,6 +1,8 @@
 import { PAD_BUTTONS, PAD_HALF_AXES } from './controls';
 import type { DeviceState } from './device-state';
 
+export const DEFAULT_DEAD_ZONE = 0.15;
+
 const CONTROLS = /* @__PURE__ */ PAD_BUTTONS.concat(PAD_HALF_AXES);
 
 /** Returns the function that reads all connected pads, as one, into the state. */

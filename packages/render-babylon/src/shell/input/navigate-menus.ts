@@ -1,6 +1,6 @@
 import { startFrameLoop } from '../game/frame-loop';
 import { DeviceState, DOWN_THRESHOLD } from './device-state';
-import { listenToGamepads } from './gamepad';
+import { DEFAULT_DEAD_ZONE, listenToGamepads } from './gamepad';
 
 /** A gamepad's hold on the page's menus. */
 export interface MenuNavigation {
@@ -17,7 +17,6 @@ const DIRECTIONS = [
 const FOCUSABLE = 'button, a[href], input, select, textarea, summary, [tabindex]';
 const FIRST_REPEAT_SECONDS = 0.4;
 const REPEAT_SECONDS = 0.1;
-const DEAD_ZONE = 0.15;
 
 /**
  * Lets a gamepad work HTML menus, whether or not the game's input is enabled. The d-pad and left stick move the focus
@@ -35,7 +34,7 @@ export function navigateMenus(openMenu: () => HTMLElement | null): MenuNavigatio
   let untilRepeat = 0;
 
   const stopLoop = startFrameLoop((seconds) => {
-    readGamepads(DEAD_ZONE);
+    readGamepads(DEFAULT_DEAD_ZONE);
     if (state.device !== 'gamepad') return;
     for (const control of state.controls) control.poll();
     const direction = DIRECTIONS.find(isHeld);

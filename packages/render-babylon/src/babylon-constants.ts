@@ -1,14 +1,21 @@
 // The values of Babylon's Constants, which a bundler cannot shake down to the few that are used.
 export const RGBA = 5;
+export const UNSIGNED_BYTE = 0;
 export const FLOAT = 1;
-export const NEAREST = 1;
 export const DEPTH24_STENCIL8 = 13;
 
+export const NEAREST = 1;
+export const BILINEAR = 2;
+export const CLAMP = 0;
+export const WRAP = 1;
+
 export const TRIANGLE_LIST = 0;
+export const WIREFRAME = 1;
 export const LINE_LIST = 4;
 export const CLOCKWISE = 0;
 
 export const BLEND_OFF = 0;
+export const BLEND_ADD_BY_ALPHA = 1;
 export const BLEND_ADD = 11;
 
 export const LESS = 0x0201;

@@ -104,6 +104,68 @@ describe.runIf(hasChromium())('on a real context', () => {
     });
   });
 
+  // An element pauses at its end, and tells of the end only in a later task.
+  test.each([
+    ['played again', 'music.play()', true],
+    ['moved back', 'music.position = 100', true],
+    ['left alone during a click', "dispatchEvent(new Event('click'))", false],
+  ])('music that is %s just as it ends does as it was told', async (_, act, goesOn) => {
+    const playing = await run(async ({ createLive, openWithElement, until }, act) => {
+      const { audio, heard } = createLive();
+      const { music, element } = await openWithElement(audio, 'long.wav');
+      element.addEventListener('pause', () => new Function('music', act)(music), { once: true });
+      music.position = 599.9;
+      await new Promise((resolve) => element.addEventListener('ended', resolve));
+      const { playing } = music;
+      if (playing) await until(() => !element.paused && element.currentTime < 200 && heard(440) > 0.4);
+      audio.dispose();
+      return playing;
+    }, act);
+    expect(playing).toBe(goesOn);
+  });
+
+  test('music that cannot seek, as a live stream cannot, is still heard after a jump', async () => {
+    const playing = await run(async ({ createLive, openWithElement, until }) => {
+      const { audio, heard } = createLive();
+      const { music, element } = await openWithElement(audio, 'long.wav');
+      await until(() => heard(440) > 0.4);
+      let isRefused = false;
+      Object.defineProperty(element, 'currentTime', { get: () => 0, set: () => (isRefused = true) });
+      music.position = 100;
+      await until(() => isRefused && (audio.update(0), audio.stats.audible === 1));
+      const { playing } = music;
+      audio.dispose();
+      return playing;
+    });
+    expect(playing).toBe(true);
+  });
+
+  test('a paused mixer stays silent when something else resumes its context', async () => {
+    const state = await run(async ({ createLive, until }) => {
+      const { audio, context } = createLive();
+      await until(() => context.state === 'running');
+      audio.paused = true;
+      await until(() => context.state === 'suspended');
+      await context.resume();
+      await until(() => context.state === 'suspended');
+      const { state } = context;
+      audio.dispose();
+      return state;
+    });
+    expect(state).toBe('suspended');
+  });
+
+  test('a media stream that one mixer has played can be played by the next', async () => {
+    const ended = await run(({ createLive }) => {
+      const mixers = [createLive().audio, createLive().audio];
+      const { stream } = new MediaStreamAudioDestinationNode(mixers[0].context);
+      const ended = mixers.map((audio) => audio.playStream(stream).ended);
+      for (const audio of mixers) audio.dispose();
+      return ended;
+    });
+    expect(ended).toEqual([false, false]);
+  });
+
   test('a short music loop is decoded, and has no gap', async () => {
     const { decoded, click } = await run(async ({ createLive, render, clickPeak, wavBytes, decibels }) => {
       const { audio, context } = createLive();

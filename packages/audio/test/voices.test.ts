@@ -99,6 +99,19 @@ describe.runIf(hasChromium())('voices and buses', () => {
     expect(heard).toEqual(close([0.15, 0, 0.95]));
   });
 
+  test('a voice that changes between flat and placed takes one place in the budget', async () => {
+    const audible = await run(({ createAudio, tone }) => {
+      const audio = createAudio({ context: new OfflineAudioContext(2, 128, 48000), maxVoices: 2 });
+      const voices = [1, 0.1].map((volume) => audio.play(tone(), { volume, loop: true }));
+      return [{ x: 0, y: 0, z: -1 }, undefined].flatMap((at) => {
+        voices[0].at = at;
+        audio.update(0.016);
+        return voices.map((voice) => voice.audible);
+      });
+    });
+    expect(audible).toEqual([true, true, true, true]);
+  });
+
   test('buses multiply, mute and duck', async () => {
     const heard = await run(async ({ render, clipOf, RATE }) => {
       const scene = (audio) => {
@@ -199,6 +212,7 @@ describe.runIf(hasChromium())('voices and buses', () => {
     const { messages, voices } = await run(({ createAudio, tone }) => {
       const audio = createAudio({ context: new OfflineAudioContext(2, 128, 48000) });
       const bad = [{ volume: NaN }, { pitch: -1 }, { distance: 0 }, { at: [1, 2, 3] }, { loopStart: 5 }];
+      bad.push({ at: { x: 1, y: 0, z: 0 }, cone: { innerAngle: 1 } });
       const calls = [...bad.map((options) => () => audio.play(tone(), options)), () => audio.play(audio.load(tone()))];
       const messages = calls.map((call) => {
         try {
@@ -211,7 +225,7 @@ describe.runIf(hasChromium())('voices and buses', () => {
       return { messages, voices: audio.stats.voices };
     });
     expect(messages).toEqual([
-      ...['volume', 'pitch', 'distance', '`at`', 'loopStart'].map((name) => `BAD_OPTION ${name}`),
+      ...['volume', 'pitch', 'distance', 'at', 'loopStart', 'cone.direction'].map((name) => `BAD_OPTION ${name}`),
       'BAD_CLIP There',
     ]);
     expect(voices).toBe(0);

@@ -3,7 +3,7 @@ export const MAX_GAIN_SLOPE = 6;
 
 /** A volume that moves in straight lines. It keeps moving while it has no `AudioParam` to drive. */
 export class Fader {
-  target: number;
+  target = 0;
   #from = 0;
   #start = 0;
   /** When it reaches the target. */

@@ -52,6 +52,7 @@ export class Spatializer {
   #addDullness(frame: Frame): Follower {
     const { context } = this.input;
     const share = context.createGain();
+    // So low a Q parts the filter's two poles, to 6 and 600 Hz.
     const highs = new BiquadFilterNode(context, { type: 'highpass', frequency: 60, Q: -20 });
     this.input.connect(share).connect(highs).connect(this.output);
     const dullness = (this.#dullness = new Follower(share.gain, 0.05, this.#start));

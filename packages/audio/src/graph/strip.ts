@@ -3,7 +3,7 @@ import { Follower, type Frame } from './follower';
 import { Spatializer } from './spatializer';
 
 /** How long a sound takes to come in and to go out. A raised cosine is clean in a tenth of the time of a straight line. */
-export const ATTACK_SECONDS = 0.006;
+const ATTACK_SECONDS = 0.006;
 const RELEASE_SECONDS = 0.012;
 const HRTF_TAIL_MS = 50;
 /** Web Audio changes the playing rate in steps, once a block. At full volume, a faster change than this is heard as clicks. */

@@ -35,7 +35,6 @@ export class Gate {
   set paused(paused: boolean) {
     if (paused === this.#paused) return;
     this.#paused = paused;
-    if (paused) this.#context?.suspend().catch(() => {});
     this.#ask();
   }
 
@@ -48,8 +47,11 @@ export class Gate {
     const context = this.#context;
     // Before any gesture the browser would only log a warning; where it allows autoplay, the context starts by itself.
     const mayAsk = this.askedAt > 0 || (globalThis.navigator?.userActivation?.hasBeenActive ?? true);
-    if (context?.state === 'running') this.askedAt ||= 1;
-    else if (context && context.state !== 'closed' && !this.#paused && mayAsk) {
+    if (context?.state === 'running') {
+      this.askedAt ||= 1;
+      // Here and not when pausing, since a request to resume that was made earlier, or by others, may be granted later.
+      if (this.#paused) context.suspend().catch(() => {});
+    } else if (context && !this.#paused && mayAsk) {
       this.askedAt = performance.now();
       context.resume().catch(() => {}); // A refusal is tried again at the next chance.
     }

@@ -14,8 +14,9 @@ function tap(context: AudioContext, stream: MediaStream | HTMLMediaElement): Aud
 
 export function toSourceNode(context: BaseAudioContext, stream: MediaStream | HTMLMediaElement | AudioNode): AudioNode {
   try {
-    const node = 'connect' in stream ? stream : (taps.get(stream) ?? tap(context as AudioContext, stream));
-    if (node.context !== context) throw new Error('It belongs to another context.');
+    let node = 'connect' in stream ? stream : taps.get(stream);
+    if (node?.context !== context && !('connect' in stream)) node = tap(context as AudioContext, stream);
+    if (node?.context !== context) throw new Error('It belongs to another context.');
     taps.set(stream, node);
     return node;
   } catch (cause) {

@@ -1,4 +1,3 @@
-import { createRandom } from '@engine/math';
 import { inRange } from '../check';
 import { Fader } from '../graph/fader';
 
@@ -21,13 +20,14 @@ function createImpulse(context: BaseAudioContext, seconds: number, damping: numb
   const delay = Math.round(FIRST_ECHO_SECONDS * sampleRate);
   const length = Math.round(seconds * sampleRate);
   const impulse = context.createBuffer(2, delay + length, sampleRate);
-  const random = createRandom(1);
+  let seed = 1; // Any noise will do, and math's createRandom would add a fortieth to the package's size.
   const decay = 0.001 ** (1 / length);
   for (let channel = 0; channel < 2; channel++) {
     const samples = impulse.getChannelData(channel).subarray(delay);
     let energy = 0;
     for (let i = 0, level = 1, smoothed = 0; i < length; i++, level *= decay) {
-      smoothed += (2 * random() - 1 - smoothed) / (1 + (20 * damping * i) / length);
+      seed = (seed * 48271) % 2147483647;
+      smoothed += (seed / 2 ** 30 - 1 - smoothed) / (1 + (20 * damping * i) / length);
       samples[i] = smoothed * level;
       energy += samples[i] ** 2;
     }

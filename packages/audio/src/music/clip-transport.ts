@@ -1,7 +1,7 @@
 import type { GameAudio } from '../game-audio';
 import type { Clip } from '../mixer/clips';
 import type { SoundOptions, Voice } from '../voices/voice';
-import type { Transport } from './music';
+import type { Transport } from './track';
 
 /** Plays music from a decoded clip: a short loop, which must have no gap, or anything in an offline context. */
 export class ClipTransport implements Transport {

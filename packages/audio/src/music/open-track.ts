@@ -2,8 +2,9 @@ import type { GameAudio } from '../game-audio';
 import type { Clips } from '../mixer/clips';
 import type { Gate } from '../mixer/gate';
 import { ClipTransport } from './clip-transport';
-import { Track, type Music, type MusicOptions, type Transport } from './music';
+import type { Music, MusicOptions } from './music';
 import { closeElement, openElement, StreamTransport } from './stream-transport';
+import { Track, type Transport } from './track';
 
 const LONGEST_GAPLESS_LOOP = 30;
 

@@ -1,9 +1,9 @@
 import { EngineError } from '@engine/math';
 import type { GameAudio } from '../game-audio';
-import { fetchSound, undecodable } from '../mixer/clips';
+import { fetchSound, undecodable } from '../mixer/fetch-sound';
 import type { Gate } from '../mixer/gate';
 import type { SoundOptions, StreamVoice } from '../voices/voice';
-import type { Transport } from './music';
+import type { Transport } from './track';
 
 /** Long enough for a voice to go out, even with a late audio thread. */
 const RELEASE_MS = 40;
@@ -47,12 +47,9 @@ export class StreamTransport implements Transport {
     this.#element = element;
     this.#gate = gate;
     gate.watchers.add(this.#sync);
-    element.onseeked = () => {
-      if (this.#seekTarget === undefined) this.#voice?.resume();
-    };
-    element.onended = () => {
-      if (element.ended) this.#finish(); // It may have been played again before the event came.
-    };
+    element.onseeked = this.#rejoin;
+    // It may have been played again, or moved, before the event came.
+    element.onended = () => (this.finished ? this.#finish() : this.#sync());
     element.onerror = () => {
       const message = `"${element.src}" broke off: the network or the file failed. Open it again.`;
       this.error = new EngineError('AUDIO_STREAM_FAILED', message, { cause: element.error });
@@ -83,6 +80,7 @@ export class StreamTransport implements Transport {
     setTimeout(() => {
       if (this.#seekTarget !== undefined) this.#element.currentTime = this.#seekTarget;
       this.#seekTarget = undefined;
+      if (!this.#element.seeking) this.#rejoin(); // A live stream refuses to seek, and sends no event.
     }, RELEASE_MS);
   }
 
@@ -117,8 +115,16 @@ export class StreamTransport implements Transport {
     this.#sync();
   }
 
+  #rejoin = (): void => {
+    if (this.#seekTarget !== undefined) return;
+    this.#voice?.resume();
+    this.#sync();
+  };
+
+  /** Playing an element that has ended would start it again. A refusal before a gesture is tried again at the gesture. */
   #sync = (): void => {
-    if (!this.#isWanted || this.#gate.paused) this.#element.pause();
-    else if (this.#element.paused) this.#element.play().catch(() => {}); // Refused until a gesture, which calls this again.
+    const element = this.#element;
+    if (!this.#isWanted || this.#gate.paused) element.pause();
+    else if (element.paused && !element.ended) element.play().catch(() => {});
   };
 }

@@ -1,5 +1,5 @@
 import type { Vec3Like } from '@engine/math';
-import { inRange } from '../check';
+import { asVector, inRange } from '../check';
 import type { SoundOptions } from '../voices/voice';
 import type { Ears } from './listener';
 import type { Motion } from './motion';
@@ -50,6 +50,7 @@ export class Placement {
     this.#maxDistance = inRange('maxDistance', maxDistance, 1e-6, Infinity);
     if (!cone) return;
     const { direction, innerAngle = Math.PI / 2, outerAngle = 2 * innerAngle, outerVolume = 0.25 } = cone;
+    asVector('cone.direction', direction);
     inRange('innerAngle', innerAngle, 0, 2 * Math.PI);
     inRange('outerAngle', outerAngle, innerAngle, 4 * Math.PI);
     this.#cone = { direction, innerAngle, outerAngle, outerVolume: inRange('outerVolume', outerVolume) };

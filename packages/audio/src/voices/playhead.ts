@@ -4,7 +4,7 @@ import type { PlayOptions } from './voice';
 
 /** Where a voice is in its clip. It runs on the context's clock, whether the voice sounds or not. */
 export class Playhead {
-  position: number;
+  position = 0;
   /** Clip seconds a second; 0 while paused. */
   rate = 0;
   loop: boolean;

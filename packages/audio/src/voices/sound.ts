@@ -1,5 +1,5 @@
-import { EngineError, type Vec3Like } from '@engine/math';
-import { inRange } from '../check';
+import type { Vec3Like } from '@engine/math';
+import { asVector, inRange } from '../check';
 import { Fader } from '../graph/fader';
 import { Strip } from '../graph/strip';
 import type { MixerBus } from '../mixer/bus';
@@ -34,21 +34,14 @@ export class Sound implements Voice {
   #stopTime = Infinity;
   #abrupt: boolean;
   #hasGlided = false;
-  #followed: Vec3Like | undefined;
 
   constructor(stage: Stage, feed: AudioBuffer | AudioNode, bus: MixerBus, options: PlayOptions) {
     const { volume = 1, fadeIn, at } = options;
-    if (at && !(typeof at === 'object' && 'x' in at && 'z' in at)) {
-      throw new EngineError(
-        'BAD_OPTION',
-        '`at` is not a point. Give an object with x, y and z, such as mesh.position.',
-      );
-    }
     const { now } = stage.tick();
     this.#stage = stage;
     this.feed = feed;
     this.bus = bus;
-    this.at = this.#followed = at;
+    this.at = at && asVector('at', at);
     this.velocity = options.velocity;
     this.pitch = options.pitch ?? 1;
     this.priority = options.priority ?? 0;
@@ -164,10 +157,6 @@ export class Sound implements Voice {
   measure(): void {
     const { ears, frame } = this.#stage;
     const { placement, at } = this;
-    if (at !== this.#followed) {
-      if (!at !== !this.#followed) this.close(); // Flat and placed sounds have different nodes.
-      this.#followed = at;
-    }
     if (at) {
       this.motion.track(at, this.velocity, ears);
       placement.measure(this.motion, ears);
@@ -188,6 +177,7 @@ export class Sound implements Voice {
   /** Makes it sound, or brings its nodes up to date if it does. */
   apply(): void {
     const { ears, frame } = this.#stage;
+    if (!this.at !== !this.strip?.spatializer) this.close(); // Flat and placed sounds have different nodes.
     if (this.at) this.placement.aim(this.motion, ears);
     (this.strip ?? this.#open()).follow(this.placement, frame);
   }

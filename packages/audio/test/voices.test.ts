@@ -99,6 +99,21 @@ describe.runIf(hasChromium())('voices and buses', () => {
     expect(heard).toEqual(close([0.15, 0, 0.95]));
   });
 
+  test('a voice over the budget keeps time through its Doppler', async () => {
+    const positions = await run(async ({ render, clock, tone }) => {
+      const at = { x: 0, y: 0, z: -50 };
+      let voices;
+      const scene = (audio) => {
+        audio.play(tone(), { loop: true });
+        voices = [0, 1, 2, 3].map(() => audio.play(clock(3), { at }));
+        return (time) => (at.z = -50 - 34.3 * time);
+      };
+      await render(2.2, scene, { maxVoices: 1 });
+      return voices.map((voice) => voice.position);
+    });
+    expect(positions).toEqual(close([2, 2, 2, 2], 1.5));
+  });
+
   test('a voice that changes between flat and placed takes one place in the budget', async () => {
     const audible = await run(({ createAudio, tone }) => {
       const audio = createAudio({ context: new OfflineAudioContext(2, 128, 48000), maxVoices: 2 });

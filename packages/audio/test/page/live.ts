@@ -4,7 +4,7 @@ import { amplitudeAt, RATE } from './analysis';
 /** Waits for a condition, however slow the machine is. It gives up before the test does, so as to name what hung. */
 export async function until(condition) {
   for (let polls = 0; !condition(); polls++) {
-    if (polls === 12_000) throw new Error(`Still waiting for ${condition}`);
+    if (polls === 6000) throw new Error(`Still waiting for ${condition}`);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
 }

@@ -41,13 +41,13 @@ function queryRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
     const { x, y, z } = eyes[Math.floor(frame / 20) % eyes.length];
     return { eye: createVec3(x, y, z), frustum: lookFrom({ x, y, z }, frame / 20) };
   });
-  const moved = boxes.map((side, i) => (i % 3 === 0 ? side + 0.05 : side));
+  const steps = Array.from({ length: 21 }, (_, step) => boxes.map((side, i) => side + (i % 3 ? 0 : 0.05 * step)));
   let isMoving = false;
   const view = createView(pvs);
   const visible = new Uint32Array(1000);
   const frame = (i: number): number => {
     view.update(frames[i].eye, frames[i].frustum);
-    return view.cullBoxes(isMoving && i & 1 ? moved : boxes, visible);
+    return view.cullBoxes(steps[isMoving ? Math.abs((i % 40) - 20) : 0], visible);
   };
   const times = [false, true].map((moving) => {
     isMoving = moving;
@@ -95,7 +95,7 @@ if (wants('query')) {
     title: 'A frame of queries',
     method:
       '`view.update` with a frustum, then `view.cullBoxes` on 1,000 boxes the size of a person that stand about the ' +
-      'level. The eye jumps to another cell every 20 frames. ' +
+      'level. Moving ones pace a metre and back, 5 cm a frame. The eye jumps to another cell every 20 frames. ' +
       'Processor time, the median of five runs of 4,000 frames.',
     columns: ['level', 'still, µs a frame', 'all moving, µs a frame', 'bytes allocated'],
     rows,

@@ -12,7 +12,7 @@ import { bytesPerCall } from '@engine/test-kit/allocation';
 import { bakePvs, createView, getChunk, isBoxVisible, isCellVisible, isChunkVisible } from '@engine/visibility';
 import { expect, test } from 'vitest';
 import { boxAround, randomPoint } from './oracle';
-import { EAST, hall, wall, WEST } from './scenes';
+import { EAST, hall, sheet, wall, WEST } from './scenes';
 
 const mesh = mergeMeshes([hall(), wall(-1, 0, 5), wall(1, 1, 6)]);
 const pvs = await bakePvs(mesh);
@@ -49,6 +49,31 @@ test('a view gives what the single queries and the frustum give together', () =>
     expect([...view.chunks.keys()].filter((chunk) => view.isChunkVisible(chunk))).toEqual(chunks);
     expect(isCellVisible(pvs, view.cell, view.cell)).toBe(true);
   }
+});
+
+test.each([
+  ['a closed hall', [mesh]],
+  ['walls under an open sky', [sheet([-12, 0, 0], [0, 0, 6], [24, 0, 0]), wall(-4, 0, 5), wall(0), wall(5, 1, 6)]],
+])('boxes that drift through %s get the answers of a fresh query, whatever came before', async (_, level) => {
+  const baked = await bakePvs(level, { cellSize: 3 });
+  const random = createRandom(4);
+  const moving = createView(baked);
+  const centres = Array.from({ length: 150 }, () => randomPoint(random, baked.bounds));
+  const visible = new Uint32Array(centres.length);
+  let [eye, hidden] = [WEST, 0];
+  for (let frame = 0; frame < 400; frame++) {
+    if (frame % 25 === 0) eye = randomPoint(random, frame % 200 ? baked.bounds : boxAround(WEST, 6));
+    const frustum = frame % 7 ? lookAlongX(eye, frame % 50 < 40 ? -Math.sign(eye.x) : Math.sign(eye.x)) : undefined;
+    for (const centre of centres) Object.assign(centre, randomPoint(random, boxAround(centre, 0.15)));
+    const boxes = centres.slice(0, 100 + (frame >> 3)).map((centre, i) => boxAround(centre, (i % 4) / 8));
+    const flat = Float64Array.from(boxes.flatMap(({ min, max }) => [min.x, min.y, min.z, max.x, max.y, max.z]));
+    const inFrustum = [...boxes.keys()].filter((i) => !frustum || frustumTouchesBox(frustum, boxes[i]));
+    const wanted = inFrustum.filter((i) => isBoxVisible(baked, eye, boxes[i]));
+    moving.update(eye, frustum);
+    expect(visible.subarray(0, moving.cullBoxes(flat, visible)).join()).toBe(wanted.join());
+    hidden += inFrustum.length - wanted.length;
+  }
+  expect(hidden).toBeGreaterThan(2000);
 });
 
 test('a light that reaches a seen point counts, and so does a caster between the two', () => {

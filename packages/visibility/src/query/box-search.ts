@@ -3,11 +3,17 @@ import { hasBit } from '../bits';
 import { tablesOf, type Pvs } from '../pvs';
 import { rowWords, type Tables } from '../tables';
 import { ALL } from './find-cell';
+import { touchesFrustum } from './frustum';
 
 /** The box that is searched for. Passing it in an array keeps its numbers from being boxed. */
 export const probe = new Float64Array(6);
 const overlap = new Float64Array(6);
-export const NO_PLANES = new Float64Array(0);
+/** After a search that failed, with no planes: a box round the probe in which it would fail too. */
+export const fence = new Float64Array(6);
+/** After a search that succeeded: the cell that it found, or -1 for the space beyond the baked box. */
+export const witness = new Int32Array(1);
+/** Keeps a fence clear of what it must not touch, whatever the rounding. */
+const HAIR = 1e-9;
 /** `loadPvs` refuses a deeper tree, and a bake never makes one. */
 export const MOST_DEPTH = 1024;
 const stack = new Int32Array(MOST_DEPTH);
@@ -21,55 +27,10 @@ export function setProbe({ min, max }: BoxLike): void {
   probe[5] = max.z;
 }
 
-// Each test below rejects on a true comparison, so a NaN, or an infinity times zero, keeps the box.
-
-/** False where a box of a flat list is wholly behind one of the planes. */
-export function touchesFrustum(planes: Float64Array, boxes: Float64Array, at: number): boolean {
-  for (let i = 0; i < planes.length; i += 4) {
-    const x = planes[i];
-    const y = planes[i + 1];
-    const z = planes[i + 2];
-    const farthest =
-      x * boxes[x > 0 ? at + 3 : at] + y * boxes[y > 0 ? at + 4 : at + 1] + z * boxes[z > 0 ? at + 5 : at + 2];
-    if (farthest < planes[i + 3]) return false;
-  }
-  return true;
-}
-
-/**
- * Keeps, of the first `count` boxes that `list` numbers, those not wholly behind a plane, and gives how many. It
- * takes one plane at a time, so that the corner to test is chosen once for them all.
- */
-export function filterByFrustum(
-  planes: Float64Array,
-  boxes: ArrayLike<number>,
-  list: Uint32Array,
-  count: number,
-): number {
-  let left = count;
-  for (let i = 0; i < planes.length; i += 4) {
-    const x = planes[i];
-    const y = planes[i + 1];
-    const z = planes[i + 2];
-    const offset = planes[i + 3];
-    const sideX = x > 0 ? 3 : 0;
-    const sideY = y > 0 ? 4 : 1;
-    const sideZ = z > 0 ? 5 : 2;
-    const end = left;
-    left = 0;
-    for (let j = 0; j < end; j++) {
-      const box = list[j];
-      list[left] = box;
-      const height = x * boxes[6 * box + sideX] + y * boxes[6 * box + sideY] + z * boxes[6 * box + sideZ] - offset;
-      left += height < 0 ? 0 : 1;
-    }
-  }
-  return left;
-}
-
 /**
  * Whether the probe touches, within the planes, some space that two rows both see. `branches`, if given, has a 0 for
- * each cut with nothing seen behind it, then likewise for what is in front. This leaves the probe a little larger.
+ * each cut with nothing seen behind it, then likewise for what is in front. Each test rejects on a true comparison, so
+ * a NaN keeps the box.
  */
 export function searchProbe(
   pvs: Pvs,
@@ -79,43 +40,77 @@ export function searchProbe(
   branches: Uint8Array | null,
 ): boolean {
   const tables = tablesOf(pvs);
-  const { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, rows } = tables;
-  const words = rowWords(tables.cellRows.length, tables.chunkMeshes.length);
+  for (let axis = 0; axis < 3; axis++) {
+    fence[axis] = -Infinity;
+    fence[axis + 3] = Infinity;
+  }
+  witness[0] = -1;
   if (searchBeyond(tables, row === ALL ? otherRow : row, planes)) return true;
   // The space along a wall may have been shut off as part of a seam, and a decal lies just there.
+  const margin = 2 * pvs.tolerance;
   for (let axis = 0; axis < 3; axis++) {
-    probe[axis] -= 2 * pvs.tolerance;
-    probe[axis + 3] += 2 * pvs.tolerance;
+    probe[axis] -= margin;
+    probe[axis + 3] += margin;
+    fence[axis] -= margin;
+    fence[axis + 3] += margin;
   }
+  if (searchCells(tables, row, otherRow, planes, branches)) return true;
+  for (let axis = 0; axis < 3; axis++) {
+    fence[axis] += margin;
+    fence[axis + 3] -= margin;
+  }
+  return false;
+}
+
+function searchCells(
+  { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, cellRows, chunkMeshes, rows }: Tables,
+  row: number,
+  otherRow: number,
+  planes: Float64Array,
+  branches: Uint8Array | null,
+): boolean {
+  const words = rowWords(cellRows.length, chunkMeshes.length);
   let size = 0;
   stack[size++] = cutAxes.length > 0 ? 0 : -1;
   while (size > 0) {
     const node = stack[--size];
     if (node >= 0) {
-      // Each child is written, and kept only by moving past it.
       const axis = cutAxes[node];
       const at = cutPlaces[node];
-      stack[size] = cutChildren[2 * node];
-      size += (probe[axis] > at ? 0 : 1) & (branches ? branches[2 * node] : 1);
-      stack[size] = cutChildren[2 * node + 1];
-      size += (probe[axis + 3] < at ? 0 : 1) & (branches ? branches[2 * node + 1] : 1);
+      if (branches === null || branches[2 * node] !== 0) {
+        if (!(probe[axis] > at)) stack[size++] = cutChildren[2 * node];
+        else if (at + HAIR > fence[axis]) fence[axis] = at + HAIR;
+      }
+      if (branches === null || branches[2 * node + 1] !== 0) {
+        if (!(probe[axis + 3] < at)) stack[size++] = cutChildren[2 * node + 1];
+        else if (at - HAIR < fence[axis + 3]) fence[axis + 3] = at - HAIR;
+      }
       continue;
     }
     for (let cell = regionStarts[~node]; cell < regionStarts[~node + 1]; cell++) {
       if (row !== ALL && !hasBit(rows, row * words, cell)) continue;
       if (otherRow !== ALL && !hasBit(rows, otherRow * words, cell)) continue;
-      if (meetProbe(cellBoxes, 6 * cell) && touchesFrustum(planes, overlap, 0)) return true;
+      if (!meetProbe(cellBoxes, 6 * cell) || !touchesFrustum(planes, overlap, 0)) continue;
+      witness[0] = cell;
+      return true;
     }
   }
   return false;
 }
 
-/** Sets `overlap` to what the probe shares with a box of a flat list. */
+/** Sets `overlap` to what the probe shares with a box of a flat list. Where that is nothing, it fences the box off. */
 function meetProbe(boxes: Float64Array, at: number): boolean {
   for (let axis = 0; axis < 3; axis++) {
-    overlap[axis] = probe[axis] > boxes[at + axis] ? probe[axis] : boxes[at + axis];
-    overlap[axis + 3] = probe[axis + 3] < boxes[at + axis + 3] ? probe[axis + 3] : boxes[at + axis + 3];
-    if (overlap[axis] > overlap[axis + 3]) return false;
+    const low = boxes[at + axis];
+    const high = boxes[at + axis + 3];
+    overlap[axis] = probe[axis] > low ? probe[axis] : low;
+    overlap[axis + 3] = probe[axis + 3] < high ? probe[axis + 3] : high;
+    if (overlap[axis] <= overlap[axis + 3]) continue;
+    // An empty box meets no probe, so it needs no fence.
+    if (low > high) return false;
+    if (probe[axis] > high) fence[axis] = Math.max(fence[axis], high + HAIR);
+    else fence[axis + 3] = Math.min(fence[axis + 3], low - HAIR);
+    return false;
   }
   return true;
 }
@@ -126,6 +121,9 @@ function searchBeyond({ boxes, beyondBoxes }: Tables, row: number, planes: Float
   else if (!meetProbe(beyondBoxes, 6 * row)) return false;
   for (let axis = 0; axis < 3; axis++) {
     if (overlap[axis] < boxes[axis] || overlap[axis + 3] > boxes[axis + 3]) return touchesFrustum(planes, overlap, 0);
+    if (row === ALL) continue;
+    if (beyondBoxes[6 * row + axis] < boxes[axis]) fence[axis] = boxes[axis];
+    if (beyondBoxes[6 * row + axis + 3] > boxes[axis + 3]) fence[axis + 3] = boxes[axis + 3];
   }
   return false;
 }

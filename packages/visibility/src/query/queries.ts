@@ -2,8 +2,9 @@ import type { BoxLike, Vec3Like } from '@engine/math';
 import { hasBit, wordsFor } from '../bits';
 import { checkIndex, tablesOf, type Pvs } from '../pvs';
 import { rowWords } from '../tables';
-import { NO_PLANES, searchProbe, setProbe } from './box-search';
+import { searchProbe, setProbe } from './box-search';
 import { ALL, findCell, rowOf } from './find-cell';
+import { NO_PLANES } from './frustum';
 
 /**
  * False only where nothing in the box can be seen from the eye, in any direction. For many boxes a frame, and to narrow

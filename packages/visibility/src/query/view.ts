@@ -1,9 +1,12 @@
 import { EngineError, type BoxLike, type Frustum, type Vec3Like } from '@engine/math';
-import { hasBit, wordsFor } from '../bits';
+import { hasBit } from '../bits';
 import { checkIndex, tablesOf, type Pvs } from '../pvs';
 import { rowWords, type Tables } from '../tables';
-import { filterByFrustum, NO_PLANES, probe, searchProbe, setProbe, touchesFrustum } from './box-search';
+import { BoxList } from './box-list';
+import { probe, searchProbe, setProbe } from './box-search';
+import { ChunkList } from './chunk-list';
 import { ALL, findCell, rowOf } from './find-cell';
+import { NO_PLANES, touchesFrustum } from './frustum';
 import { aimShadow, probeLight, probeShadow, SHADOW_STEPS, type LightLike } from './lights';
 
 /**
@@ -29,8 +32,8 @@ export interface PvsView {
   isBoxVisible(box: BoxLike): boolean;
   /**
    * Tests many boxes, each six numbers: the lowest x, y and z, then the highest. Writes the numbers of those that may be
-   * seen to the start of `visible`, and gives how many there are. A box that keeps its place in the list and has not
-   * moved costs much less. Memory is taken only when the list grows.
+   * seen to the start of `visible`, and gives how many there are. A box that keeps its place in the list from
+   * frame to frame costs much less, moving or not. Memory is taken only when the list grows.
    */
   cullBoxes(boxes: ArrayLike<number>, visible: Uint32Array): number;
   /** False only where the light reaches nothing that can be seen. */
@@ -50,11 +53,6 @@ export function createView(pvs: Pvs): PvsView {
   return new View(pvs);
 }
 
-/** What `cullBoxes` remembers of each box: its six sides, the row that it was tested against, and the answer. */
-const MEMO = 8;
-const MEMO_ROW = 6;
-const MEMO_SEEN = 7;
-
 class View implements PvsView {
   cell = -1;
   readonly chunks: Uint32Array;
@@ -64,20 +62,17 @@ class View implements PvsView {
   private readonly tables: Tables;
   private planes = NO_PLANES;
   private row = ALL;
-  /** The chunks of the row, before the frustum. */
-  private readonly candidates: Uint32Array;
-  private candidateCount = 0;
-  private readonly chunkFlags: Uint8Array;
   private readonly branches: Uint8Array;
-  private memos = new Float64Array(0);
+  private readonly chunkList: ChunkList;
+  private readonly boxList: BoxList;
 
   constructor(pvs: Pvs) {
     this.pvs = pvs;
     this.tables = tablesOf(pvs);
-    this.chunks = new Uint32Array(pvs.chunkCount);
-    this.candidates = new Uint32Array(pvs.chunkCount);
-    this.chunkFlags = new Uint8Array(pvs.chunkCount);
     this.branches = new Uint8Array(this.tables.cutChildren.length);
+    this.chunkList = new ChunkList(this.tables);
+    this.boxList = new BoxList(pvs);
+    this.chunks = this.chunkList.chunks;
     this.readRow();
     this.update(null);
   }
@@ -96,50 +91,39 @@ class View implements PvsView {
       this.readRow();
     }
 
-    const { chunkBoxes, chunkStarts } = this.tables;
-    this.chunkCount = this.triangleCount = 0;
-    for (let i = 0; i < this.candidateCount; i++) {
-      const chunk = this.candidates[i];
-      const isVisible = touchesFrustum(this.planes, chunkBoxes, 6 * chunk);
-      this.chunkFlags[chunk] = isVisible ? 1 : 0;
-      if (!isVisible) continue;
-      this.chunks[this.chunkCount++] = chunk;
-      this.triangleCount += chunkStarts[chunk + 1] - chunkStarts[chunk];
-    }
+    this.chunkList.update(row, this.planes);
+    this.chunkCount = this.chunkList.count;
+    this.triangleCount = this.chunkList.triangleCount;
   }
 
-  private sees(bit: number): boolean {
-    const { cellCount, chunkCount } = this.pvs;
-    return this.row === ALL || hasBit(this.tables.rows, this.row * rowWords(cellCount, chunkCount), bit);
-  }
-
-  /** Unpacks the row, which changes only when the eye enters another cell. */
+  /** Marks the branches that lead to a seen cell. They change only when the eye enters another cell. */
   private readRow(): void {
-    const { branches, pvs } = this;
-    const { cutChildren, regionStarts } = this.tables;
-    const firstChunkBit = 32 * wordsFor(pvs.cellCount);
-    this.chunkFlags.fill(0);
-    this.candidateCount = 0;
-    for (let chunk = 0; chunk < pvs.chunkCount; chunk++) {
-      if (this.sees(firstChunkBit + chunk)) this.candidates[this.candidateCount++] = chunk;
-    }
+    const { branches, row, pvs } = this;
+    const { cutChildren, regionStarts, rows } = this.tables;
+    if (row === ALL) return void branches.fill(1);
+    const start = row * rowWords(pvs.cellCount, pvs.chunkCount);
     for (let branch = branches.length - 1; branch >= 0; branch--) {
       const child = cutChildren[branch];
       let seen = 0;
       if (child >= 0) seen = branches[2 * child] | branches[2 * child + 1];
-      else for (let cell = regionStarts[~child]; cell < regionStarts[~child + 1]; cell++) seen |= +this.sees(cell);
-      branches[branch] = seen;
+      else {
+        const end = regionStarts[~child + 1];
+        for (let cell = regionStarts[~child]; cell < end; cell++) seen |= rows[start + (cell >>> 5)] >> cell;
+      }
+      branches[branch] = seen & 1;
     }
   }
 
   isChunkVisible(chunk: number): boolean {
     checkIndex('chunk', chunk, this.pvs.chunkCount);
-    return this.chunkFlags[chunk] === 1;
+    return this.chunkList.has(chunk);
   }
 
   isCellVisible(cell: number): boolean {
     checkIndex('cell', cell, this.pvs.cellCount);
-    return this.sees(cell) && touchesFrustum(this.planes, this.tables.cellBoxes, 6 * cell);
+    const { row, pvs, tables } = this;
+    if (row !== ALL && !hasBit(tables.rows, row * rowWords(pvs.cellCount, pvs.chunkCount), cell)) return false;
+    return touchesFrustum(this.planes, tables.cellBoxes, 6 * cell);
   }
 
   isBoxVisible(box: BoxLike): boolean {
@@ -156,26 +140,7 @@ class View implements PvsView {
         `There are ${boxes.length} numbers and room for ${visible.length} results. Give six numbers and a place for each box.`,
       );
     }
-    for (let box = 0; box < boxCount; box++) visible[box] = box;
-    const inFrustum = filterByFrustum(this.planes, boxes, visible, boxCount);
-    if (this.row === ALL) return inFrustum;
-    if (this.memos.length < MEMO * boxCount) this.memos = new Float64Array(2 * MEMO * boxCount).fill(NaN);
-    const { memos } = this;
-    let count = 0;
-    for (let i = 0; i < inFrustum; i++) {
-      const box = visible[i];
-      const at = MEMO * box;
-      let change = Math.abs(memos[at + MEMO_ROW] - this.row);
-      for (let side = 0; side < 6; side++) change += Math.abs(memos[at + side] - boxes[6 * box + side]);
-      if (change !== 0) {
-        for (let side = 0; side < 6; side++) memos[at + side] = probe[side] = boxes[6 * box + side];
-        memos[at + MEMO_ROW] = this.row;
-        memos[at + MEMO_SEEN] = searchProbe(this.pvs, this.row, ALL, NO_PLANES, this.branches) ? 1 : 0;
-      }
-      visible[count] = box;
-      count += memos[at + MEMO_SEEN] | 0;
-    }
-    return count;
+    return this.boxList.cull(boxes, this.row, this.planes, this.branches, visible);
   }
 
   isLightVisible(light: LightLike): boolean {

@@ -15,7 +15,7 @@ export interface Pvs {
   readonly eyeBounds: BoxLike;
   /** Openings that are nowhere farther than this from a surface may have been shut. */
   readonly tolerance: number;
-  /** A hash of the meshes and options that it was baked from. */
+  /** A hash of the meshes and options that it was baked from. Its form may change in any release. */
   readonly sourceHash: string;
   /** The memory that it takes. */
   readonly byteLength: number;
@@ -58,7 +58,7 @@ export function checkIndex(what: string, index: number, count: number): void {
   throw new EngineError('BAD_ARGUMENT', `There is no ${what} ${index}. Give a whole number from 0 to ${count - 1}.`);
 }
 
-export function readBox<T extends BoxLike>(boxes: Float64Array, index: number, out: T): T {
+function readBox<T extends BoxLike>(boxes: Float64Array, index: number, out: T): T {
   readVec3(boxes, 6 * index, out.min);
   readVec3(boxes, 6 * index + 3, out.max);
   return out;

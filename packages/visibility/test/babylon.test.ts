@@ -1,10 +1,13 @@
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
+import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { hasChromium, openPage } from '@engine/test-kit/browser';
 import { bakePvs } from '@engine/visibility';
@@ -85,6 +88,46 @@ test('a see-through wall hides nothing, and a bake of other meshes is refused', 
   wall.material = Object.assign(new StandardMaterial('glass', scene), { alpha: 0.5 });
   await enableCulling(scene);
   expect(drawn()).toContain('crate');
+});
+
+test('a mesh with thin instances no longer counts as standing where it was baked', async () => {
+  const { scene, level, wall, crate, drawn } = createScene();
+  const culling = await enableCulling(scene, { meshes: [level, wall, crate], onWarning: () => {} });
+  expect(drawn()).not.toContain('crate');
+  scene.getEngine().getCaps().instancedArrays = true;
+  crate.thinInstanceAdd(Matrix.Translation(-11, 0, 0));
+  expect(drawn()).toContain('crate');
+  expect(culling.displaced).toBe(crate);
+});
+
+test('glass hides nothing where it shares a mesh that has no indices', async () => {
+  const { scene, level, wall, drawn } = createScene();
+  wall.convertToUnIndexedMesh().setIndices([]);
+  const glass = Object.assign(new StandardMaterial('glass', scene), { alpha: 0.5 });
+  wall.material = Object.assign(new MultiMaterial('both', scene), { subMaterials: [glass, scene.defaultMaterial] });
+  wall.subMeshes = [];
+  new SubMesh(0, 0, 24, 0, 0, wall);
+  new SubMesh(1, 24, 12, 0, 0, wall);
+  await enableCulling(scene, { meshes: [level, wall] });
+  expect(drawn()).toContain('crate');
+});
+
+test('a view that is frozen before the first frame keeps that frame, and outlines in three colours', async () => {
+  const { scene, camera, level, wall, drawn } = createScene();
+  const culling = await enableCulling(scene, { meshes: [level, wall] });
+  culling.frozen = true;
+  drawn();
+  camera.position.x = 4;
+  expect(drawn()).not.toContain('crate');
+  const [positions, colours] = ['position', 'color'].map((kind) => scene.getMeshByName('culled').getVerticesData(kind));
+  const spans = new Map<number, number[]>();
+  for (let i = 0; 3 * i < positions.length; i++) {
+    const [low, high] = spans.get(colours[4 * i + 1]) ?? [Infinity, -Infinity];
+    spans.set(colours[4 * i + 1], [Math.min(low, positions[3 * i]), Math.max(high, positions[3 * i])]);
+  }
+  // By how green they are: red behind the wall, grey behind the eye, and yellow from the eye forward.
+  const [red, grey, yellow] = [...spans].sort(([a], [b]) => a - b).map(([, span]) => span);
+  expect([red[0] >= 0, red[1], grey[0], yellow[0], yellow[1] > -8]).toEqual([true, 12, -12, -8, true]);
 });
 
 test.runIf(hasChromium())(

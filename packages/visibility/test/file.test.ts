@@ -1,8 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { mergeMeshes } from '@engine/math';
 import { packFile, unpackFile } from '@engine/math/file';
 import {
@@ -15,7 +13,8 @@ import {
   type LoadOrBakeOptions,
 } from '@engine/visibility';
 import { folderCache } from '@engine/visibility/node';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { runCli, toObj } from './command-line';
 import { boxAround } from './oracle';
 import { EAST, hall, wall, WEST } from './scenes';
 
@@ -95,26 +94,15 @@ test('a file at a URL is used unless it is stale, and a cache that fails stops n
   expect(await load([hall()], { url, cache })).toEqual({ baked: true, hidden: false, warnings });
 });
 
-function cli(...args: string[]) {
-  const program = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-  return spawnSync(process.execPath, [program, ...args], { cwd: folder, encoding: 'utf8' });
-}
+test('a frame that may not touch Cache Storage still bakes', async () => {
+  Object.defineProperty(globalThis, 'caches', { configurable: true, get: () => expect.fail('sandboxed') });
+  onTestFinished(() => void Reflect.deleteProperty(globalThis, 'caches'));
+  expect(await load([wall()], {})).toMatchObject({ baked: true });
+});
 
 test('the command line bakes an OBJ, says how much is culled, and draws it', () => {
-  const { positions, indices } = mergeMeshes(level);
-  const lines = (tag: string, list: number[]) =>
-    list.flatMap((_, i) => (i % 3 ? [] : `${tag} ${list.slice(i, i + 3).join(' ')}`));
-  writeFileSync(
-    join(folder, 'hall.obj'),
-    [
-      ...lines('v', [...positions]),
-      ...lines(
-        'f',
-        [...indices].map((i) => i + 1),
-      ),
-    ].join('\n'),
-  );
-  const { status, stdout, stderr } = cli('hall.obj', '--view', '-8,1.5,3');
+  writeFileSync(join(folder, 'hall.obj'), toObj([mergeMeshes(level)]));
+  const { status, stdout, stderr } = runCli(folder, 'hall.obj', '--view', '-8,1.5,3');
   expect(status).toBe(0);
   expect(stderr).toContain('100%');
   expect(stdout).toMatch(/From -8, 1.5, 3: (4\d|50)% culled/);
@@ -128,6 +116,6 @@ test.each([
   [['hall.obj', '--cell-size', '0.001'], /larger --cell-size/],
   [['hall.obj', '--out', 'hall.obj'], /name of their own/],
 ])('the command line refuses %j in a line', (args, message) => {
-  const { status, stderr } = cli(...args);
+  const { status, stderr } = runCli(folder, ...args);
   expect([status, stderr.trim().split('\n')]).toEqual([1, [expect.stringMatching(message)]]);
 });

@@ -4,14 +4,13 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { ISmartArrayLike } from '@babylonjs/core/Misc/smartArray.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { createBox, createFrustum, createVec3, type BoxLike } from '@engine/math';
+import { copyVec3, createBox, createFrustum, createVec3, type BoxLike } from '@engine/math';
 import type { Pvs } from '../pvs';
 import type { LightLike } from '../query/lights';
 import { createView, type PvsView } from '../query/view';
 import { drawCulled } from './debug-view';
 import type { CullingOptions } from './enable-culling';
 import type { LevelMesh } from './level-mesh';
-import { matchChunks } from './match-chunks';
 
 /** The culling of one scene. */
 export interface Culling {
@@ -21,7 +20,10 @@ export interface Culling {
   readonly view: PvsView;
   /** While false, the scene is culled by the frustum alone. */
   enabled: boolean;
-  /** While true the eye stays where it was, so that you can fly round and look. What it culls is outlined in red. */
+  /**
+   * While true the eye stays where it was, so that you can fly round and look. The eye is drawn in yellow, what the level
+   * hides from it in red, and what lies outside its frustum in grey.
+   */
   frozen: boolean;
   /**
    * A baked occluder that has moved or is no longer drawn, or null. While there is one, the scene is culled by the
@@ -56,6 +58,8 @@ export class SceneCulling implements Culling {
   private readonly box = createBox();
   private readonly pointLight = { position: createVec3(), range: Infinity, blockedByLevel: false };
   private readonly sun = { direction: createVec3() };
+  /** Where the camera was at the latest frame. It is NaN until the first. */
+  private readonly eye = createVec3(NaN, NaN, NaN);
   private outline: AbstractMesh | null = null;
   private hasWarned = false;
 
@@ -66,13 +70,6 @@ export class SceneCulling implements Culling {
     this.options = options;
     this.level = level;
     this.levelByMesh = new Map(level.map((entry) => [entry.mesh, entry]));
-
-    const chunksOfParts = matchChunks(
-      pvs,
-      level.flatMap(({ parts }) => parts),
-    );
-    let part = 0;
-    for (const entry of level) entry.attach(pvs, chunksOfParts.slice(part, (part += entry.parts.length)));
 
     // These two are the scene's own hooks for a spatial index. What was there before, such as an octree, still counts.
     const { getActiveMeshCandidates: listMeshes, getActiveSubMeshCandidates: listSubMeshes } = scene;
@@ -103,13 +100,26 @@ export class SceneCulling implements Culling {
     if (frozen === this.frozen) return;
     this.outline?.dispose(false, true);
     this.outline = null;
-    if (!frozen) return;
-    const culled = this.scene.meshes.filter((mesh) => !this.levelByMesh.get(mesh)?.isInPlace && !this.keeps(mesh));
-    this.outline = drawCulled(this.scene, this.pvs, this.view, this.level, culled);
+    if (frozen) this.outline = this.drawOutline();
+  }
+
+  private drawOutline(): AbstractMesh {
+    const { scene, pvs, view, eye, frustum } = this;
+    const chunked = this.level.filter(
+      ({ mesh, isInPlace }) => isInPlace && (!this.keeps(mesh) || this.cullSubMeshes(mesh)),
+    );
+    const boxed = scene.meshes.filter((mesh) => !this.levelByMesh.get(mesh)?.isInPlace && !this.keeps(mesh));
+    return drawCulled(scene, { pvs, view, eye, frustum }, chunked, boxed);
   }
 
   private cullMeshes(candidates: ISmartArrayLike<AbstractMesh>): ISmartArrayLike<AbstractMesh> {
     if (!this.frozen) this.followCamera();
+    else if (Number.isNaN(this.eye.x)) {
+      // It was frozen before it had seen a frame, so it keeps this one.
+      this.followCamera();
+      this.outline?.dispose(false, true);
+      this.outline = this.drawOutline();
+    }
     const { meshes } = this;
     meshes.length = 0;
     for (let i = 0; i < candidates.length; i++) {
@@ -125,6 +135,7 @@ export class SceneCulling implements Culling {
     const camera = scene.activeCamera;
     if (!camera || !scene.frustumPlanes) return this.view.update(null);
 
+    copyVec3(camera.globalPosition, this.eye);
     this.displaced = null;
     for (let i = 0; i < level.length; i++) if (!level[i].check(camera.layerMask)) this.displaced = level[i].mesh;
     if (this.displaced && !this.hasWarned) {
@@ -156,9 +167,8 @@ export class SceneCulling implements Culling {
 
   private keeps(mesh: AbstractMesh): boolean {
     const entry = this.levelByMesh.get(mesh);
-    if (!entry?.isInPlace) return this.isExempt(mesh) || this.view.isBoxVisible(this.boxOf(mesh));
-    for (let i = 0; i < entry.chunkCount; i++) if (this.view.isChunkVisible(entry.firstChunk + i)) return true;
-    return this.isExempt(mesh);
+    if (entry?.isInPlace) return entry.isSeenBy(this.view) || this.isExempt(mesh);
+    return this.isExempt(mesh) || this.view.isBoxVisible(this.boxOf(mesh));
   }
 
   private cullSubMeshes(mesh: AbstractMesh): ISmartArrayLike<SubMesh> | null {

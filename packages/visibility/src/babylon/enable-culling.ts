@@ -1,10 +1,12 @@
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { EngineError } from '@engine/math';
-import { loadOrBakePvs, type LoadOrBakeOptions } from '../file/load-or-bake';
+import { planBake } from '../bake/plan';
+import { loadOrBakePlan, type LoadOrBakeOptions } from '../file/load-or-bake';
 import type { Pvs } from '../pvs';
 import { SceneCulling, type Culling } from './culling';
-import { LevelMesh } from './level-mesh';
+import { LevelMesh, type LevelPart } from './level-mesh';
+import { adoptBake, matchBake } from './match-bake';
 import { isStill } from './mesh-rules';
 
 /** Options of {@link enableCulling}. */
@@ -19,7 +21,7 @@ export interface CullingOptions extends LoadOrBakeOptions {
    * @defaultValue the opaque ones, but for flat sheets that cannot be seen from behind
    */
   occludes?: (mesh: AbstractMesh) => boolean;
-  /** A bake of these very meshes, in world space, one for each submesh and in order. Nothing is then loaded or baked. */
+  /** A bake of these triangles in world space, one mesh for each submesh. Nothing is then loaded or baked. */
   pvs?: Pvs;
   /** The most calls that draw one submesh of the level. To keep to it, some hidden chunks are drawn. @defaultValue 16 */
   maxDrawCalls?: number;
@@ -70,10 +72,18 @@ export async function enableCulling(scene: Scene, options: CullingOptions = {}):
   const onDispose = scene.onDisposeObservable.add(cancel);
   if (signal?.aborted || scene.isDisposed) cancel();
   try {
-    const parts = level.flatMap((entry) => entry.partsToBake());
-    const pvs = options.pvs ?? (await loadOrBakePvs(parts, { ...options, signal: bake.signal }));
+    const { pvs, isOwnBake } = await findBake(level, { ...options, signal: bake.signal });
     bake.signal.throwIfAborted();
-    return new SceneCulling(scene, pvs, level, options, release);
+    const match = matchBake(pvs, partsOf(level));
+    if (!match) {
+      throw new EngineError(
+        'PVS_MISMATCH',
+        'This pvs was baked from other meshes. Bake the same triangles in world space, one mesh for each submesh, or ' +
+          'leave pvs out.',
+      );
+    }
+    for (const entry of level) entry.attach(match, isOwnBake);
+    return new SceneCulling(scene, match.pvs, level, options, release);
   } catch (error) {
     release();
     throw error;
@@ -81,4 +91,18 @@ export async function enableCulling(scene: Scene, options: CullingOptions = {}):
     signal?.removeEventListener('abort', cancel);
     scene.onDisposeObservable.remove(onDispose);
   }
+}
+
+async function findBake(level: LevelMesh[], options: CullingOptions): Promise<{ pvs: Pvs; isOwnBake: boolean }> {
+  if (options.pvs) return { pvs: options.pvs, isOwnBake: false };
+  const plan = planBake(
+    level.flatMap((entry) => entry.partsToBake()),
+    options,
+  );
+  const pvs = await loadOrBakePlan(plan, options, (file) => adoptBake(file, partsOf(level), plan, options));
+  return { pvs, isOwnBake: pvs.sourceHash === plan.sourceHash };
+}
+
+function partsOf(level: LevelMesh[]): LevelPart[] {
+  return level.flatMap(({ parts }) => parts);
 }

@@ -32,7 +32,7 @@ class Run extends SubMesh {
 
 /** A submesh whose triangles lie chunk after chunk, so that neighbouring chunks are drawn in one call. */
 export class ChunkedSubMesh {
-  readonly source: SubMesh;
+  private readonly source: SubMesh;
   private readonly firstChunk: number;
   /** Where each chunk's indices start, and where the last one's end. */
   private readonly starts: number[];

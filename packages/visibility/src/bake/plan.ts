@@ -1,8 +1,8 @@
 import { checkMesh, EngineError, type BoxLike, type IndexedMesh } from '@engine/math';
-import { hashData } from '@engine/math/file';
 import { emptyExtent, growExtent, longestSide, type Extent } from '../space/winding';
 import { checkMemory } from './memory';
 import type { BakeOptions, PvsGrid, PvsLevel } from './options';
+import { hashSource } from './source-hash';
 
 /** A checked mesh. */
 export interface PlannedMesh extends IndexedMesh {
@@ -70,8 +70,7 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
     chunkTriangles: chunkTriangles ?? Math.max(16, Math.ceil(triangleCount / 2000)),
     tolerance: Math.max(tolerance ?? finest / 100, epsilon),
   };
-  const sources = meshes.flatMap(({ positions, indices, ...flags }) => [new Float64Array(positions), indices, flags]);
-  const sourceHash = hashData(settings, sources.map((source) => hashData(source)).join(''));
+  const sourceHash = hashSource(meshes, settings, options);
   const plan = { meshes, triangleCount, occluderCount, finest, box, maxBytes, sourceHash, ...settings };
   // Even empty space is cut to twice the cell size, so there will be at least this many.
   const counts =

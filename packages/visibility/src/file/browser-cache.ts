@@ -12,7 +12,8 @@ const MOST_FILES = 32;
 
 /** The origin's Cache Storage. Node has none, nor has a page that is neither on HTTPS nor on localhost. */
 export function browserCache(): PvsCache | null {
-  if (typeof caches === 'undefined') return null;
+  // In a sandboxed frame, even `typeof caches` throws.
+  if (!('caches' in globalThis)) return null;
   const urlOf = (key: string): string => `/${CACHE_NAME}/${key}.pvs`;
   return {
     async get(key) {

@@ -1,6 +1,7 @@
 import { bakePlan } from '../bake/bake-pvs';
 import type { BakeOptions, PvsLevel } from '../bake/options';
-import { planBake } from '../bake/plan';
+import { planBake, type Plan } from '../bake/plan';
+import { exactHash } from '../bake/source-hash';
 import type { Pvs } from '../pvs';
 import { browserCache, type PvsCache } from './browser-cache';
 import { loadPvs, savePvs } from './pvs-file';
@@ -21,8 +22,17 @@ export interface LoadOrBakeOptions extends BakeOptions {
  * @example const pvs = await loadOrBakePvs(level, { onProgress: (share) => (bar.value = share) });
  */
 export async function loadOrBakePvs(level: PvsLevel, options: LoadOrBakeOptions = {}): Promise<Pvs> {
+  return loadOrBakePlan(planBake(level, options), options);
+}
+
+/** `adopt` is offered a file that was not baked from these very numbers, and gives a bake if it can use it all the same. */
+export async function loadOrBakePlan(
+  plan: Plan,
+  options: LoadOrBakeOptions,
+  adopt?: (pvs: Pvs) => Pvs | undefined,
+): Promise<Pvs> {
   const { url, cache = browserCache(), signal, onWarning = console.warn } = options;
-  const plan = planBake(level, options);
+  const key = exactHash(plan.sourceHash);
   const attempt = async <Result>(what: string, work: () => Promise<Result>): Promise<Result | undefined> => {
     try {
       return await work();
@@ -35,15 +45,17 @@ export async function loadOrBakePvs(level: PvsLevel, options: LoadOrBakeOptions 
   };
   const open = (bytes: Uint8Array | ArrayBuffer | undefined): Pvs | undefined => {
     const pvs = bytes && loadPvs(bytes);
-    if (!pvs || pvs.sourceHash === plan.sourceHash) return pvs;
+    if (!pvs || exactHash(pvs.sourceHash) === key) return pvs;
+    const adopted = adopt?.(pvs);
+    if (adopted) return adopted;
     throw new Error('It was baked from other meshes or options. Bake it again.');
   };
 
   let found = url ? await attempt(`${url} was not used`, async () => open(await download(url, signal))) : undefined;
-  found ??= await attempt('The cached bake was not used', async () => open(await cache?.get(plan.sourceHash)));
+  found ??= await attempt('The cached bake was not used', async () => open(await cache?.get(key)));
   if (found) return found;
   const pvs = await bakePlan(plan, options);
-  await attempt('The bake was not cached', async () => cache?.set(plan.sourceHash, savePvs(pvs)));
+  await attempt('The bake was not cached', async () => cache?.set(key, savePvs(pvs)));
   return pvs;
 }
 

@@ -2,6 +2,7 @@ import { setBit, wordsFor } from '../bits';
 import kernelText from '../generated/flow';
 import { OUTSIDE } from '../space/portals';
 import { emptyExtent } from '../space/winding';
+import { rowWords } from '../tables';
 import { CRACKS, WAYS, type Graph } from './graph';
 
 /** What a cell sees. */
@@ -52,12 +53,12 @@ export class Flow {
       end += 64 * Math.ceil(bytes / 64);
       return address;
     };
-    const rowWords = wordsFor(cellCount) + wordsFor(targetCount);
+    const words = rowWords(cellCount, targetCount);
     const addresses: Record<string, number> = {
       ...Object.fromEntries(SHARED.map((name) => [name, reserve(graph[name].byteLength)])),
       beamAt: reserve(4 * pocketCount),
       waiting: reserve(4 * wordsFor(pocketCount)),
-      seenCells: reserve(4 * rowWords),
+      seenCells: reserve(4 * words),
       beyond: reserve(24),
     };
     addresses.seenTargets = addresses.seenCells + 4 * wordsFor(cellCount);
@@ -71,7 +72,7 @@ export class Flow {
     for (const [name, address] of Object.entries(addresses)) (exports[name] as WebAssembly.Global).value = address;
     for (const name of SHARED) new Uint8Array(memory.buffer).set(new Uint8Array(graph[name].buffer), addresses[name]);
     this.graph = graph;
-    this.row = new Uint32Array(memory.buffer, addresses.seenCells, rowWords);
+    this.row = new Uint32Array(memory.buffer, addresses.seenCells, words);
     this.beyond = new Float32Array(memory.buffer, addresses.beyond, 6);
     this.exits = new Int32Array(memory.buffer, exits, graph.exitTargets.length);
     this.kernel = exports as unknown as Kernel;

@@ -62,7 +62,6 @@ export function listPassages(space: Space, { cellOf, count: cellCount }: Cells):
   const exitBoxes = packBoxes(Array.from(order, (exit) => exits[exit].box));
   return {
     cellCount,
-
     cellOf,
     memberStarts,
     members,

@@ -10,8 +10,7 @@ export interface Cells {
   /** By pocket. */
   cellOf: Int32Array;
   boxes: Extent[];
-  /** The regions in the order of the tree. The cells of each are numbered in a row. */
-  regions: Block[];
+  /** The cells of each region are numbered in a row, and the regions come in the order of the tree. */
   regionStarts: number[];
 }
 
@@ -40,7 +39,7 @@ export function findCells(space: Space, wholeRegions: boolean, margin: number): 
   const partBoxes = measureSets(space, parts);
   const hollowBoxes = measureSets(space, hollows);
 
-  const cells: Cells = { count: 0, cellOf: new Int32Array(pocketCount), boxes: [], regions, regionStarts: [0] };
+  const cells: Cells = { count: 0, cellOf: new Int32Array(pocketCount), boxes: [], regionStarts: [0] };
   ranges.forEach(({ first, end }, index) => {
     const { box } = regions[index];
     const roots: number[] = [];

@@ -2,13 +2,8 @@
 export class DisjointSets {
   private readonly parents: number[];
 
-  constructor(count = 0) {
+  constructor(count: number) {
     this.parents = Array.from({ length: count }, (_, member) => member);
-  }
-
-  /** Adds a member in a set of its own. */
-  add(): number {
-    return this.parents.push(this.parents.length) - 1;
   }
 
   find(member: number): number {

@@ -83,7 +83,7 @@ export function refine(root: Block, { need, choose, budget }: Refinement, margin
 }
 
 /** The area of the occluders that stand inside a tile, off its boundary. */
-export function innerArea({ fragments }: Block): number {
+function innerArea({ fragments }: Block): number {
   let area = 0;
   for (const { face, winding, flush } of fragments) {
     if (face.occludes && !flush) area += signedArea(winding, face.plane);

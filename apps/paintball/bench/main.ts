@@ -1,7 +1,7 @@
+import { hashData } from '@engine/math/file';
 import { compare, report, type Table } from '@engine/test-kit/bench';
 import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
 import { PaintMap, createMaze, type Arena, type Splat } from '../src/sim';
-import { hashMatch } from '../src/sim/match/hash';
 import { corpusArena, createBotMatch, createVenue, type Venue } from '../test/sim/bot-match';
 import { measureServer } from './server-load';
 
@@ -15,7 +15,7 @@ async function timeMatches(venue: Venue) {
   const play = (mode: 'classic' | 'turf') => () => {
     const lineup = createBotMatch(venue, { mode, skill: 'hard' });
     while (lineup.match.state.phase !== 'over') lineup.step();
-    hashes.add(hashMatch(lineup.match.state));
+    hashes.add(hashData(lineup.match.state));
     if (mode === 'turf') splats = lineup.match.state.splats;
   };
   const { classic, turf } = await compare({ classic: play('classic'), turf: play('turf') }, { rounds: 2, warmups: 0 });
@@ -36,7 +36,7 @@ async function measureMatches(): Promise<Table> {
     const venue = createVenue(arena);
     const seconds = (performance.now() - start) / 1000;
     const { speeds, splats } = await timeMatches(venue);
-    const map = new PaintMap(venue.stage.bsp, arena.mesh);
+    const map = new PaintMap(venue.stage.bsp);
     let round = 0;
     const { paint } = await compare({ paint: () => map.sync(splats, round++, SPLATS_TIMED) }, { rounds: 1 });
     rows.push([name, arena.mesh.indices.length / 3, seconds, ...speeds, paint / SPLATS_TIMED]);

@@ -1,12 +1,11 @@
-import { clamp, lerp } from '@engine/math';
-
-export type Rgb = [number, number, number];
+import { clamp } from '@engine/math';
+import { mix as mixFreely, type Rgb } from '../color';
 
 /** The colour of a solid: `u` runs round it with the front at a half, and `v` runs up its profile. */
 export type Finish = (u: number, v: number) => Rgb;
 
 function mix(from: Rgb, to: Rgb, share: number): Rgb {
-  return from.map((part, i) => lerp(part, to[i], clamp(share, 0, 1))) as Rgb;
+  return mixFreely(from, to, clamp(share, 0, 1));
 }
 
 /** 1 within `reach` and 0 beyond, over about a texel. */

@@ -1,4 +1,5 @@
 import { clamp, lerp } from '@engine/math';
+import { STRIDE } from '../../src/client/actors/gait';
 import { ANKLE_HEIGHT } from './parts';
 import type { Posture, Reach } from './posture';
 import type { Triple } from './solid';
@@ -10,8 +11,6 @@ export interface Move {
   at: (phase: number) => Posture;
 }
 
-/** Metres covered by two steps. A foot on the ground moves back at this pace, so it does not slide in the game. */
-const STRIDE = 2.7;
 const STANDING = 0.872;
 
 const sine = (turns: number): number => Math.sin(2 * Math.PI * turns);

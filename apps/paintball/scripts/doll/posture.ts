@@ -7,9 +7,19 @@ import {
   createVec3,
   crossVec3,
   decomposeMat4,
+  invertQuat,
+  lengthVec3,
+  multiplyMat4,
+  multiplyQuat,
+  normalizeVec3,
+  quatFromYawPitchRoll,
+  rotateVec3,
+  scaleVec3,
+  subtractVec3,
+  transformPoint,
+  type QuatLike,
+  type Vec3Like,
 } from '@engine/math';
-import { invertQuat, lengthVec3, multiplyMat4, multiplyQuat, normalizeVec3, quatFromYawPitchRoll } from '@engine/math';
-import { rotateVec3, scaleVec3, subtractVec3, transformPoint, type QuatLike, type Vec3Like } from '@engine/math';
 import { FOREARM, PARTS, SHIN, THIGH, UPPER_ARM } from './parts';
 import type { Triple } from './solid';
 

@@ -1,4 +1,5 @@
 import {
+  addVec3,
   composeMat4,
   createMat4,
   createQuat,
@@ -6,8 +7,11 @@ import {
   crossVec3,
   normalizeVec3,
   quatFromYawPitchRoll,
+  subtractVec3,
+  transformNormal,
+  transformPoint,
+  type Vec3Like,
 } from '@engine/math';
-import { addVec3, subtractVec3, transformNormal, transformPoint, type Vec3Like } from '@engine/math';
 import type { Finish } from './finishes';
 
 export type Triple = [number, number, number];

@@ -1,6 +1,7 @@
 import type { Random } from '@engine/math';
+import { mix, shade, type Rgb } from '../color';
 import { createNoise } from './noise';
-import { mix, Relief, shade, SIZE, type Rgb } from './relief';
+import { Relief, SIZE } from './relief';
 
 interface Masonry {
   rows: number;

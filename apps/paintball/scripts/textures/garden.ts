@@ -1,6 +1,7 @@
 import type { Random } from '@engine/math';
+import { mix, shade, type Rgb } from '../color';
 import { createNoise } from './noise';
-import { mix, Relief, shade, SIZE, type Placement, type Rgb } from './relief';
+import { Relief, SIZE, type Placement } from './relief';
 
 function scatter(random: Random, halfLength: number, halfWidth: number): Placement {
   return { x: random() * SIZE, y: random() * SIZE, angle: random() * 2 * Math.PI, halfLength, halfWidth };

@@ -1,20 +1,12 @@
-/** Red, green and blue, from 0 to 1. */
-export type Rgb = [number, number, number];
+import { clamp } from '@engine/math';
+import { shade, type Rgb } from '../color';
 
 /** Pixels along each side of every texture. */
 export const SIZE = 512;
 
 /** The index of a pixel, wrapped on both axes, which is what makes each texture tile. */
-export function pixelAt(x: number, y: number): number {
+function pixelAt(x: number, y: number): number {
   return (y & (SIZE - 1)) * SIZE + (x & (SIZE - 1));
-}
-
-export function mix(a: Rgb, b: Rgb, t: number): Rgb {
-  return [a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t];
-}
-
-export function shade(color: Rgb, factor: number): Rgb {
-  return [color[0] * factor, color[1] * factor, color[2] * factor];
 }
 
 /** A colour and a height, in pixels. */
@@ -61,7 +53,7 @@ export class Relief {
     const surroundings = blur(this.heights, 4);
     return toBytes((x, y) => {
       const pixel = pixelAt(x, y);
-      const openness = Math.min(1.08, Math.max(0.55, 1 + (this.heights[pixel] - surroundings[pixel]) * 0.07));
+      const openness = clamp(1 + (this.heights[pixel] - surroundings[pixel]) * 0.07, 0.55, 1.08);
       return shade([this.colors[pixel * 3], this.colors[pixel * 3 + 1], this.colors[pixel * 3 + 2]], openness);
     });
   }

@@ -1,7 +1,7 @@
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 
 /** Each pair differs along an axis that its players see, and in lightness too. */
-export const PALETTES = {
+const PALETTES = {
   standard: { names: ['Pink', 'Blue'], css: ['#ff3d8b', '#19b8ff'] },
   redGreen: { names: ['Gold', 'Blue'], css: ['#ffc61a', '#3d74ff'] },
   blueYellow: { names: ['Red', 'Ice'], css: ['#ff3b30', '#a8f7f2'] },

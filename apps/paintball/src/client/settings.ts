@@ -1,3 +1,5 @@
+import { LONGEST_NAME } from '../net/names';
+
 const STORAGE_KEY = 'paintball.settings';
 const VERSION = 1;
 
@@ -20,7 +22,7 @@ const text =
     typeof stored === 'string' ? stored.slice(0, maxLength) : '';
 
 const READERS = {
-  name: text(16),
+  name: text(LONGEST_NAME),
   mode: oneOf('turf', 'classic', 'free'),
   time: oneOf('day', 'night'),
   skill: oneOf('normal', 'easy', 'hard'),
@@ -41,7 +43,7 @@ const READERS = {
 export type Settings = { [Key in keyof typeof READERS]: ReturnType<(typeof READERS)[Key]> };
 
 /** Keeps each value that can be used, so that one bad setting costs only itself. */
-export function checkSettings(values: Record<string, unknown>): Settings {
+function checkSettings(values: Record<string, unknown>): Settings {
   return Object.fromEntries(Object.entries(READERS).map(([key, read]) => [key, read(values[key])])) as Settings;
 }
 

@@ -1,3 +1,3 @@
-export { startOffline, type OfflineOptions } from './offline';
+export { startOffline } from './offline';
 export { hostOnline, isServerUp, joinOnline } from './online/index';
-export type { HostOptions, JoinOptions, Session, SessionOptions, SessionStatus, View } from './session';
+export type { Session, View } from './session';

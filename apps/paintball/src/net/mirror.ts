@@ -2,7 +2,15 @@ import { addScaledVec3, distanceVec3, lerp, lerpVec3 } from '@engine/math';
 import { wrapAngle } from '../sim/angles';
 import { followCarrier } from '../sim/match/flares';
 import { TICK } from '../sim/match/rules';
-import { copyInto, createBall, createFlare, type Ball, type Flare, type Player } from '../sim/match/state';
+import {
+  copyInto,
+  createBall,
+  createFlare,
+  type Ball,
+  type Flare,
+  type MatchState,
+  type Player,
+} from '../sim/match/state';
 import type { View } from './session';
 
 /** Where a player is and how they face. */
@@ -17,6 +25,16 @@ export function blendPose(from: Pose, to: Pose, share: number, out: Pose): void 
   lerpVec3(from.position, to.position, share, out.position);
   out.yaw = from.yaw + wrapAngle(to.yaw - from.yaw) * share;
   out.pitch = lerp(from.pitch, to.pitch, share);
+}
+
+/** Copies the round, the clock and the score. */
+export function showStanding(view: View, { round, phase, timeLeft, score, winner }: MatchState): void {
+  view.round = round;
+  view.phase = phase;
+  view.timeLeft = timeLeft;
+  view.score[0] = score[0];
+  view.score[1] = score[1];
+  view.winner = winner;
 }
 
 /** Shows balls and flares between ticks, in objects that it reuses. */

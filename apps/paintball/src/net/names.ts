@@ -1,4 +1,4 @@
-const LONGEST_NAME = 16;
+export const LONGEST_NAME = 16;
 
 /** A name fit to show to others: short, on one line, and with nothing that reorders the text round it. It is still plain text, not HTML. */
 export function cleanName(name: unknown): string {

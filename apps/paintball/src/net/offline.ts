@@ -1,26 +1,22 @@
 import type { Bsp } from '@engine/bsp';
-import { copyVec3, type Vec3Like } from '@engine/math';
+import { copyVec3, randomIndex, type Vec3Like } from '@engine/math';
 import type { Arena } from '../sim/arena/arena';
+import type { GameEvent } from '../sim/match/events';
 import type { Input } from '../sim/match/input';
 import { Match } from '../sim/match/match';
 import { createStage } from '../sim/match/stage';
-import { copyInto, createMatchState, vector, type GameEvent } from '../sim/match/state';
-import { Mirror, blendPose, type Pose } from './mirror';
+import { copyInto, createMatchState, vector } from '../sim/match/state';
+import { Mirror, blendPose, showStanding, type Pose } from './mirror';
 import { cleanName } from './names';
 import type { Session, SessionOptions, View } from './session';
 import { Ticker } from './ticker';
 
-/** What an offline match is to be. */
-export interface OfflineOptions extends SessionOptions {
-  /** Decides the spread of shots and the bots' choices. @defaultValue a random one */
-  seed?: number;
-}
-
 /** Starts a match that runs in this process. Bots, and the code that they need, are loaded only where the mode has them. */
-export async function startOffline(options: OfflineOptions): Promise<Session> {
-  const { arena, mode, seconds, skill, teamSize, seed = Math.floor(Math.random() * 2 ** 31) } = options;
+export async function startOffline(options: SessionOptions): Promise<Session> {
+  const { arena, mode, seconds, skill, teamSize } = options;
+  const seed = randomIndex(Math.random, 2 ** 31);
   const match = new Match(createStage(arena), { mode, seed, seconds });
-  const name = cleanName(options.name ?? 'You');
+  const name = cleanName(options.name);
   if (mode === 'free') {
     match.join(0, name, false);
     return new OfflineSession(arena, match, (inputs) => match.step(inputs));
@@ -51,9 +47,9 @@ class OfflineSession implements Session {
     private readonly match: Match,
     private readonly step: (inputs: (Input | null)[]) => void,
   ) {
-    const { mode, score, splats, stains, players } = match.state;
+    const { mode, splats, stains, players } = match.state;
     this.bsp = match.stage.bsp;
-    this.view = { ...createMatchState(mode), score, splats, stains, me: 0 };
+    this.view = { ...createMatchState(mode), splats, stains, me: 0 };
     this.inputs = players.map(() => null);
     this.before = players.map(({ position, yaw, pitch }) => ({ position: vector(position), yaw, pitch }));
     this.show();
@@ -102,10 +98,7 @@ class OfflineSession implements Session {
     const { view } = this;
     const { state } = this.match;
     const { blend } = this.ticker;
-    view.phase = state.phase;
-    view.timeLeft = state.timeLeft;
-    view.round = state.round;
-    view.winner = state.winner;
+    showStanding(view, state);
     for (const player of state.players) {
       blendPose(this.before[player.slot], player, blend, copyInto(player, view.players[player.slot]));
     }

@@ -1,9 +1,10 @@
 import type { Bsp } from '@engine/bsp';
 import type { Vec3Like } from '@engine/math';
 import type { Arena } from '../sim/arena/arena';
+import type { GameEvent } from '../sim/match/events';
 import type { Input } from '../sim/match/input';
 import type { Mode, Skill } from '../sim/match/rules';
-import type { GameEvent, MatchState } from '../sim/match/state';
+import type { MatchState } from '../sim/match/state';
 
 /** The match as it should be drawn in this frame. */
 export interface View extends MatchState {

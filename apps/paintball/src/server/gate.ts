@@ -1,5 +1,6 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import { RateLimit, type Limits } from './limits';
+import type { Limits } from './limits';
+import { RateLimit } from './rate-limit';
 
 const MATCHMAKING = /^\/matchmake\/(create|joinById|reconnect)\/[\w-]{1,32}$/;
 

@@ -2,7 +2,8 @@ import { ClientState, Protocol, type Client } from '@colyseus/core';
 import type { WebSocket } from 'ws';
 import { Writer } from '../net/wire/bytes';
 import { CHANNEL, DOWN } from '../net/wire/messages';
-import { RateLimit, type Limits } from './limits';
+import type { Limits } from './limits';
+import { RateLimit } from './rate-limit';
 
 /** How long a dismissed client has to close its end. */
 const CLOSING_MILLISECONDS = 2000;

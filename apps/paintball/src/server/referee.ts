@@ -3,9 +3,9 @@ import { FIELD_COUNT, packFields } from '../net/wire/fields';
 import { MOST_INPUTS_IN_A_MESSAGE, UP, readInput } from '../net/wire/messages';
 import { writeFrame, writeReceipt, type Frame } from '../net/wire/snapshot';
 import type { Lineup } from '../sim/bots/lineup';
+import type { GameEvent } from '../sim/match/events';
 import type { Input } from '../sim/match/input';
 import { SLOTS } from '../sim/match/rules';
-import type { GameEvent } from '../sim/match/state';
 import { InputQueue } from './input-queue';
 
 /** A snapshot goes out after every second tick. */

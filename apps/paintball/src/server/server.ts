@@ -1,15 +1,15 @@
-import { createServer, type RequestListener, type Server as HttpServer, type ServerResponse } from 'node:http';
+import { createServer, type Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Server, matchMaker } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { EngineError } from '@engine/math';
-import { PROTOCOL, ROOM_TYPE, SERVER_HEADER } from '../net/wire/messages';
+import { ROOM_TYPE } from '../net/wire/messages';
 import { Gate } from './gate';
 import { House } from './house';
 import { LIMITS, type Limits } from './limits';
-import type { SharedRooms } from './redis';
 import { PaintballRoom } from './room';
+import { reportHealth, route } from './routes';
 import { serveStaticFiles } from './static-files';
 
 /** How to run a server. */
@@ -112,44 +112,6 @@ export async function startServer({
   const address = `${name}:${(http.address() as AddressInfo).port}`;
   house.publicAddress = publicAddress ?? (shared && address);
   return { url: `http://${address}`, stop };
-}
-
-/** Puts our routes in front of the listener that Colyseus has added. */
-function route(
-  http: HttpServer,
-  gate: Gate,
-  files: RequestListener,
-  health: (response: ServerResponse) => Promise<void>,
-): void {
-  const [matchmake] = http.listeners('request') as RequestListener[];
-  gate.guard(http);
-  http.removeAllListeners('request').on('request', (request, response) => {
-    response.setHeader(SERVER_HEADER, PROTOCOL).setHeader('x-content-type-options', 'nosniff');
-    const path = request.url?.split('?')[0] ?? '';
-    try {
-      if (path === '/health') void health(response);
-      else if (!path.startsWith('/matchmake/')) files(request, response);
-      else if (gate.admits(request, response)) matchmake(request, response);
-    } catch {
-      response.destroy();
-    }
-  });
-}
-
-async function reportHealth(house: House, shared: SharedRooms | undefined, response: ServerResponse): Promise<void> {
-  const redisDown = shared && !(await shared.answers(1000));
-  const status = house.stopping ? 'stopping' : redisDown ? 'no redis' : 'ok';
-  const players = [...house.rooms.keys()].reduce((sum, room) => sum + room.people, 0);
-  response.writeHead(status === 'ok' ? 200 : 503, { 'content-type': 'application/json', 'cache-control': 'no-store' });
-  response.end(
-    JSON.stringify({
-      status,
-      rooms: house.rooms.size,
-      players,
-      ticks: house.ticks.run,
-      skippedTicks: house.ticks.skipped,
-    }),
-  );
 }
 
 async function shutDown(colyseus: Server, http: HttpServer, house: House, drainSeconds: number): Promise<void> {

@@ -1,9 +1,10 @@
-export type { Arena, Spawn, Surface, Triangles } from './arena/arena';
-export { createMaze, type MazeOptions } from './arena/maze';
+export type { Arena, Surface } from './arena/arena';
+export { createMaze } from './arena/maze';
 export { UNITS, type UpAxis } from './level/units';
 export * from './match/aim';
+export type { GameEvent } from './match/events';
 export { createInput, type Input } from './match/input';
 export * from './match/rules';
-export type { Ball, EventType, Flare, GameEvent, MatchState, Player, Splat, Stain } from './match/state';
+export { isInPlay, type Ball, type Flare, type Player, type Splat, type Stain } from './match/state';
 export { PaintMap } from './paint/paint-map';
-export { isInPlay } from './match/state';
+export { joinTriangles, measureTriangle, type Triangles } from './triangles';

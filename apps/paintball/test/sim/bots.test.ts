@@ -1,10 +1,10 @@
 import { isSegmentBlocked } from '@engine/bsp';
 import { createRandom } from '@engine/math';
+import { hashData } from '@engine/math/file';
 import { describe, expect, test } from 'vitest';
 import { BODY, aimAt, createMaze, type Arena, type Skill } from '../../src/sim';
 import { Bot } from '../../src/sim/bots/bot';
 import { Senses } from '../../src/sim/bots/senses';
-import { hashMatch } from '../../src/sim/match/hash';
 import { Match } from '../../src/sim/match/match';
 import { createFlare } from '../../src/sim/match/state';
 import { createBotMatch, createVenue, watchBotMatch } from './bot-match';
@@ -27,12 +27,12 @@ test('a seed gives one match, and its recorded inputs give it again with no bots
   const hashOf = (seed: number) => {
     const again = createBotMatch(maze, { ...options, seed });
     while (again.match.state.phase !== 'over') again.step();
-    return hashMatch(again.match.state);
+    return hashData(again.match.state);
   };
   expect(replay.state.splats.length).toBeGreaterThan(100);
-  expect(hashMatch(replay.state)).toBe(hashMatch(lineup.match.state));
-  expect(hashOf(7)).toBe(hashMatch(replay.state));
-  expect(hashOf(8)).not.toBe(hashMatch(replay.state));
+  expect(hashData(replay.state)).toBe(hashData(lineup.match.state));
+  expect(hashOf(7)).toBe(hashData(replay.state));
+  expect(hashOf(8)).not.toBe(hashData(replay.state));
 });
 
 test.each([

@@ -19,7 +19,7 @@ const splat = (position: Vec3Like, normal = UP, team: Team = 0, radius = 0.6): S
 
 function paint(arena: Arena, splats: Splat[]) {
   const stage = createStage(arena);
-  const [map, turf] = [new PaintMap(stage.bsp, arena.mesh), new Turf(stage)];
+  const [map, turf] = [new PaintMap(stage.bsp), new Turf(stage)];
   map.sync(splats, 1, Infinity);
   for (const each of splats) turf.paint(each);
   return { map, turf, bsp: stage.bsp };
@@ -152,7 +152,7 @@ test('a splat on fine detail is spread over several calls, and ends the same', (
   });
   const splats = [splat(v(0.35, 0, 0.35)), splat(v(5, 0, 5))];
   const { map: atOnce, bsp } = paint(arena, splats);
-  const slowly = new PaintMap(bsp, arena.mesh);
+  const slowly = new PaintMap(bsp);
   let calls = 0;
   for (; slowly.teamAt(v(5, 0, 5), UP) < 0; calls++) slowly.sync(splats, 1, 2);
   expect(calls).toBeGreaterThan(5);

@@ -2,8 +2,8 @@ import { blendPoses, createPose, findClip, sampleClip, type Clip, type Pose, typ
 import { clamp } from '@engine/math';
 import type { Player } from '../../sim';
 
-/** Metres covered by two steps. */
-const STRIDE = 2.7;
+/** Metres covered by two steps. The doll's clips move a planted foot back at this pace, so it does not slide. */
+export const STRIDE = 2.7;
 /** How fast one clip gives way to another, per second. */
 const BLEND_RATE = 12;
 

@@ -1,6 +1,7 @@
 import { EngineError } from '@engine/math';
 import { startWorker } from '@engine/math/worker';
 import type { DroppedFile } from '@engine/render-babylon';
+import type { UpAxis } from '../../sim';
 import type { PreparedLevel } from '../../sim/level';
 import workerUrl from './level-worker?worker&url';
 
@@ -10,7 +11,7 @@ export const MAX_LEVEL_BYTES = 128 * 1024 * 1024;
 /** A level file, and how to read its numbers. What is left out is guessed. */
 export interface LevelRequest {
   file: DroppedFile;
-  reading: { metresPerUnit?: number; up?: 'y' | 'z' };
+  reading: { metresPerUnit?: number; up?: UpAxis };
 }
 
 /** Reads a level and finds places to stand in it, in a worker whose code is only fetched now. */

@@ -1,6 +1,6 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
-import { copyVec3, createVec3, lerp, setVec3, type Vec3Like } from '@engine/math';
+import { copyVec3, createVec3, distanceVec3, lerp, setVec3, type Vec3Like } from '@engine/math';
 import { createThirdPersonCamera, type Input, type ThirdPersonCamera } from '@engine/render-babylon';
 import type { Session } from '../../net';
 import { wrapAngle } from '../../sim/angles';
@@ -43,7 +43,7 @@ export class Director {
   follow(dt: number, { view: { players, me, phase } }: Session): void {
     const { target, view } = this;
     const { x, y, z } = players[me].position;
-    const leapt = Math.hypot(x - target.x, y - target.y, z - target.z) > LEAP;
+    const leapt = distanceVec3(players[me].position, target) > LEAP;
     // It may trail a rise by less than the camera's clearance, so its sweep starts above the floor.
     const eased = leapt ? y : Math.max(y - 0.18, lerp(y, target.y, Math.exp(-CLIMB_RATE * dt)));
     setVec3(x, eased, z, target);

@@ -5,10 +5,9 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import type { Observer } from '@babylonjs/core/Misc/observable.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { PaintMap, Splat } from '../../sim';
+import { PAGE_BYTES, PAGE_SIDE } from '../../sim/paint/pages';
 import type { Patch } from './patch';
 
-const PAGE = 16;
-const PAGE_BYTES = PAGE * PAGE * 2;
 const ATLAS = { width: 2048, height: 4096 };
 const TABLE = { width: 512, height: 256 };
 
@@ -60,9 +59,9 @@ export class LevelPaint {
   }
 
   private readonly uploadPage = (page: number): void => {
-    const across = ATLAS.width / PAGE;
+    const across = ATLAS.width / PAGE_SIDE;
     const texels = this.map.atlas.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES);
-    this.upload(this.atlas, texels, (page % across) * PAGE, Math.floor(page / across) * PAGE, PAGE);
+    this.upload(this.atlas, texels, (page % across) * PAGE_SIDE, Math.floor(page / across) * PAGE_SIDE, PAGE_SIDE);
   };
 
   private readonly uploadSlot = (slot: number): void => {

@@ -54,8 +54,9 @@ export class Hud {
     if (type === 'out') post(name(player), ' soaked ', name(other));
     if (type === 'out' && other === me) this.soakedBy = players[player].name;
     if (type === 'join' && player !== me) post(name(player), ' joined');
-    if (type === 'leave')
-      post('A player left the ', inTeam(player & 1, make('b', this.palette.names[player & 1])), ' team');
+    if (type !== 'leave') return;
+    const { team } = players[player];
+    post('A player left the ', inTeam(team, make('b', this.palette.names[team])), ' team');
   }
 
   update(dt: number, session: Session): void {

@@ -1,8 +1,7 @@
-import { createBox, createVec3, type BoxLike, type Vec3Like } from '@engine/math';
+import { clamp, createBox, createVec3, distanceVec3, type BoxLike, type Vec3Like } from '@engine/math';
 import { findCell, getCellBounds, isCellVisible, type Pvs } from '@engine/visibility';
-import { BODY, isInPlay, type Arena, type Player } from '../../sim';
+import { BODY, isInPlay, measureTriangle, type Arena, type Flare, type Player } from '../../sim';
 import type { View } from '../../net';
-import { measureTriangle } from '../../sim/arena/arena';
 import type { Palette } from '../palette';
 import { byId } from './dom';
 
@@ -54,7 +53,7 @@ export class Minimap {
     for (let i = 0; i < mesh.indices.length; i += 3) {
       if (measureTriangle(mesh, i / 3, normal) === 0 || normal.y < 0.5) continue;
       const height = (corner(i, 1) - bounds.min.y) / Math.max(2, bounds.max.y - bounds.min.y);
-      const path = floors[Math.max(0, Math.min(floors.length - 1, Math.floor(height * floors.length)))];
+      const path = floors[clamp(Math.floor(height * floors.length), 0, floors.length - 1)];
       path.moveTo(corner(i, 0), corner(i, 2));
       path.lineTo(corner(i + 1, 0), corner(i + 1, 2));
       path.lineTo(corner(i + 2, 0), corner(i + 2, 2));
@@ -97,9 +96,7 @@ export class Minimap {
   }
 
   private shows(player: Player, { players, me, flares }: View): boolean {
-    const { x, y, z } = player.position;
-    const isLit = ({ position }: { position: Vec3Like }): boolean =>
-      Math.hypot(position.x - x, position.y - y, position.z - z) < GIVEAWAY_METRES;
+    const isLit = ({ position }: Flare): boolean => distanceVec3(position, player.position) < GIVEAWAY_METRES;
     return isInPlay(player) && (player.team === players[me].team || (this.arena.night && flares.some(isLit)));
   }
 

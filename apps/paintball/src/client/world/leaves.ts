@@ -11,7 +11,7 @@ import {
   type Random,
   type Vec3Like,
 } from '@engine/math';
-import { measureTriangle, type Surface } from '../../sim/arena/arena';
+import { measureTriangle, type Surface } from '../../sim';
 import type { Geometry } from './level-mesh';
 
 /** Leaves a square metre. They crowd on sloping faces, which is where a hedge meets the sky. */

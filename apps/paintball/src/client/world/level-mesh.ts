@@ -1,19 +1,16 @@
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { mergeMeshes } from '@engine/math';
-import type { Surface, Triangles } from '../../sim';
+import { joinTriangles, type Surface, type Triangles } from '../../sim';
 import { lookOf } from '../shading/surfaces';
 
 /** Surfaces joined into one set of arrays. Each vertex names its look, so they are all drawn with one material. */
-export interface Geometry {
-  positions: Float32Array;
-  indices: Uint32Array;
+export interface Geometry extends Triangles {
   /** Further vertex attributes, by their name in the shader. */
   attributes: Record<string, Float32Array>;
 }
 
 export function joinSurfaces(surfaces: readonly Surface[]): Geometry {
-  const { positions, indices } = mergeMeshes(surfaces) as Triangles;
+  const { positions, indices } = joinTriangles(surfaces);
   const normal = new Float32Array(positions.length);
   const look = new Float32Array(positions.length / 3);
   let offset = 0;

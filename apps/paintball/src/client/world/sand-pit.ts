@@ -1,8 +1,8 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { BoxLike, Vec3Like } from '@engine/math';
+import { createQuat, quatFromYawPitchRoll, type BoxLike, type Vec3Like } from '@engine/math';
 import { createSand, type Sand, type SandBody } from '@engine/sand-heightspan';
 import { showSand, type SandView } from '@engine/sand-heightspan/babylon';
-import type { Splat } from '../../sim';
+import type { Splat, Triangles } from '../../sim';
 import { Modeller } from '../../sim/arena/modeller';
 import type { Patch } from '../shading/patch';
 
@@ -47,7 +47,7 @@ export class SandPit {
 
   tread(foot: Vec3Like, yaw: number): void {
     if (!this.holds(foot)) return;
-    const rotation = { x: 0, y: Math.sin(yaw / 2), z: 0, w: Math.cos(yaw / 2) };
+    const rotation = quatFromYawPitchRoll(yaw, 0, 0, createQuat());
     const boot = this.sand.addBody(BOOT, { position: { x: foot.x, y: this.box.max.y + 0.1, z: foot.z }, rotation });
     boot.moveTo({ x: foot.x, y: this.sand.heightAt(foot.x, foot.z) - 0.045, z: foot.z });
     this.boots.push(boot);
@@ -71,7 +71,7 @@ export class SandPit {
   }
 }
 
-function modelBoot(): { positions: Float32Array; indices: Uint32Array } {
+function modelBoot(): Triangles {
   const model = new Modeller();
   model.box('boot', 0, -0.04, 0.14, 0.3, 0, 0.2);
   return model.parts()[0];

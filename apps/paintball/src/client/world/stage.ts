@@ -41,7 +41,7 @@ export class Stage {
   ) {
     const { scene, shadows, palette, pictures } = workshop;
     const { arena } = baked;
-    this.paint = this.own(new LevelPaint(scene, new PaintMap(bsp, arena.mesh)));
+    this.paint = this.own(new LevelPaint(scene, new PaintMap(bsp)));
     this.lanterns = this.own(new Lanterns(scene, arena.lamps));
     const shade = nooks(scene, bsp, arena.seed === null ? null : arena.bounds);
     Object.values(shade.textures ?? {}).forEach((texture) => this.own(texture));

@@ -1,7 +1,8 @@
 import { EngineError } from '@engine/math';
 import { Client, type Room } from 'colyseus.js';
-import type { HostOptions, JoinOptions, Session } from '../session';
+import { USUAL_MATCH } from '../../sim/match/rules';
 import { cleanName } from '../names';
+import type { HostOptions, JoinOptions, Session } from '../session';
 import { encodeLevel } from '../wire/level';
 import { PROTOCOL, ROOM_TYPE, type RoomRequest } from '../wire/messages';
 import { ColyseusLink, NO_SUCH_ROOM } from './colyseus-link';
@@ -13,9 +14,9 @@ export async function host({
   arena,
   mode,
   name,
-  skill = 'normal',
-  teamSize = 4,
-  seconds = 180,
+  skill = USUAL_MATCH.skill,
+  teamSize = USUAL_MATCH.teamSize,
+  seconds = USUAL_MATCH.seconds,
 }: HostOptions): Promise<Session> {
   if (mode === 'free') throw new EngineError('BAD_OPTION', 'Free play is for one player. Host Classic or Turf.');
   const level = arena.seed === null ? encodeLevel(arena) : null;

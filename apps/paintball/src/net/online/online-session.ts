@@ -1,11 +1,12 @@
 import type { Bsp } from '@engine/bsp';
 import { distanceVec3 } from '@engine/math';
 import type { Arena } from '../../sim/arena/arena';
-import { PREDICTED_EVENTS, type Surroundings } from '../../sim/match/control';
+import type { Surroundings } from '../../sim/match/control';
+import { PREDICTED_EVENTS, createEvent, type GameEvent } from '../../sim/match/events';
 import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from '../../sim/match/flight';
 import type { Input } from '../../sim/match/input';
 import { createStage } from '../../sim/match/stage';
-import { createEvent, createMatchState, type Ball, type GameEvent, type MatchState } from '../../sim/match/state';
+import { createMatchState, type Ball, type MatchState } from '../../sim/match/state';
 import { Mirror } from '../mirror';
 import type { Session, SessionStatus, View } from '../session';
 import { Ticker } from '../ticker';

@@ -1,8 +1,9 @@
 import { addVec3, copyVec3, lengthVec3, lerpVec3, scaleVec3, setVec3, subtractVec3 } from '@engine/math';
 import { controlPlayer, type Surroundings } from '../../sim/match/control';
+import type { GameEvent } from '../../sim/match/events';
 import { holdStill, type Input } from '../../sim/match/input';
 import { TICK } from '../../sim/match/rules';
-import { copyInto, createPlayer, vector, type GameEvent, type MatchState, type Player } from '../../sim/match/state';
+import { copyInto, createPlayer, vector, type MatchState, type Player } from '../../sim/match/state';
 import type { Receipt } from '../wire/snapshot';
 
 /** With this many inputs unanswered the link is as good as down, and the player waits. */

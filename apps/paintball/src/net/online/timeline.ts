@@ -1,14 +1,8 @@
 import { clamp, lerpVec3 } from '@engine/math';
+import type { GameEvent } from '../../sim/match/events';
 import { TICK_RATE } from '../../sim/match/rules';
-import {
-  copyInto,
-  createFlare,
-  createMatchState,
-  type Flare,
-  type GameEvent,
-  type MatchState,
-} from '../../sim/match/state';
-import { blendPose } from '../mirror';
+import { copyInto, createFlare, createMatchState, type Flare, type MatchState } from '../../sim/match/state';
+import { blendPose, showStanding } from '../mirror';
 import type { View } from '../session';
 import { unpackFields } from '../wire/fields';
 import type { Frame } from '../wire/snapshot';
@@ -70,12 +64,7 @@ export class Timeline {
     for (const splat of frame.splats) view.splats.push(splat);
     for (const stain of frame.stains) view.stains.push(stain);
     frame.names.forEach((name, slot) => (from.players[slot].name = name));
-    view.round = from.round;
-    view.phase = from.phase;
-    view.timeLeft = from.timeLeft;
-    view.winner = from.winner;
-    view.score[0] = from.score[0];
-    view.score[1] = from.score[1];
+    showStanding(view, from);
   }
 
   private blend(next: Frame | undefined): void {

@@ -1,6 +1,7 @@
-import type { Vec3Like } from '@engine/math';
+import { createVec3, type Vec3Like } from '@engine/math';
+import { EVENT_TYPES, type GameEvent } from '../../sim/match/events';
 import type { Team } from '../../sim/match/rules';
-import { EVENT_TYPES, vector, type GameEvent, type Splat, type Stain } from '../../sim/match/state';
+import type { Splat, Stain } from '../../sim/match/state';
 import type { Reader, Writer } from './bytes';
 import { FIELD_COUNT, MILLIMETRES } from './fields';
 import { DOWN } from './messages';
@@ -31,6 +32,8 @@ export interface Receipt {
 }
 
 const DIRECTION_STEPS = 8000;
+const NORMAL_STEPS = 63;
+const CENTIMETRES = 100;
 const NO_FIELDS = new Int32Array(FIELD_COUNT);
 
 /** Starts a snapshot. The frame's bytes follow. */
@@ -70,14 +73,14 @@ export function writeFrame(
   }
   writer.int(splats.length);
   for (const { position, normal, radius, team } of splats) {
-    writeVector(writeVector(writer, position, MILLIMETRES), normal, 63)
-      .int(Math.round(radius * 100))
+    writeVector(writeVector(writer, position, MILLIMETRES), normal, NORMAL_STEPS)
+      .int(Math.round(radius * CENTIMETRES))
       .int(team);
   }
   writer.int(stains.length);
   for (const { player, position, radius, team } of stains) {
     writeVector(writer.int(player), position, MILLIMETRES)
-      .int(Math.round(radius * 100))
+      .int(Math.round(radius * CENTIMETRES))
       .int(team);
   }
   return writer;
@@ -107,14 +110,14 @@ export function readFrame(reader: Reader, previous: Int32Array = NO_FIELDS): Fra
     })),
     splats: list(() => ({
       position: point(),
-      normal: readVector(reader, 63),
-      radius: reader.int() / 100,
+      normal: readVector(reader, NORMAL_STEPS),
+      radius: reader.int() / CENTIMETRES,
       team: reader.int() as Team,
     })),
     stains: list(() => ({
       player: reader.int(),
       position: point(),
-      radius: reader.int() / 100,
+      radius: reader.int() / CENTIMETRES,
       team: reader.int() as Team,
     })),
   };
@@ -128,9 +131,5 @@ function writeVector(writer: Writer, { x, y, z }: Vec3Like, steps: number): Writ
 }
 
 function readVector(reader: Reader, steps: number): Vec3Like {
-  const out = vector();
-  out.x = reader.int() / steps;
-  out.y = reader.int() / steps;
-  out.z = reader.int() / steps;
-  return out;
+  return createVec3(reader.int() / steps, reader.int() / steps, reader.int() / steps);
 }

@@ -1,11 +1,6 @@
-import { mergeMeshes, type BoxLike, type Vec3Like } from '@engine/math';
+import type { BoxLike, Vec3Like } from '@engine/math';
 import type { Navigation } from '../bots/navigation';
-
-/** Indexed triangles in flat arrays. */
-export interface Triangles {
-  positions: Float32Array;
-  indices: Uint32Array;
-}
+import { joinTriangles, measureTriangle, type Triangles } from '../triangles';
 
 /** The triangles of one material. */
 export interface Part extends Triangles {
@@ -46,11 +41,11 @@ export interface Arena {
 
 /** What an arena has of its parts. */
 export function assemble(parts: readonly Part[]): Pick<Arena, 'surfaces' | 'mesh'> {
-  return { surfaces: parts.map(shadeFlat), mesh: mergeMeshes(parts) as Triangles };
+  return { surfaces: parts.map(shadeFlat), mesh: joinTriangles(parts) };
 }
 
 /** Gives each triangle its own corners and its face's normal, which shades even unclean levels sensibly. */
-export function shadeFlat(part: Part): Surface {
+function shadeFlat(part: Part): Surface {
   const positions = new Float32Array(part.indices.length * 3);
   const normals = new Float32Array(positions.length);
   part.indices.forEach((vertex, corner) => {
@@ -66,19 +61,4 @@ export function shadeFlat(part: Part): Surface {
     }
   }
   return { material: part.material, positions, normals, indices: part.indices.map((_, corner) => corner) };
-}
-
-/** Returns a triangle's area and writes its unit normal, which points up where it has no area. */
-export function measureTriangle({ positions: p, indices }: Triangles, triangle: number, normal: Vec3Like): number {
-  const a = indices[triangle * 3] * 3;
-  const b = indices[triangle * 3 + 1] * 3;
-  const c = indices[triangle * 3 + 2] * 3;
-  const x = (p[b + 1] - p[a + 1]) * (p[c + 2] - p[a + 2]) - (p[b + 2] - p[a + 2]) * (p[c + 1] - p[a + 1]);
-  const y = (p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2]);
-  const z = (p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a]);
-  const length = Math.sqrt(x * x + y * y + z * z);
-  normal.x = length > 0 ? x / length : 0;
-  normal.y = length > 0 ? y / length : 1;
-  normal.z = length > 0 ? z / length : 0;
-  return length / 2;
 }

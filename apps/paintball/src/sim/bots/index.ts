@@ -1,2 +1,2 @@
 export { Lineup, type LineupOptions } from './lineup';
-export { buildNavigation, type Navigation } from './navigation';
+export { buildNavigation } from './navigation';

@@ -1,7 +1,7 @@
 import { clamp } from '@engine/math';
 import type { Input } from '../match/input';
 import type { Match } from '../match/match';
-import { SLOTS, teamOf, type Skill } from '../match/rules';
+import { SLOTS, USUAL_MATCH, teamOf, type Skill } from '../match/rules';
 import { Bot } from './bot';
 import type { Navigation } from './navigation';
 
@@ -25,7 +25,7 @@ export class Lineup {
   constructor(
     readonly match: Match,
     private readonly navigation: Navigation,
-    { skill = 'normal', teamSize = 4 }: LineupOptions = {},
+    { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize }: LineupOptions = {},
   ) {
     this.skills = typeof skill === 'string' ? [skill, skill] : skill;
     for (let slot = 0; slot < 2 * clamp(teamSize, 1, SLOTS / 2); slot++) this.addBot(slot);

@@ -1,10 +1,10 @@
 import { createHit, overlapSphere, raycast } from '@engine/bsp';
 import { EngineError, addScaledVec3, createRandom, readVec3, scaleVec3, type Vec3Like } from '@engine/math';
 import { getTileAndPolyByRef, type NavMesh, type NavMeshNode } from 'navcat';
-import { measureTriangle, type Triangles } from '../arena/arena';
 import { BODY } from '../match/rules';
 import type { Stage } from '../match/stage';
 import { vector } from '../match/state';
+import { measureTriangle, type Triangles } from '../triangles';
 import { buildNavMesh } from './navmesh';
 
 /** What bots know of an arena: as much as a player who has learnt its plan. It is plain data. */

@@ -1,7 +1,7 @@
 import type { BoxLike } from '@engine/math';
 import * as nav from 'navcat';
-import type { Triangles } from '../arena/arena';
 import { BODY } from '../match/rules';
+import type { Triangles } from '../triangles';
 
 const CELL_SIZE = 0.2;
 const CELL_HEIGHT = 0.1;
@@ -11,7 +11,10 @@ const CLIMB_CELLS = 5;
 const HEIGHT_CELLS = 19;
 const SLOPE_DEGREES = BODY.maxSlopeDegrees - 4;
 
-/** Runs navcat's pipeline on the part of a level that is inside a box. Gives null where nothing there can be walked on. */
+/**
+ * Runs navcat's pipeline on the part of a level that is inside a box, which its `generateSoloNavMesh` cannot do.
+ * Gives null where nothing there can be walked on.
+ */
 export function buildNavMesh({ positions, indices }: Triangles, { min, max }: BoxLike): nav.NavMesh | null {
   const context = nav.BuildContext.create();
   const areas = new Uint8Array(indices.length / 3);

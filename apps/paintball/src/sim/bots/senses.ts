@@ -2,9 +2,10 @@ import { createHit, isSegmentBlocked, raycast } from '@engine/bsp';
 import { addScaledVec3, copyVec3, distanceVec3, lengthVec3, setVec3, type Vec3Like } from '@engine/math';
 import { cos, sin } from '../angles';
 import { facing } from '../match/aim';
+import type { GameEvent } from '../match/events';
 import type { Match } from '../match/match';
-import { BODY, SLOTS, TICK_RATE } from '../match/rules';
-import { isInPlay, vector, type Ball, type GameEvent, type Player } from '../match/state';
+import { BODY, SLOTS, TICK_RATE, teamOf } from '../match/rules';
+import { isInPlay, vector, type Ball, type Player } from '../match/state';
 
 /** What a bot believes of one opponent. */
 export interface Contact {
@@ -58,7 +59,7 @@ export class Senses {
     const { me, match } = this;
     for (const event of match.events) {
       if (event.type === 'out') this.forget(event.other);
-      if (event.player < 0 || (event.player & 1) === me.team) continue;
+      if (event.player < 0 || teamOf(event.player) === me.team) continue;
       const earshot = EARSHOT[event.type];
       if (event.type === 'hit' && event.other === me.slot) {
         addScaledVec3(me.position, event.direction, -8, point).y = me.position.y;

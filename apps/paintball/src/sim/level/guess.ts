@@ -1,29 +1,13 @@
 import { buildBsp, createHit, raycast } from '@engine/bsp';
-import { createBox, type BoxLike } from '@engine/math';
-import { measureTriangle, type Triangles } from '../arena/arena';
 import { vector } from '../match/state';
+import { measureTriangle, type Triangles } from '../triangles';
+import { trimmedBox } from './extent';
 import { UNITS, type UpAxis } from './units';
 
 /** The metres that a level's width, and the height of its rooms, mostly lie between. */
 const USUAL_WIDTH = [12, 300];
 const USUAL_HEADROOM = [2.6, 14];
 const HEADROOM_SAMPLES = 400;
-
-/** The box left when a share of the triangles' corners is cut from each end of each axis. It ignores a ground sheet or a stray face. */
-export function trimmedBox({ positions, indices }: Triangles, share: number): BoxLike {
-  const box = createBox();
-  const stride = Math.ceil(indices.length / 30_000);
-  (['x', 'y', 'z'] as const).forEach((name, axis) => {
-    const values = Float32Array.from(
-      { length: Math.ceil(indices.length / stride) },
-      (_, i) => positions[indices[i * stride] * 3 + axis],
-    ).sort();
-    const cut = Math.floor((values.length - 1) * share);
-    box.min[name] = values[cut];
-    box.max[name] = values[values.length - 1 - cut];
-  });
-  return box;
-}
 
 /**
  * Guesses the up axis from three signs: levels are wider than they are tall, much of their area is floor, and floors
@@ -58,8 +42,7 @@ export function guessUnit(mesh: Triangles): number {
   const headroom = usualHeadroom(mesh, width * 1e-4);
   const oddness = (value: number, [low, high]: number[]): number =>
     Math.max(0, Math.log(low / value), Math.log(value / high));
-  const costs = UNITS.map(({ metresPerUnit }, rank) => {
-    const rarity = [0, 0.2, 0.3, 0.45, 0.9][rank];
+  const costs = UNITS.map(({ metresPerUnit, rarity }) => {
     return (
       rarity +
       oddness(width * metresPerUnit, USUAL_WIDTH) +

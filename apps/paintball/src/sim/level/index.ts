@@ -1,2 +1,2 @@
-export { prepareLevel, type LevelOptions, type PreparedLevel } from './prepare';
-export { readLevelFile, type LevelFile } from './read';
+export { prepareLevel, type PreparedLevel } from './prepare';
+export { readLevelFile } from './read';

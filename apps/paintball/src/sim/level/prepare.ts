@@ -1,6 +1,18 @@
-import { EngineError, mergeMeshes } from '@engine/math';
-import type { Arena, Part, Triangles } from '../arena/arena';
-import { guessUnit, guessUp, trimmedBox } from './guess';
+import {
+  EngineError,
+  composeMat4,
+  createMat4,
+  createQuat,
+  lengthVec3,
+  scaleVec3,
+  transformMesh,
+  type Mat4Like,
+} from '@engine/math';
+import type { Arena, Part } from '../arena/arena';
+import { vector } from '../match/state';
+import { joinTriangles, type Triangles } from '../triangles';
+import { middleOf } from './extent';
+import { guessUnit, guessUp } from './guess';
 import type { LevelFile } from './read';
 import { settleLevel } from './settle';
 import { UNITS, type UpAxis } from './units';
@@ -26,6 +38,8 @@ export interface PreparedLevel {
 
 /** Single precision is too coarse for paint and shadows much further out, so such a level is moved to the origin. */
 const FAR_FROM_ORIGIN = 1000;
+/** Takes (x, y, z) to (x, z, -y). Written out, since the cosine of a right angle is not exactly 0. */
+const Z_UP_TO_Y_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
 
 /** Scales and turns a level, and finds places to stand in it. It takes seconds on a large one. */
 export function prepareLevel({ name, parts }: LevelFile, options: LevelOptions = {}): PreparedLevel {
@@ -35,20 +49,16 @@ export function prepareLevel({ name, parts }: LevelFile, options: LevelOptions =
       `A unit of ${options.metresPerUnit} m cannot be used. Give a positive number, such as 0.01 for centimetres.`,
     );
   }
-  const up = options.up ?? guessUp(mergeMeshes(parts) as Triangles);
-  const upright = up === 'y' ? parts : mapCorners(parts, (x, y, z) => [x, z, -y]);
-  const mesh = mergeMeshes(upright) as Triangles;
+  const up = options.up ?? guessUp(joinTriangles(parts));
+  const upright = up === 'y' ? parts : transformParts(Z_UP_TO_Y_UP, parts);
+  const mesh = joinTriangles(upright);
   const metresPerUnit = options.metresPerUnit ?? guessUnit(mesh);
   options.onProgress?.(0.2);
 
-  const median = trimmedBox(mesh, 0.5).min;
-  const isFar = Math.hypot(median.x, median.y, median.z) * metresPerUnit > FAR_FROM_ORIGIN;
-  const origin = isFar ? median : { x: 0, y: 0, z: 0 };
-  const scaled = mapCorners(upright, (x, y, z) => [
-    (x - origin.x) * metresPerUnit,
-    (y - origin.y) * metresPerUnit,
-    (z - origin.z) * metresPerUnit,
-  ]);
+  const toOrigin = scaleVec3(middleOf(mesh), -metresPerUnit, vector());
+  const shift = lengthVec3(toOrigin) > FAR_FROM_ORIGIN ? toOrigin : vector();
+  const scale = { x: metresPerUnit, y: metresPerUnit, z: metresPerUnit };
+  const scaled = transformParts(composeMat4(shift, createQuat(), scale, createMat4()), upright);
 
   const unit = UNITS.find((known) => known.metresPerUnit === metresPerUnit)?.name ?? `units of ${metresPerUnit} m`;
   const reading = `${unit}, ${up.toUpperCase()} up`;
@@ -77,11 +87,6 @@ function settleEitherWay(name: string, parts: Part[], night: boolean, reading: s
   );
 }
 
-function mapCorners(parts: Part[], map: (x: number, y: number, z: number) => number[]): Part[] {
-  return parts.map((part) => {
-    const positions = part.positions.slice();
-    for (let i = 0; i < positions.length; i += 3)
-      positions.set(map(positions[i], positions[i + 1], positions[i + 2]), i);
-    return { ...part, positions };
-  });
+function transformParts(matrix: Mat4Like, parts: Part[]): Part[] {
+  return parts.map((part) => ({ ...part, ...(transformMesh(matrix, part) as Triangles) }));
 }

@@ -1,7 +1,8 @@
-import { EngineError, mergeMeshes } from '@engine/math';
+import { EngineError } from '@engine/math';
 import { decodeText } from '@engine/math/file';
 import { readLevel } from '@engine/math/levels';
-import type { Part, Triangles } from '../arena/arena';
+import type { Part } from '../arena/arena';
+import { joinTriangles, type Triangles } from '../triangles';
 
 /** A level as its file has it, in the file's units and axes. */
 export interface LevelFile {
@@ -10,7 +11,7 @@ export interface LevelFile {
 }
 
 /** The most triangles that a level may have. */
-export const MAX_TRIANGLES = 500_000;
+const MAX_TRIANGLES = 500_000;
 /** Further materials share the last part, which bounds the draw calls. */
 const MAX_MATERIALS = 32;
 
@@ -36,7 +37,7 @@ export async function readLevelFile(name: string, file: Uint8Array | ArrayBuffer
     groups.set(material, group);
     group.push(mesh);
   }
-  return { name, parts: [...groups].map(([material, group]) => ({ material, ...(mergeMeshes(group) as Triangles) })) };
+  return { name, parts: [...groups].map(([material, group]) => ({ material, ...joinTriangles(group) })) };
 }
 
 async function readAse(name: string, bytes: Uint8Array): Promise<(Triangles & { material?: { name: string } })[]> {

@@ -1,9 +1,10 @@
 import { buildBsp } from '@engine/bsp';
 import { boxFromPositions, clamp, createBox, growBox, type BoxLike } from '@engine/math';
-import { assemble, type Arena, type Part, type Triangles } from '../arena/arena';
+import { assemble, type Arena, type Part } from '../arena/arena';
 import { buildNavigation } from '../bots/navigation';
 import { BODY } from '../match/rules';
-import { trimmedBox } from './guess';
+import type { Triangles } from '../triangles';
+import { middleOf } from './extent';
 import { chooseSpawns } from './spawns';
 
 /** Bases, bots and Turf's score keep to a box of this many metres round the level's detail. People may walk beyond it. */
@@ -36,7 +37,7 @@ export function settleLevel(name: string, parts: readonly Part[], night: boolean
 
 function playBox(mesh: Triangles): BoxLike {
   const box = boxFromPositions(mesh.positions, createBox());
-  const median = trimmedBox(mesh, 0.5).min;
+  const median = middleOf(mesh);
   for (const axis of ['x', 'y', 'z'] as const) {
     const size = PLAY_SIZE[axis];
     if (box.max[axis] - box.min[axis] <= size) continue;

@@ -2,10 +2,11 @@ import { createHit, raycast, type Bsp } from '@engine/bsp';
 import { addScaledVec3, copyVec3, distanceVec3, scaleVec3, type Vec3Like } from '@engine/math';
 import { atan2, cos, sin, yawOf } from '../angles';
 import { touchBody } from './body';
+import { createEvent } from './events';
 import { BALL_SECONDS, LEVEL, NOTHING, flyBall, launchBall } from './flight';
 import type { Input } from './input';
 import { BODY, GRAVITY, WEAPONS } from './rules';
-import { createBall, createEvent, isInPlay, vector, type Player } from './state';
+import { createBall, isInPlay, vector, type Player } from './state';
 
 /** Where a shot or a line of sight ends. */
 export interface ShotTrace {

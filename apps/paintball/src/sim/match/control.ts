@@ -3,10 +3,11 @@ import { copyVec3, type Vec3Like } from '@engine/math';
 import { cos, sin } from '../angles';
 import { roll } from '../dice';
 import { facing, muzzleOf } from './aim';
+import { createEvent, type GameEvent } from './events';
 import type { Input } from './input';
 import { BODY, FLARE, MOTION, SWITCH_TICKS, TICK, TICK_RATE, WEAPONS, type Mode } from './rules';
 import type { Stage } from './stage';
-import { createEvent, vector, type GameEvent, type Player } from './state';
+import { vector, type Player } from './state';
 
 /** What a player's own tick depends on, besides the player and the input. */
 export interface Surroundings {
@@ -14,17 +15,6 @@ export interface Surroundings {
   seed: number;
   mode: Mode;
 }
-
-/** The events that `controlPlayer` makes, and which a client therefore predicts. */
-export const PREDICTED_EVENTS: ReadonlySet<string> = new Set([
-  'shot',
-  'empty',
-  'reload',
-  'switch',
-  'jump',
-  'land',
-  'throw',
-]);
 
 // A move depends on the character's position alone, so one character serves every player.
 const character = createCharacter({ position: vector(), ...BODY });

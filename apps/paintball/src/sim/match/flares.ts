@@ -1,18 +1,10 @@
 import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
-import { addScaledVec3, addVec3, copyVec3, lengthVec3, scaleVec3 } from '@engine/math';
+import { addScaledVec3, addVec3, clamp, copyVec3, lengthVec3, scaleVec3, setVec3 } from '@engine/math';
 import { touchBody, turn } from './body';
+import { createEvent, type GameEvent } from './events';
 import { fall } from './flight';
 import { BODY, FLARE, TICK, teamOf } from './rules';
-import {
-  createEvent,
-  createFlare,
-  isInPlay,
-  vector,
-  type Flare,
-  type GameEvent,
-  type MatchState,
-  type Player,
-} from './state';
+import { createFlare, isInPlay, vector, type Flare, type MatchState, type Player } from './state';
 
 const hit = createHit();
 const travel = vector();
@@ -30,7 +22,7 @@ export function lightFlare(flares: Flare[], { player, position, direction }: Gam
 
 /** How brightly a flare of this age burns. */
 export function flareBrightness(age: number): number {
-  return Math.max(0, Math.min(1, (FLARE.seconds - age) / FLARE.fadeSeconds));
+  return clamp((FLARE.seconds - age) / FLARE.fadeSeconds, 0, 1);
 }
 
 /** Moves and ages every flare by a tick. */
@@ -72,7 +64,7 @@ function fly(bsp: Bsp, flare: Flare, players: readonly Player[], events: GameEve
     flare.stuck = true;
     flare.carrier = player.slot;
     const run = Math.max(1e-9, Math.sqrt(travel.x * travel.x + travel.z * travel.z));
-    turn(-player.yaw, copyVec3({ x: -travel.x / run, y: 0, z: -travel.z / run }, normal));
+    turn(-player.yaw, setVec3(-travel.x / run, 0, -travel.z / run, normal));
     break;
   }
   addScaledVec3(position, travel, share, position);

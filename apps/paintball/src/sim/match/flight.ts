@@ -1,8 +1,9 @@
 import { createHit, raycast, type Bsp } from '@engine/bsp';
 import { copyVec3, scaleVec3, type Vec3Like } from '@engine/math';
 import { touchBody } from './body';
+import type { GameEvent } from './events';
 import { GRAVITY, SLOTS, TICK, WEAPONS, teamOf } from './rules';
-import { createBall, isInPlay, vector, type Ball, type GameEvent, type Player } from './state';
+import { createBall, isInPlay, vector, type Ball, type Player } from './state';
 
 /** A ball that has met nothing by this age is gone. */
 export const BALL_SECONDS = 5;

@@ -4,6 +4,7 @@ import { roll } from '../dice';
 import { Turf } from '../paint/turf';
 import { turn } from './body';
 import { controlPlayer, type Surroundings } from './control';
+import { createEvent, type GameEvent } from './events';
 import { lightFlare, stepFlares } from './flares';
 import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from './flight';
 import { cleanInput, createInput, holdStill, type Input } from './input';
@@ -15,21 +16,12 @@ import {
   SLOTS,
   SOAK_LIMIT,
   TICK_RATE,
+  USUAL_MATCH,
   WEAPONS,
   type Mode,
 } from './rules';
 import type { Stage } from './stage';
-import {
-  copyInto,
-  createEvent,
-  createMatchState,
-  createPlayer,
-  vector,
-  type Ball,
-  type GameEvent,
-  type MatchState,
-  type Player,
-} from './state';
+import { copyInto, createMatchState, createPlayer, vector, type Ball, type MatchState, type Player } from './state';
 
 /** What decides a match, besides its stage and its inputs. */
 export interface MatchOptions {
@@ -65,7 +57,7 @@ export class Match implements Surroundings {
 
   constructor(
     readonly stage: Stage,
-    { mode, seed = 1, seconds = 180 }: MatchOptions,
+    { mode, seed = 1, seconds = USUAL_MATCH.seconds }: MatchOptions,
   ) {
     this.mode = mode;
     this.seed = seed;

@@ -4,6 +4,8 @@ export const TICK_RATE = 60;
 export const TICK = 1 / TICK_RATE;
 /** Places in a match. A slot's team is its lowest bit. */
 export const SLOTS = 8;
+/** What a match is unless it is told otherwise. */
+export const USUAL_MATCH = { seconds: 180, skill: 'normal', teamSize: SLOTS / 2 } as const;
 
 /** A player's capsule, and the heights on it that matter. */
 export const BODY = {

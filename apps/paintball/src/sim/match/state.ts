@@ -93,40 +93,6 @@ export interface Stain {
   team: Team;
 }
 
-export const EVENT_TYPES = [
-  'shot',
-  'empty',
-  'reload',
-  'switch',
-  'jump',
-  'land',
-  'throw',
-  'stick',
-  'respawn',
-  'impact',
-  'hit',
-  'out',
-  'count',
-  'start',
-  'end',
-  'join',
-  'leave',
-] as const;
-export type EventType = (typeof EVENT_TYPES)[number];
-
-/** Something to be heard or shown once. */
-export interface GameEvent {
-  type: EventType;
-  /** Who did it, or -1. */
-  player: number;
-  /** The victim of a `hit` or an `out`, or -1. */
-  other: number;
-  weapon: number;
-  position: Vec3Like;
-  /** The way a ball or flare travels; for `impact` and `stick`, the surface's normal. */
-  direction: Vec3Like;
-}
-
 /** All of a match that can be seen. */
 export interface MatchState {
   mode: Mode;
@@ -220,18 +186,6 @@ export function createFlare(): Flare {
 /** A ball that has not been fired. */
 export function createBall(): Ball {
   return { id: 0, owner: 0, team: 0, weapon: 0, position: vector(), velocity: vector(), age: 0, lag: 0 };
-}
-
-/** An event that owns copies of its vectors. */
-export function createEvent(
-  type: EventType,
-  player = -1,
-  position?: Vec3Like,
-  direction?: Vec3Like,
-  weapon = 0,
-  other = -1,
-): GameEvent {
-  return { type, player, other, weapon, position: vector(position), direction: vector(direction) };
 }
 
 /** Copies a player, ball or flare into another, which keeps its own vectors. */

@@ -1,5 +1,14 @@
 import { closestPoint, createHit, raycast, raycastAny, type Bsp, type Hit } from '@engine/bsp';
-import { addScaledVec3, dotVec3, lengthVec3, scaleVec3, subtractVec3, type Vec3Like } from '@engine/math';
+import {
+  addScaledVec3,
+  distanceToPlane,
+  dotVec3,
+  lengthVec3,
+  scaleVec3,
+  subtractVec3,
+  type Plane,
+  type Vec3Like,
+} from '@engine/math';
 import { vector } from '../match/state';
 import { PAGE_SIDE } from './pages';
 
@@ -17,7 +26,7 @@ const MOST_PLANES = 48;
 /** A triangle near a splat. */
 export interface Face {
   readonly corners: readonly Vec3Like[];
-  readonly normal: Vec3Like;
+  readonly plane: Plane;
 }
 
 const wall = createHit();
@@ -44,15 +53,14 @@ export class Exposure {
     this.isCrowded = count > MOST_PLANES;
     const level = dotVec3(onPlane, normal) + 0.004;
     for (let i = 0; i < count && !this.isCrowded; i++) {
-      const { corners, normal: across } = faces[i];
+      const { corners, plane } = faces[i];
       if (Math.max(dotVec3(corners[0], normal), dotVec3(corners[1], normal), dotVec3(corners[2], normal)) < level)
         continue;
-      const offset = -dotVec3(corners[0], across);
-      const toward = dotVec3(source, across) + offset < 0 ? -1 : 1;
-      this.planes[this.planesEnd++] = across.x * toward;
-      this.planes[this.planesEnd++] = across.y * toward;
-      this.planes[this.planesEnd++] = across.z * toward;
-      this.planes[this.planesEnd++] = offset * toward;
+      const toward = distanceToPlane(plane, source) < 0 ? -1 : 1;
+      this.planes[this.planesEnd++] = plane.normal.x * toward;
+      this.planes[this.planesEnd++] = plane.normal.y * toward;
+      this.planes[this.planesEnd++] = plane.normal.z * toward;
+      this.planes[this.planesEnd++] = -plane.offset * toward;
     }
   }
 

@@ -1,15 +1,15 @@
-import { isSegmentBlocked, trianglesInBox, type Bsp } from '@engine/bsp';
+import { isSegmentBlocked, readTriangle, trianglesInBox, type Bsp } from '@engine/bsp';
 import {
   addScaledVec3,
   createBox,
+  createPlane,
   dotVec3,
-  readVec3,
+  planeFromPoints,
   scaleVec3,
   setVec3,
   subtractVec3,
   type Vec3Like,
 } from '@engine/math';
-import { measureTriangle, type Triangles } from '../arena/arena';
 import type { Team } from '../match/rules';
 import { vector, type Splat } from '../match/state';
 import { Blot } from './blot';
@@ -61,10 +61,7 @@ export class PaintMap extends Pages {
   /** The page last written, as u, v, layer and its offset in the atlas. */
   private readonly recent = new Float64Array(4);
 
-  constructor(
-    private readonly bsp: Bsp,
-    private readonly mesh: Triangles,
-  ) {
+  constructor(private readonly bsp: Bsp) {
     super();
     this.exposure = new Exposure(bsp);
   }
@@ -104,7 +101,7 @@ export class PaintMap extends Pages {
   }
 
   private begin(splat: Splat, seed: number): void {
-    const { bsp, mesh, blot, box, faces } = this;
+    const { bsp, blot, box, faces } = this;
     const { x, y, z } = splat.position;
     blot.form(splat, seed);
     splatSource(bsp, splat, this.source);
@@ -115,17 +112,16 @@ export class PaintMap extends Pages {
     this.faceCount = this.facesDone = 0;
     const found = trianglesInBox(bsp, box, this.triangles);
     for (let i = 0; i < found; i++) {
-      const triangle = this.triangles[i];
-      const face = (faces[this.faceCount] ??= { corners: [vector(), vector(), vector()], normal: vector() });
-      for (let corner = 0; corner < 3; corner++)
-        readVec3(mesh.positions, mesh.indices[triangle * 3 + corner] * 3, face.corners[corner]);
-      if (measureTriangle(mesh, triangle, face.normal) > 0) this.faceCount++;
+      const face = (faces[this.faceCount] ??= { corners: [vector(), vector(), vector()], plane: createPlane() });
+      const { corners } = face;
+      readTriangle(bsp, this.triangles[i], corners[0], corners[1], corners[2]);
+      if (planeFromPoints(corners[0], corners[1], corners[2], face.plane)) this.faceCount++;
     }
   }
 
   private paintFace(face: Face, team: Team): void {
     for (let side = -1; side <= 1; side += 2) {
-      scaleVec3(face.normal, side, this.normal);
+      scaleVec3(face.plane.normal, side, this.normal);
       this.paintSide(face, team);
     }
   }

@@ -16,12 +16,22 @@ export class House {
   readonly bakeries: { maze: Bakery; level: Bakery };
   /** Where clients reach this process, where that is not the address that they asked. */
   publicAddress: string | undefined;
-  stopping = false;
+  /** When running matches are cut off, by `performance.now`. It is finite once the server is stopping. */
+  closesAt = Infinity;
   /** Ticks that rooms have run, and ticks that they were too late for. */
   readonly ticks = { run: 0, skipped: 0 };
 
   constructor(readonly limits: Limits) {
     this.bakeries = { maze: new Bakery(limits.bakeSeconds), level: new Bakery(limits.bakeSeconds) };
+  }
+
+  get stopping(): boolean {
+    return this.closesAt < Infinity;
+  }
+
+  /** Whether a match is running that there is still time for. */
+  get isDraining(): boolean {
+    return performance.now() < this.closesAt && [...this.rooms.keys()].some((room) => room.isPlaying);
   }
 
   /** Counts a new room in, or throws the reason why there can be none. */

@@ -17,11 +17,8 @@ async function serve(): Promise<void> {
 
   // Colyseus does not await all its writes to Redis. Running matches need none of them, and should outlive an outage.
   process.on('unhandledRejection', (error) => console.error(error));
-  let stopping = false;
   const stop = (drainSeconds: number): void => {
-    if (stopping) return;
-    stopping = true;
-    console.log('Stopping.');
+    console.log(drainSeconds > 0 ? `Stopping, once running matches end or ${drainSeconds} s pass.` : 'Stopping.');
     setTimeout(() => process.exit(1), (drainSeconds + CLOSING_SECONDS) * 1000);
     void server.stop(drainSeconds).then(() => process.exit(0));
   };

@@ -32,7 +32,7 @@ export interface ServerOptions {
 /** A server that is listening. */
 export interface RunningServer {
   url: string;
-  /** Refuses new rooms, gives running matches up to `drainSeconds` to end, tells everybody, and closes. */
+  /** Refuses new rooms, gives running matches up to `drainSeconds` to end, tells everybody, and closes. A later call can only shorten the wait. */
   stop(drainSeconds?: number): Promise<void>;
 }
 
@@ -96,7 +96,10 @@ export async function startServer({
   );
 
   let stopped: Promise<void> | undefined;
-  const stop = (drainSeconds = 0): Promise<void> => (stopped ??= shutDown(colyseus, http, house, drainSeconds));
+  const stop = (drainSeconds = 0): Promise<void> => {
+    house.closesAt = Math.min(house.closesAt, performance.now() + drainSeconds * 1000);
+    return (stopped ??= shutDown(colyseus, http, house));
+  };
   try {
     await colyseus.listen(port, host);
   } catch (cause) {
@@ -114,14 +117,10 @@ export async function startServer({
   return { url: `http://${address}`, stop };
 }
 
-async function shutDown(colyseus: Server, http: HttpServer, house: House, drainSeconds: number): Promise<void> {
-  house.stopping = true;
-  const deadline = performance.now() + drainSeconds * 1000;
-  const isAnyPlaying = (): boolean => [...house.rooms.keys()].some((room) => room.isPlaying);
-  if (drainSeconds > 0 && isAnyPlaying()) {
-    // The last wait lets the final score reach the players.
-    do await sleep(250);
-    while (performance.now() < deadline && isAnyPlaying());
+async function shutDown(colyseus: Server, http: HttpServer, house: House): Promise<void> {
+  if (house.isDraining) {
+    while (house.isDraining) await sleep(250);
+    // This lets the final score reach the players.
     await sleep(250);
   }
   const closed = http.listening && new Promise((resolve) => http.once('close', resolve));

@@ -10,6 +10,7 @@ import { LIMITS } from '../../src/server/limits';
 import { Line } from '../../src/server/line';
 import { startServer } from '../../src/server/server';
 import { createMaze } from '../../src/sim';
+import '../net/patience';
 
 test('an address gets only its share of connections, and gets a closed one back', async () => {
   const server = createServer((_, response) => response.end('served'));
@@ -42,6 +43,14 @@ test('a bake that runs out of time is ended', async () => {
   const bakery = new Bakery(0.001);
   await expect(bakery.bake({ source: 1, night: false }, () => true)).rejects.toMatchObject({ code: 'BAKE_FAILED' });
   await bakery.close();
+});
+
+test('a second stop with no time to drain cuts the first short', async () => {
+  const server = await startServer({ port: 0 });
+  const session = await hostOnline({ server: server.url, arena: createMaze(), mode: 'turf' });
+  await Promise.all([server.stop(3600), server.stop(0)]);
+  await vi.waitUntil(() => session.status === 'closed', 60_000);
+  expect(session.closeReason).toMatch(/server has stopped/);
 });
 
 test('a room in which nobody plays is closed', async () => {

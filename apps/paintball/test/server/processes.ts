@@ -2,6 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
+import '../net/patience';
 
 const APP = fileURLToPath(new URL('../..', import.meta.url));
 const running = new Set<ChildProcessWithoutNullStreams>();

@@ -66,6 +66,31 @@ test('a prediction that the server overrules is corrected', () => {
   expect(a.session.view.players[0].position.x).toBeCloseTo(1, 3);
 });
 
+test('when the server stops answering, the player is told as soon as they cannot move', () => {
+  const { a } = duel();
+  const { position } = a.session.view.players[0];
+  a.input.moveX = 1;
+  const strides = new Set<string>();
+  for (let frame = 0; frame < 240; frame++) {
+    const before = position.x;
+    a.session.update(TICK, a.input);
+    strides.add(`${position.x > before ? 'moving' : 'still'} ${a.session.status}`);
+  }
+  expect([...strides]).toContain('still reconnecting');
+  expect([...strides]).not.toContain('still connected');
+});
+
+test('while the line is down, nobody shakes or runs on the spot', () => {
+  const { run, a, b } = duel();
+  a.input.moveX = b.input.moveX = 1;
+  run(60);
+  Object.assign(a.link, { status: 'reconnecting' });
+  const { players } = a.session.view;
+  const places = Array.from({ length: 300 }, () => (a.session.update(1 / 144, a.input), players[0].position.x));
+  expect(Math.max(...places.slice(200)) - Math.min(...places.slice(200))).toBeLessThan(1e-6);
+  expect(players.map(({ velocity }) => velocity.x)).toEqual(Array(8).fill(0));
+});
+
 test('a shot led at a runner as the shooter sees them hits on the server', () => {
   const { match, run, a, b } = duel();
   b.input.moveX = 1;

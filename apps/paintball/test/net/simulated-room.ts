@@ -57,7 +57,7 @@ export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jit
     const welcome = { ...arena, mode: match.mode as 'turf', seed: match.seed, mazeSeed: arena.seed };
     let seated = false;
     const session = new OnlineSession(link, arena, welcome, () => (seated = true));
-    const client = { session, input: createInput(), guest, bytes: 0, stalled: false };
+    const client = { session, link, input: createInput(), guest, bytes: 0, stalled: false };
     while (!seated) run(1);
     clients.push(client);
     return client;

@@ -4,6 +4,7 @@ import { createMaze } from '../../src/sim';
 import { settleLevel } from '../../src/sim/level/settle';
 import { startServer, type RunningServer } from '../../src/server/server';
 import { startLagProxy } from '../net/lag-proxy';
+import '../net/patience';
 import { playUntil } from '../net/player';
 import { createYard } from '../sim/yard';
 
@@ -49,7 +50,7 @@ test('over a slow line, a late joiner and a player who was cut off end with the 
   await playUntil([host], () => host.view.players[1].bot);
 });
 
-test('a line that dies without closing is noticed and mended', async () => {
+test('a line that dies without closing, along with the idle connections beside it, is noticed and mended', async () => {
   const host = await kept(hostOnline({ server: proxy.url, arena, mode: 'classic', teamSize: 1 }));
   proxy.silence();
   await playUntil([host], () => host.status === 'reconnecting');

@@ -1,4 +1,4 @@
-import type { Client, Room } from 'colyseus.js';
+import { MatchMakeError, type Client, type Room } from 'colyseus.js';
 import type { SessionStatus } from '../session';
 import { Reader } from '../wire/bytes';
 import { CHANNEL, DOWN, RECONNECT_SECONDS } from '../wire/messages';
@@ -9,6 +9,8 @@ const SILENT_SECONDS = 5;
 /** Until the first snapshot, a level may be on its way or baking. */
 const LOADING_SECONDS = 180;
 const RETRY_MILLISECONDS = 500;
+/** A request may be sent down an idle connection that died with the line. Only giving it up lets the next use another. */
+const REQUEST_MILLISECONDS = 2000;
 /** Colyseus's code for a room that does not exist. */
 export const NO_SUCH_ROOM = 4212;
 
@@ -59,7 +61,7 @@ export class ColyseusLink implements Link {
   private async reconnect(): Promise<void> {
     if (this.status !== 'connected') return;
     this.status = 'reconnecting';
-    const { reconnectionToken } = this.connection;
+    const [, token] = this.connection.reconnectionToken.split(':');
     this.connection.connection.close();
     const limit = setTimeout(
       () => this.end('The connection was lost. Open the link again to rejoin.'),
@@ -67,13 +69,23 @@ export class ColyseusLink implements Link {
     );
     while (this.status === 'reconnecting') {
       try {
-        this.resume(await this.client.reconnect(reconnectionToken));
+        this.resume(await this.reclaimSeat(token));
       } catch (error) {
         if ((error as { code?: number }).code === NO_SUCH_ROOM) this.end('The room has closed.');
         else await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
       }
     }
     clearTimeout(limit);
+  }
+
+  /** As `client.reconnect`, which has no time limit. */
+  private async reclaimSeat(reconnectionToken: string): Promise<Room> {
+    const { data } = await this.client.http.post(`matchmake/reconnect/${this.room}`, {
+      body: { reconnectionToken },
+      signal: AbortSignal.timeout(REQUEST_MILLISECONDS),
+    });
+    if (data.error) throw new MatchMakeError(data.error, data.code);
+    return this.client.consumeSeatReservation({ ...data, reconnectionToken });
   }
 
   private resume(connection: Room): void {

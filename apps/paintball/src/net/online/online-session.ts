@@ -1,5 +1,5 @@
 import type { Bsp } from '@engine/bsp';
-import { distanceVec3 } from '@engine/math';
+import { distanceVec3, setVec3 } from '@engine/math';
 import type { Arena } from '../../sim/arena/arena';
 import type { Surroundings } from '../../sim/match/control';
 import { PREDICTED_EVENTS, createEvent, type GameEvent } from '../../sim/match/events';
@@ -66,7 +66,8 @@ export class OnlineSession implements Session {
   }
 
   get status(): SessionStatus {
-    return this.link.status === 'connected' && !this.prediction ? 'reconnecting' : this.link.status;
+    const { link, prediction } = this;
+    return link.status === 'connected' && (!prediction || prediction.isStalled) ? 'reconnecting' : link.status;
   }
 
   get closeReason(): string {
@@ -91,6 +92,7 @@ export class OnlineSession implements Session {
     me.name = name;
     me.yaw = input.yaw;
     me.pitch = input.pitch;
+    if (this.status !== 'connected') for (const { velocity } of view.players) setVec3(0, 0, 0, velocity);
     this.mirror.showBalls(view, this.balls, 1 - ticker.blend);
     this.mirror.showFlares(view, this.timeline.flares, 0);
   }
@@ -152,10 +154,8 @@ export class OnlineSession implements Session {
   private readonly tick = (wanted: Input): void => {
     const { events, balls } = this;
     const first = events.length;
-    if (this.prediction && this.link.status === 'connected') {
-      const input = this.prediction.step(wanted, events);
-      if (input) this.unsent.push(input);
-    }
+    if (this.prediction && this.status === 'connected') this.unsent.push(this.prediction.step(wanted, events));
+    else this.prediction?.wait();
     for (let i = first; i < events.length; i++) {
       if (events[i].type === 'shot') balls.push(launchBall(events[i], ++this.lastBallId));
     }

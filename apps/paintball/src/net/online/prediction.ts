@@ -34,10 +34,19 @@ export class Prediction {
     this.player = createPlayer(slot);
   }
 
-  /** Predicts a tick, and returns the input to send for it, or null where none should be sent. */
-  step(wanted: Input, events: GameEvent[]): Input | null {
+  /** Whether the server has been silent for so long that the player must wait. */
+  get isStalled(): boolean {
+    return this.pending.length >= MOST_PENDING;
+  }
+
+  /** Lets a tick pass with the player where they are. */
+  wait(): void {
     copyVec3(this.player.position, this.before);
-    if (this.pending.length >= MOST_PENDING) return null;
+  }
+
+  /** Predicts a tick, and returns the input to send for it. */
+  step(wanted: Input, events: GameEvent[]): Input {
+    copyVec3(this.player.position, this.before);
     const input = { ...wanted };
     // The server will be playing before we hear of it. Sending stillness until then keeps both sides agreed.
     if (this.isHeld) holdStill(input);

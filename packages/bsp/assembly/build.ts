@@ -2,7 +2,12 @@
 import { axis, choosePlane, flatGoesLow, plane } from './choose-plane';
 import { cutItem, HIGH, ITEM, TRIANGLE, writeItem } from './items';
 
+/** Tells the host the share of the work that is done. */
+declare function progress(share: f32): void;
+
 const LEAF = 3;
+/** Only a node that is more than this share of the work reports progress. */
+const REPORTED_SHARE: f32 = 1.0 / 64;
 const SMALLEST_SPLIT: usize = 6;
 
 /** The root's box, as two vectors. */
@@ -34,14 +39,24 @@ export function build(count: i32, nodesAt: usize, membersAt: usize, items: usize
   if (end === items) min = max = f32x4.splat(0);
   v128.store(BOX, min);
   v128.store(BOX, max, HIGH);
-  grow(0, items, end, min, max, 0, budget);
+  grow(0, items, end, min, max, 0, budget, 0, 1);
 }
 
 /**
  * Makes `node` hold the items, and ends before the tree has more than `budget` words. Without a budget, long slanted
- * triangles would be listed in ever more leaves.
+ * triangles would be listed in ever more leaves. It is `share` of the work, and `done` came before it.
  */
-function grow(node: i32, from: usize, to: usize, min: v128, max: v128, depth: i32, budget: i32): void {
+function grow(
+  node: i32,
+  from: usize,
+  to: usize,
+  min: v128,
+  max: v128,
+  depth: i32,
+  budget: i32,
+  done: f32,
+  share: f32,
+): void {
   const count = (to - from) / ITEM;
   const room = budget - nodeWords - memberWords - 4;
   if (count < SMALLEST_SPLIT || depth === maxDepth || room < 2 * <i32>count || !choosePlane(from, to, min, max)) {
@@ -85,9 +100,31 @@ function grow(node: i32, from: usize, to: usize, min: v128, max: v128, depth: i3
   const lowCount = <i32>((low - to) / ITEM),
     highCount = <i32>((high - from) / ITEM);
   const keptForHigh = <i32>((<f64>room * highCount) / (lowCount + highCount));
+  const lowShare = (share * <f32>lowCount) / <f32>(lowCount + highCount);
   const isAxis = i32x4.eq(i32x4(0, 4, 8, 12), i32x4.splat(<i32>lane));
-  grow(child, to, low, min, v128.bitselect(f32x4.splat(at), max, isAxis), depth + 1, budget - keptForHigh);
-  grow(child + 2, from, high, v128.bitselect(f32x4.splat(at), min, isAxis), max, depth + 1, budget);
+  grow(
+    child,
+    to,
+    low,
+    min,
+    v128.bitselect(f32x4.splat(at), max, isAxis),
+    depth + 1,
+    budget - keptForHigh,
+    done,
+    lowShare,
+  );
+  if (share > REPORTED_SHARE && highCount > 0) progress(done + lowShare);
+  grow(
+    child + 2,
+    from,
+    high,
+    v128.bitselect(f32x4.splat(at), min, isAxis),
+    max,
+    depth + 1,
+    budget,
+    done + lowShare,
+    share - lowShare,
+  );
 }
 
 function writeLeaf(node: i32, from: usize, to: usize): void {

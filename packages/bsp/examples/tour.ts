@@ -1,5 +1,6 @@
 import {
   buildBsp,
+  buildBspInWorker,
   closestPoint,
   createCharacter,
   createHit,
@@ -88,3 +89,10 @@ const bytes = saveBsp(buildBsp(mesh));
 const loaded = loadBsp(bytes, { mesh }); // With `mesh`, a stale cache throws FILE_STALE.
 // #endregion files
 console.log(loaded.triangleCount, validateMesh(mesh).counts.openEdge);
+
+const { signal } = new AbortController();
+const bar = { value: 0 };
+// #region worker
+const level = await buildBspInWorker(mesh, { signal, onProgress: (share) => (bar.value = share) });
+// #endregion worker
+console.log(level.triangleCount, bar.value);

@@ -1,5 +1,4 @@
-import type { Vec3Like } from '@engine/math';
-import { Vector } from './vector';
+import { createVec3, type Vec3Like } from '@engine/math';
 
 /** Where a query met something. Make one with {@link createHit} and reuse it: a miss leaves it as it was. */
 export interface Hit {
@@ -23,8 +22,8 @@ export interface Hit {
 export function createHit(): Hit {
   return {
     distance: Infinity,
-    point: new Vector(),
-    normal: new Vector(),
+    point: createVec3(),
+    normal: createVec3(),
     triangle: -1,
     layer: 0,
     backFace: false,

@@ -1,9 +1,11 @@
 export { ALL_LAYERS, MAX_TRIANGLES, readTriangle, type Bsp } from './bsp';
-export { buildBsp, type BspOptions } from './build/build-bsp';
+export { buildBsp } from './build/build-bsp';
+export { buildBspInWorker, type BspWorkerOptions } from './build/build-bsp-in-worker';
+export type { BspOptions } from './build/read-source';
 export { createCharacter, type Character, type CharacterOptions, type CharacterSettings } from './character/character';
 export { freeCharacter } from './character/free-character';
 export { moveCharacter } from './character/move-character';
-export { loadBsp, saveBsp, type LoadOptions, type SaveOptions } from './file/bsp-file';
+export { loadBsp, saveBsp, type LoadBspOptions, type SaveBspOptions } from './file/bsp-file';
 export { createHit, type Hit } from './hit';
 export { findStandingPlaces, type StandingPlacesOptions } from './places/find-standing-places';
 export { closestPoint } from './query/closest-point';

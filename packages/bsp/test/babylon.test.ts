@@ -130,6 +130,8 @@ test('a camera is kept out of walls, falls if it walks, teleports, and is freed'
   expect(codeOf(() => collideCamera(new ArcRotateCamera('orbit', 0, 1, 5, Vector3.Zero(), scene), walled))).toBe(
     'BAD_OPTION',
   );
+  expect(codeOf(() => collideCamera(camera, walled, { eyeHeight: 1.6, gravity: NaN }))).toBe('BAD_OPTION');
+  expect(() => collideCamera(camera, walled, { eyeHeight: 0.1 })).toThrow('eyeHeight is 0.1');
 });
 
 test("leaves are drawn as the twelve edges of each box, and a hit as its normal and its triangle's outline", () => {

@@ -9,11 +9,11 @@ test('a fixed scene of bodies and a character plays out to the same bits', () =>
   expect(playYard()).toBe(YARD_HASH);
 });
 
-test.runIf(hasChromium())('and to the same bits in Chromium, where the ray kernel runs too', async () => {
+test.runIf(hasChromium())('and to the same bits in Chromium, where the worker and the ray kernel run too', async () => {
   const { call, errors, close } = await openPage(new URL('./support/yard.ts', import.meta.url));
   try {
     expect(await call('playYard')).toBe(YARD_HASH);
-    expect(await call('castInYard')).toEqual(castInYard());
+    expect(await call('castInYard')).toEqual(await castInYard());
     expect(errors).toEqual([]);
   } finally {
     await close();

@@ -12,7 +12,7 @@ import {
   type ConvexShape,
   type Shape,
 } from '@engine/bsp';
-import { createRandom, randomDirection } from '@engine/math';
+import { createBox, createRandom, randomDirection } from '@engine/math';
 import { Box3, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { box, dirtySoup, floor, merge, v } from './support/meshes';
@@ -156,6 +156,7 @@ test('trianglesInBox counts a triangle that only touches it, and each once', () 
   const list = [];
   expect(trianglesInBox(buildBsp(floor(1, 0, 2)), { min: v(0.2, 0, 0.2), max: v(0.8, 1, 0.8) }, list)).toBe(2);
   expect(sorted(list)).toEqual([6, 7]);
+  expect(trianglesInBox(bsp, createBox(), list)).toBe(0);
   trianglesInBox(bsp, bsp.bounds, list);
   expect(sorted(list)).toEqual(oracle.real);
 });

@@ -49,6 +49,12 @@ test('under a ground sheet, and in a house with no floor, is solid', () => {
   expect(airOf(buildBsp(town))).toBe(-0.5);
 });
 
+test('a face at -0 repeats one at 0', () => {
+  const { positions, indices } = floor(1000, 0, 8);
+  const copy = { positions: positions.map((value) => (value === 0 ? -0 : value)), indices };
+  expect(airOf(buildBsp(merge({ positions, indices }, copy)))).toBe(-0.5);
+});
+
 test('the air option overrides what the level suggests', () => {
   expect(solidity(flip(cube), POINTS, { air: 0 })).toEqual([false, false, false, false]);
 });

@@ -47,6 +47,7 @@ test('nonsense is refused, and leaves the mover sound', () => {
   expect(mover.verticalSpeed).toBe(0);
   expect(codeOf(() => standing(floor(), { gravity: -9.8 }))).toBe('BAD_OPTION');
   expect(codeOf(() => standing(floor(), { jumpHeight: NaN }))).toBe('BAD_OPTION');
+  expect(codeOf(() => standing(floor(), { anchorHeight: NaN }))).toBe('BAD_OPTION');
 });
 
 test('a sweeper stops a radius short of a wall or a body, unless they are filtered out', () => {

@@ -238,6 +238,32 @@ describe('saving', () => {
     expect(restored.add({ shape: ball }).id).toBe(101);
   });
 
+  test('bodies that were added from one reused shape keep their own sizes, when turned and when saved', () => {
+    const world = createWorld();
+    const shape = { kind: 'box' as const, halfExtents: v(1, 1, 1) };
+    const first = world.add({ shape });
+    shape.halfExtents.y = 3;
+    world.add({ shape, position: v(9, 0, 0) });
+    const top = (each) => each.raycast(v(0, 9, 0), v(0, -1, 0), 99, hit) && hit.point.y;
+    expect(top(loadWorld(world.save()))).toBeCloseTo(1, 4);
+    world.place(first, first.position, yaw(1));
+    expect(top(world)).toBeCloseTo(1, 4);
+  });
+
+  test('a world still loads after a body has fallen out of it for a day', () => {
+    const world = createWorld(undefined, { gravity: v(0, -9.8, 0) });
+    world.add({ shape: ball });
+    world.add({ bsp: buildBsp(floor()), position: v(99, 0, 0), velocity: v(1e5, 0, 0) });
+    for (let hour = 0; hour < 24; hour++) world.step(3600);
+    expect(loadWorld(world.save()).bodies.map(({ position }) => position)).toEqual([v(0, -1e9, 0), v(1e9, 0, 0)]);
+  });
+
+  test('a layer that could not be loaded is not saved', () => {
+    const world = createWorld();
+    world.add({ shape: ball }).layer = 32;
+    expect(codeOf(() => world.save())).toBe('BAD_OPTION');
+  });
+
   test('data and shapes that JSON would lose are refused until the options say how to keep them', () => {
     const dot: ConvexShape = { kind: 'convex', radius: 1, support: (_, out) => void Object.assign(out, v(0, 0, 0)) };
     const world = createWorld<Set<string>>();

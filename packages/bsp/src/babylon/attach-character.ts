@@ -1,5 +1,5 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Vec3Like } from '@engine/math';
 import { invalidArgument } from '../arguments';
@@ -7,6 +7,7 @@ import type { Bsp } from '../bsp';
 import { createCharacter, type Character, type CharacterSettings } from '../character/character';
 import { moveCharacter } from '../character/move-character';
 import type { World } from '../world/world';
+import { readWorldPosition, writeWorldPosition } from './world-position';
 
 /** Options of {@link attachCharacter}. */
 export interface AttachOptions extends Partial<CharacterSettings> {
@@ -36,17 +37,6 @@ export interface NodeMover {
 
 const point = new Vector3();
 const step = new Vector3();
-const inverse = new Matrix();
-
-export function readWorldPosition(node: TransformNode | Camera, out: Vector3): Vector3 {
-  if (!node.parent) return out.copyFrom(node.position);
-  return Vector3.TransformCoordinatesToRef(node.position, node.parent.computeWorldMatrix(true), out);
-}
-
-export function writeWorldPosition(node: TransformNode | Camera, position: Vector3): void {
-  if (!node.parent) node.position.copyFrom(position);
-  else Vector3.TransformCoordinatesToRef(position, node.parent.getWorldMatrix().invertToRef(inverse), node.position);
-}
 
 /**
  * Gives a mesh, or any node, the moves of a character in a level or a world.
@@ -59,6 +49,7 @@ export function attachCharacter<Data>(
   level: Bsp | World<Data>,
   { anchorHeight = 0, gravity = 9.8, jumpHeight = 1, ...settings }: AttachOptions = {},
 ): NodeMover {
+  if (!Number.isFinite(anchorHeight)) throw invalidArgument('anchorHeight', anchorHeight, 'a finite number');
   checkAmount('gravity', gravity);
   checkAmount('jumpHeight', jumpHeight);
   const jumpSpeed = Math.sqrt(2 * gravity * jumpHeight);

@@ -1,10 +1,12 @@
 import type { TargetCamera } from '@babylonjs/core/Cameras/targetCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { EngineError, type Vec3Like } from '@engine/math';
+import { invalidArgument } from '../arguments';
 import type { Bsp } from '../bsp';
 import type { Character } from '../character/character';
 import type { World } from '../world/world';
-import { attachCharacter, readWorldPosition, writeWorldPosition } from './attach-character';
+import { attachCharacter } from './attach-character';
+import { readWorldPosition, writeWorldPosition } from './world-position';
 
 /** Options of {@link collideCamera}. */
 export interface CameraOptions {
@@ -47,10 +49,11 @@ export function collideCamera<Data>(
     );
   }
   const walks = eyeHeight !== undefined;
+  if (walks && !(eyeHeight >= radius)) throw invalidArgument('eyeHeight', eyeHeight, `at least the radius, ${radius}`);
   const build = walks
     ? { height: eyeHeight + radius, anchorHeight: eyeHeight }
     : { height: 2 * radius, anchorHeight: radius, stepHeight: 0, snapDistance: 0 };
-  const { character, move } = attachCharacter(camera, level, { radius, mask, ...build });
+  const { character, move } = attachCharacter(camera, level, { radius, mask, gravity, ...build });
   const last = readWorldPosition(camera, new Vector3());
   const wish = new Vector3();
   let fallSpeed = 0;

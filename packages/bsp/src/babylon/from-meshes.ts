@@ -6,7 +6,8 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { EngineError, mergeMeshes, transformMesh, type IndexedMesh } from '@engine/math';
 import type { Bsp } from '../bsp';
-import { buildBsp, type BspOptions } from '../build/build-bsp';
+import { buildBsp } from '../build/build-bsp';
+import type { BspOptions } from '../build/read-source';
 
 /** Options of {@link buildBspFromMeshes}. */
 export interface MeshesOptions extends Pick<BspOptions, 'air'> {

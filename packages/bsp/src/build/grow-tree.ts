@@ -19,13 +19,16 @@ interface Kernel {
 }
 
 let kept: { memory: WebAssembly.Memory; kernel: Kernel } | undefined;
+/** Hears from the kernel, which outlives any one build. */
+let listener: ((share: number) => void) | undefined;
 
-type Grown = Pick<Tree, 'nodes' | 'members' | 'box'>;
+export type Grown = Pick<Tree, 'nodes' | 'members' | 'box'>;
 
-export function growTree(corners: Float32Array): Grown {
+export function growTree(corners: Float32Array, onProgress?: (share: number) => void): Grown {
   if (corners.length === 0)
     return { nodes: Int32Array.of(LEAF, 0), members: new Int32Array(0), box: new Float32Array(6) };
   if (typeof WebAssembly === 'undefined') throw noWebAssembly();
+  listener = onProgress;
   try {
     return runKernel(corners);
   } catch (cause) {
@@ -47,7 +50,8 @@ function runKernel(corners: Float32Array): Grown {
   const members = nodes + budget * 4;
   const items = Math.ceil((members + budget * 4) / ITEM_BYTES) * ITEM_BYTES;
   const memory = kept?.memory ?? new WebAssembly.Memory({ initial: 1 });
-  const kernel = kept?.kernel ?? startKernel<Kernel>(code, memory);
+  const kernel =
+    kept?.kernel ?? startKernel<Kernel>(code, memory, { build: { progress: (share: number) => listener?.(share) } });
   kept = undefined;
   const bytesShort = items + (count + 1) * ITEM_BYTES - memory.buffer.byteLength;
   if (bytesShort > 0) memory.grow(Math.ceil(bytesShort / PAGE_BYTES));

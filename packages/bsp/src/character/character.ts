@@ -1,7 +1,6 @@
-import type { Vec3Like } from '@engine/math';
+import { createVec3, type Vec3Like } from '@engine/math';
 import { checkPoint, invalidArgument, MAX_COORDINATE } from '../arguments';
 import { ALL_LAYERS } from '../bsp';
-import { Vector } from '../vector';
 
 /** The size and abilities of a character. All may be changed between moves. */
 export interface CharacterSettings {
@@ -51,7 +50,7 @@ export interface Character extends CharacterSettings {
  * @example const player = createCharacter({ position: spawn, radius: 0.3, height: 1.8 });
  */
 export function createCharacter({
-  position = new Vector(),
+  position = createVec3(),
   radius = 0.3,
   height = 1.8,
   stepHeight = height / 5,
@@ -61,7 +60,7 @@ export function createCharacter({
 }: CharacterOptions = {}): Character {
   checkPoint('position', position);
   const character: Character = {
-    position: new Vector().take(position),
+    position: createVec3(position.x, position.y, position.z),
     radius,
     height,
     stepHeight,
@@ -69,10 +68,10 @@ export function createCharacter({
     snapDistance,
     mask,
     grounded: false,
-    groundNormal: new Vector(0, 1, 0),
+    groundNormal: createVec3(0, 1, 0),
     groundTriangle: -1,
     hitWall: false,
-    wallNormal: new Vector(),
+    wallNormal: createVec3(),
     hitCeiling: false,
   };
   checkSettings(character);

@@ -2,7 +2,7 @@ import { EngineError, type MeshLike } from '@engine/math';
 import { hashData, packFile, unpackFile } from '@engine/math/file';
 import { MAX_COORDINATE } from '../arguments';
 import { assembleBsp, LEAF, MAX_DEPTH, MAX_TRIANGLES, treeOf, type Bsp, type Tree } from '../bsp';
-import { gatherCorners, type BspOptions } from '../build/build-bsp';
+import { gatherCorners, type BspOptions } from '../build/read-source';
 
 const FORMAT = { kind: 'bsp', version: 1 };
 
@@ -12,19 +12,19 @@ const MAX_WORDS = 1 << 26;
 type Stored = Omit<Tree, 'planes'>;
 
 /** Options of {@link saveBsp}. */
-export interface SaveOptions {
+export interface SaveBspOptions {
   /** Deflates the file to about a third, which makes saving and loading slower. @defaultValue false */
   compress?: boolean;
 }
 
 /** Options of {@link loadBsp}. */
-export interface LoadOptions extends BspOptions {
+export interface LoadBspOptions extends BspOptions {
   /** If given, the file must have been built from this mesh and these options, or `FILE_STALE` is thrown. */
   mesh?: MeshLike;
 }
 
 /** Writes a BSP, with its triangles, as bytes that every later release can load. */
-export function saveBsp(bsp: Bsp, { compress }: SaveOptions = {}): Uint8Array<ArrayBuffer> {
+export function saveBsp(bsp: Bsp, { compress }: SaveBspOptions = {}): Uint8Array<ArrayBuffer> {
   const { corners, layers, nodes, members, box } = treeOf(bsp);
   const arrays: Stored = { corners, layers, nodes, members, box };
   return packFile(
@@ -38,7 +38,7 @@ export function saveBsp(bsp: Bsp, { compress }: SaveOptions = {}): Uint8Array<Ar
  * Reads what {@link saveBsp} wrote, with no rebuild. Throws `FILE_FOREIGN`, `FILE_TRUNCATED`, `FILE_DAMAGED`,
  * `FILE_TOO_NEW` or `FILE_STALE`.
  */
-export function loadBsp(bytes: Uint8Array | ArrayBuffer, { mesh, layers = [], air }: LoadOptions = {}): Bsp {
+export function loadBsp(bytes: Uint8Array | ArrayBuffer, { mesh, layers = [], air }: LoadBspOptions = {}): Bsp {
   const { meta, arrays, sourceHash } = unpackFile<{ air?: number } | null, Stored>(FORMAT, bytes);
   if (!hasSoundArrays(arrays) || !hasSoundNodes(arrays) || !Number.isFinite(meta?.air ?? 0)) {
     throw new EngineError('FILE_DAMAGED', 'The bsp file is damaged: its tree does not hold together. Build it again.');

@@ -41,9 +41,9 @@ export function trianglesInShape(bsp: Bsp, centre: Vec3Like, shape: Shape, out: 
  * @example const count = trianglesInBox(bsp, decalBounds, triangles);
  */
 export function trianglesInBox(bsp: Bsp, { min, max }: BoxLike, out: number[], mask = ALL_LAYERS): number {
+  if (min.x > max.x || min.y > max.y || min.z > max.z) return 0;
   checkPoint("box's min", min);
   checkPoint("box's max", max);
-  if (min.x > max.x || min.y > max.y || min.z > max.z) return 0;
   centre.x = (min.x + max.x) / 2;
   centre.y = (min.y + max.y) / 2;
   centre.z = (min.z + max.z) / 2;

@@ -2,13 +2,9 @@ import type { Vec3Like } from '@engine/math';
 import { invalidDistance } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import { createHit, type Hit } from '../hit';
-import { LeafWalk } from '../query/leaf-walk';
-import { Vector } from '../vector';
 import { crossTriangle } from './cross-triangle';
 import { aimRay, describeCrossing, ray } from './ray';
-
-const walk = new LeafWalk();
-const NO_SIZE = new Vector();
+import { walkAlongRay } from './trace-ray';
 
 /**
  * Finds every triangle along a ray, and returns how many there are. They fill the start of `hits`, nearest first; the
@@ -30,7 +26,7 @@ export function raycastAll(
 function collect(bsp: Bsp, origin: Vec3Like, direction: Vec3Like, hits: Hit[], mask: number): number {
   aimRay(origin, direction);
   const tree = treeOf(bsp);
-  walk.begin(tree, ray.origin, NO_SIZE, ray.direction, ray);
+  const walk = walkAlongRay(tree);
   let count = 0;
   for (let triangle = walk.nextTriangle(tree, mask); triangle >= 0; triangle = walk.nextTriangle(tree, mask)) {
     if (!crossTriangle(tree.corners, triangle)) continue;

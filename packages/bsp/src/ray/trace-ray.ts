@@ -41,9 +41,15 @@ export function traceRay(tree: Tree, mask: number, isAnyEnough: boolean): number
   return trace.found;
 }
 
+/** Starts a walk through the triangles near the ray. */
+export function walkAlongRay(tree: Tree): LeafWalk {
+  walk.begin(tree, ray.origin, NO_SIZE, ray.direction, ray);
+  return walk;
+}
+
 function traceWithoutKernel(residence: Residence): void {
   const { tree } = residence;
-  walk.begin(tree, ray.origin, NO_SIZE, ray.direction, ray);
+  walkAlongRay(tree);
   let triangle: number;
   do triangle = walk.nextTriangle(tree, trace.mask);
   while (triangle >= 0 && !offer(triangle));

@@ -1,9 +1,11 @@
+import { lengthVec3 } from '@engine/math';
 import { treeOf, type Bsp } from '../bsp';
 import { createHit, type Hit } from '../hit';
 import { raycast } from '../ray/raycast';
 import { raycastAll } from '../ray/raycast-all';
+import { areaOf } from '../shape/area';
 import { Triangle } from '../shape/triangle';
-import { dot, Vector } from '../vector';
+import { Vector } from '../vector';
 import type { WindingTree } from './winding-tree';
 
 const SAMPLES = 256;
@@ -20,11 +22,7 @@ export function findAir(bsp: Bsp, tree: WindingTree): number {
   const point = new Vector();
   const hit = createHit();
   const hits: Hit[] = [];
-  const areas = Float64Array.from(tree.triangles, (index) => {
-    triangle.read(corners, index, origin);
-    triangle.finish();
-    return dot(point.cross(triangle.ab, triangle.bc), triangle.normal).value;
-  });
+  const areas = Float64Array.from(tree.triangles, (index) => lengthVec3(areaOf(corners, index)));
   const spacing = areas.reduce((sum, area) => sum + area, 0) / SAMPLES;
   const samples: number[] = [];
   let due = spacing / 2;
@@ -35,7 +33,9 @@ export function findAir(bsp: Bsp, tree: WindingTree): number {
     triangle.read(corners, tree.triangles[i], origin);
     triangle.finish();
     const { a, b, c, normal } = triangle;
-    const lift = Math.sqrt(areas[i]) * 1e-4;
+    // A sliver too thin to have a normal has no front to stand before.
+    if (lengthVec3(normal) === 0) continue;
+    const lift = Math.sqrt(2 * areas[i]) * 1e-4;
     // Uneven weights keep the point off the lines that a regular grid is likely to have edges on.
     point.x = a.x * 0.31 + b.x * 0.33 + c.x * 0.36 + normal.x * lift;
     point.y = a.y * 0.31 + b.y * 0.33 + c.y * 0.36 + normal.y * lift;

@@ -30,7 +30,7 @@ export function airOf(bsp: Bsp): number {
 }
 
 function prepare(bsp: Bsp): { tree: WindingTree; air: number } {
-  const tree = new WindingTree(treeOf(bsp).corners);
+  const tree = new WindingTree(treeOf(bsp));
   const entry = { tree, air: bsp.air ?? findAir(bsp, tree) };
   prepared.set(bsp, entry);
   return entry;

@@ -1,7 +1,9 @@
 // The generalised winding number (Jacobson and others, 2013). As in Barill and others (2018), a far cluster of
 // triangles counts as one small patch.
-import { findDistinctTriangles } from '../build/distinct-triangles';
+import type { Tree } from '../bsp';
+import { areaOf } from '../shape/area';
 import type { Vector } from '../vector';
+import { findDistinctTriangles } from './distinct-triangles';
 
 const LEAF_SIZE = 8;
 /** A cluster is far at this many of its radii. */
@@ -18,9 +20,10 @@ export class WindingTree {
   private readonly patches: Float32Array;
   private readonly links: Int32Array;
 
-  constructor(private readonly corners: Float32Array) {
+  /** It keeps the tree and not its corners, since the ray kernel replaces that array and lets the old one go. */
+  constructor(private readonly tree: Tree) {
     // A face that was exported twice is still one face.
-    this.triangles = findDistinctTriangles(corners);
+    this.triangles = findDistinctTriangles(tree.corners);
     const patches: number[] = [];
     const links: number[] = [];
     if (this.triangles.length > 0) this.gather(0, this.triangles.length, 0, patches, links);
@@ -29,7 +32,8 @@ export class WindingTree {
   }
 
   measure(point: Vector): void {
-    const { patches, links, corners, triangles } = this;
+    const { patches, links, triangles } = this;
+    const { corners } = this.tree;
     const { x, y, z } = point;
     let angle = 0;
     for (let cluster = 0; cluster * LINKS < links.length;) {
@@ -76,7 +80,8 @@ export class WindingTree {
 
   /** Adds the cluster of a range of `triangles`, and then its two halves. */
   private gather(start: number, end: number, depth: number, patches: number[], links: number[]): void {
-    const { corners, triangles } = this;
+    const { triangles } = this;
+    const { corners } = this.tree;
     const link = links.push(0, start, end) - LINKS;
     const centre = [0, 0, 0];
     const area = [0, 0, 0];
@@ -85,15 +90,7 @@ export class WindingTree {
     let weight = 0;
     for (let i = start; i < end; i++) {
       const at = triangles[i] * 9;
-      const ux = corners[at + 1] - corners[at],
-        uy = corners[at + 4] - corners[at + 3],
-        uz = corners[at + 7] - corners[at + 6];
-      const vx = corners[at + 2] - corners[at],
-        vy = corners[at + 5] - corners[at + 3],
-        vz = corners[at + 8] - corners[at + 6];
-      const x = (uy * vz - uz * vy) / 2,
-        y = (uz * vx - ux * vz) / 2,
-        z = (ux * vy - uy * vx) / 2;
+      const { x, y, z } = areaOf(corners, triangles[i]);
       const size = Math.sqrt(x * x + y * y + z * z);
       area[0] += x;
       area[1] += y;
@@ -130,7 +127,8 @@ export class WindingTree {
   }
 
   private partition(start: number, end: number, axis: number, plane: number): number {
-    const { corners, triangles } = this;
+    const { triangles } = this;
+    const { corners } = this.tree;
     let middle = start;
     for (let i = start; i < end; i++) {
       const triangle = triangles[i];

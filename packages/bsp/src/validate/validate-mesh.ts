@@ -1,7 +1,7 @@
-import { findEdges, weldMesh, type MeshLike, type Vec3Like } from '@engine/math';
+import { findEdges, lengthVec3, weldMesh, type MeshLike, type Vec3Like } from '@engine/math';
 import { invalidArgument } from '../arguments';
-import { gatherCorners } from '../build/build-bsp';
-import { hasArea } from '../build/distinct-triangles';
+import { gatherCorners } from '../build/read-source';
+import { areaOf, hasArea } from '../shape/area';
 import { Triangle } from '../shape/triangle';
 import { dot, Vector } from '../vector';
 
@@ -89,12 +89,11 @@ export function validateMesh(mesh: MeshLike, { maxFindings = 100 }: ValidateOpti
 
 const shape = new Triangle();
 const ORIGIN = new Vector();
-const area = new Vector();
 
 function isSliver(corners: Float32Array, triangle: number): boolean {
   shape.read(corners, triangle, ORIGIN);
   shape.finish();
   const { ab, bc, ca } = shape;
-  area.cross(ab, bc);
-  return Math.sqrt(dot(area, area).value) < SLIVER * Math.max(dot(ab, ab).value, dot(bc, bc).value, dot(ca, ca).value);
+  const longestSquared = Math.max(dot(ab, ab).value, dot(bc, bc).value, dot(ca, ca).value);
+  return 2 * lengthVec3(areaOf(corners, triangle)) < SLIVER * longestSquared;
 }

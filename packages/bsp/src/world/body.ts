@@ -1,5 +1,5 @@
-import { createQuat, type QuatLike, type Vec3Like } from '@engine/math';
-import { checkPoint, invalidArgument } from '../arguments';
+import { copyVec3, createQuat, createVec3, type QuatLike, type Vec3Like } from '@engine/math';
+import { checkPoint, invalidArgument, MAX_COORDINATE } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import { Convex } from '../shape/convex';
 import { Frame } from '../shape/frame';
@@ -8,7 +8,7 @@ import { Vector } from '../vector';
 
 /** What a body is made from. Give either `shape` or `bsp`. */
 export interface BodyOptions<Data = unknown> {
-  /** Makes a body that collides as it moves. */
+  /** Makes a body that collides as it moves. A sphere, capsule or box is copied. */
   shape?: Shape;
   /** Makes a door or platform: nothing stops it, it pushes what is in its way, and it carries characters. */
   bsp?: Bsp;
@@ -91,10 +91,7 @@ export class LinkedBody<Data = unknown> implements Body<Data> {
     const { bounce = 0, gravityScale = 1, layer = 0, mask = ALL_LAYERS } = options;
     if (!shape === !bsp)
       throw invalidArgument('The body', shape ? 'both a shape and a BSP' : 'nothing', 'shape or bsp');
-    if (!(layer >= 0 && layer <= 31 && Number.isInteger(layer))) {
-      throw invalidArgument('layer', layer, 'a whole number from 0 to 31');
-    }
-    this.shape = shape;
+    this.shape = shape && copyShape(shape);
     this.bsp = bsp;
     this.bounce = bounce;
     this.gravityScale = gravityScale;
@@ -102,15 +99,17 @@ export class LinkedBody<Data = unknown> implements Body<Data> {
     this.mask = mask;
     this.data = options.data as Data;
     this.velocity.take(velocity);
-    this.checkMotion();
+    this.checkSettings();
     checkPoint('position', position);
     this.position.take(position);
     this.turn(options.rotation ?? (shape && 'rotation' in shape ? shape.rotation : undefined) ?? UNTURNED);
     this.updateBox();
   }
 
-  checkMotion(): void {
+  /** Checks what the user may have written since the last time. */
+  checkSettings(): void {
     checkPoint('velocity', this.velocity);
+    if ((this.layer & 31) !== this.layer) throw invalidArgument('layer', this.layer, 'a whole number from 0 to 31');
     if (!(this.bounce >= 0 && this.bounce <= 1)) throw invalidArgument('bounce', this.bounce, 'from 0 to 1');
     if (!Number.isFinite(this.gravityScale))
       throw invalidArgument('gravityScale', this.gravityScale, 'a finite number');
@@ -123,6 +122,15 @@ export class LinkedBody<Data = unknown> implements Body<Data> {
     this.rotation.y = rotation.y;
     this.rotation.z = rotation.z;
     this.rotation.w = rotation.w;
+  }
+
+  /** Holds a body that has fallen out of the level at the edge of space, where it can still be found and saved. */
+  keepInRange(): void {
+    const { position } = this;
+    if (Math.abs(position.x) + Math.abs(position.y) + Math.abs(position.z) <= MAX_COORDINATE) return;
+    position.x = Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, position.x));
+    position.y = Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, position.y));
+    position.z = Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, position.z));
   }
 
   updateBox(): void {
@@ -142,4 +150,10 @@ export class LinkedBody<Data = unknown> implements Body<Data> {
     centre.add(this.frame.turn(offset));
     this.frame.turnExtent(extent);
   }
+}
+
+/** A convex shape is not copied, since a save knows it by its identity. */
+function copyShape(shape: Shape): Shape {
+  if (shape.kind === 'box') return { ...shape, halfExtents: copyVec3(shape.halfExtents, createVec3()) };
+  return shape.kind === 'convex' ? shape : { ...shape };
 }

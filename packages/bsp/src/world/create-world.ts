@@ -101,7 +101,7 @@ class LiveWorld implements World {
   move(body: Body, displacement: Vec3Like): boolean {
     const linked = this.own(body);
     checkPoint('displacement', displacement);
-    linked.checkMotion();
+    linked.checkSettings();
     this.startMoving();
     try {
       this.mover.rest.take(displacement);
@@ -120,7 +120,7 @@ class LiveWorld implements World {
     this.seconds = seconds;
     try {
       // All first, so that one bad velocity does not leave the world half stepped.
-      for (let i = 0; i < this.bodies.length; i++) this.bodies[i].checkMotion();
+      for (let i = 0; i < this.bodies.length; i++) this.bodies[i].checkSettings();
       for (this.turn = 0, this.turns = this.bodies.length; this.turn < this.turns;)
         this.stepBody(this.bodies[this.turn++]);
     } finally {

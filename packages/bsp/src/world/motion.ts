@@ -22,6 +22,7 @@ class Report implements Collision {
 const probe = new Probe();
 probe.slack = TOUCH;
 probe.mayLeave = true;
+const push = new Vector();
 
 /** Moves the bodies of one world. */
 export class Mover {
@@ -39,6 +40,7 @@ export class Mover {
     const { rest, report } = this;
     if (body.bsp) {
       body.position.add(rest);
+      body.keepInRange();
       this.arrive(body);
       return false;
     }
@@ -118,12 +120,11 @@ export class Mover {
       body.position.y += direction.y * contact.distance;
       body.position.z += direction.z * contact.distance;
     } else body.position.add(motion);
+    body.keepInRange();
     this.scene.leaves.update(body);
     return contact.isFound;
   }
 }
-
-const push = new Vector();
 
 function rebound(vector: Vector, normal: Vector, { bounce }: LinkedBody): void {
   const change = (1 + bounce) * Math.min(0, dot(vector, normal).value);

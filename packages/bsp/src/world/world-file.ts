@@ -49,7 +49,7 @@ export function writeWorld(
   checkPoint('gravity', gravity);
   const stored = bodies.map((body): StoredBody => {
     const { id, shape, bsp, bounce, gravityScale, layer, mask } = body;
-    body.checkMotion();
+    body.checkSettings();
     if (bsp && !names.has(bsp)) names.set(bsp, `bsp${names.size}`);
     const data = saveData ? saveData(body.data, body) : body.data;
     if (data !== undefined && !survivesJson(data)) {

@@ -1,5 +1,6 @@
 import {
   buildBsp,
+  buildBspInWorker,
   createCharacter,
   createHit,
   createHullShape,
@@ -54,8 +55,8 @@ export function playYard() {
 }
 
 /** Casts enough rays for the level to move into the kernel's memory. */
-export function castInYard() {
-  const bsp = buildBsp(yardMesh());
+export async function castInYard() {
+  const bsp = await buildBspInWorker(yardMesh());
   const random = createRandom(13);
   const hit = createHit();
   const hits = Array.from({ length: 1000 }, () => {

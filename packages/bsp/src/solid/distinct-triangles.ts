@@ -1,19 +1,11 @@
-/** Whether a triangle's corners are not all on one line. */
-export function hasArea(corners: Float32Array, triangle: number): boolean {
-  const at = triangle * 9;
-  const ux = corners[at + 1] - corners[at],
-    uy = corners[at + 4] - corners[at + 3],
-    uz = corners[at + 7] - corners[at + 6];
-  const vx = corners[at + 2] - corners[at],
-    vy = corners[at + 5] - corners[at + 3],
-    vz = corners[at + 8] - corners[at + 6];
-  return uy * vz !== uz * vy || uz * vx !== ux * vz || ux * vy !== uy * vx;
-}
+import { hasArea } from '../shape/area';
 
 /** The triangles that have an area, without those that repeat an earlier one's corners and face the same way. */
 export function findDistinctTriangles(corners: Float32Array): Int32Array {
   const count = corners.length / 9;
   const bits = new Int32Array(corners.buffer, corners.byteOffset, corners.length);
+  // Zero and -0 are equal, and differ in their bits.
+  const word = (at: number): number => (corners[at] === 0 ? 0 : bits[at]);
   const shift = Math.clz32(count * 2 + 1);
   const table = new Int32Array(2 ** (32 - shift)).fill(-1);
   const distinct = new Int32Array(count);
@@ -23,7 +15,7 @@ export function findDistinctTriangles(corners: Float32Array): Int32Array {
     // A sum, so that it is the same whichever corner comes first.
     let hash = 0;
     for (let at = triangle * 9, last = at + 2; at <= last; at++) {
-      hash += scramble(scramble(scramble(bits[at]) ^ bits[at + 3]) ^ bits[at + 6]);
+      hash += scramble(scramble(scramble(word(at)) ^ word(at + 3)) ^ word(at + 6));
     }
     let slot = hash >>> shift;
     while (table[slot] >= 0 && !isRepeat(corners, table[slot], triangle)) slot = (slot + 1) % table.length;

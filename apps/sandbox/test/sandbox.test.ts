@@ -311,4 +311,24 @@ describe.runIf(hasChromium())('the sandbox', () => {
     expect(ironBall).toBeLessThan(beachBall - 0.04);
     expect(ironBall).toBeGreaterThan(0.2);
   });
+
+  test.each([
+    // Its centre of mass is over the middle of its foot, and 12 cm from the middle of its bounds.
+    ['pyramid', 'v 0 0 0\nv 3 0 0\nv 0 0 3\nv 1 1 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3'],
+    ['sheet', 'v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nf 1 2 3 4'],
+  ])('a %s of your own that is dropped there lands level, and rests', async (_, obj) => {
+    await openScene('Sinking');
+    await page.waitForFunction(() => sandbox.physics?.things.length === 5);
+    expect(await openFile('thing.obj', obj)).toMatchObject({ error: false });
+    await step(60);
+    const { y, tilt, speed } = await page.evaluate(() => {
+      const { rigid } = sandbox.physics.things[5];
+      const [turn, way] = [rigid.rotation(), rigid.linvel()];
+      return { y: rigid.translation().y, tilt: 2 * Math.hypot(turn.x, turn.z), speed: Math.hypot(way.x, way.y, way.z) };
+    });
+    expect(y).toBeGreaterThan(0.18);
+    expect(y).toBeLessThan(0.26);
+    expect(tilt).toBeLessThan(0.05);
+    expect(speed).toBeLessThan(0.01);
+  });
 });

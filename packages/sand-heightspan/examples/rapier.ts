@@ -14,7 +14,12 @@ const crate = sand.addBody({ positions, indices }, { position: rigid.translation
 
 for (let frame = 0; frame < 60; frame++) {
   // #region couple
-  const motion = { mass: rigid.mass(), velocity: rigid.linvel(), angularVelocity: rigid.angvel() };
+  const motion = {
+    mass: rigid.mass(),
+    velocity: rigid.linvel(),
+    angularVelocity: rigid.angvel(),
+    centreOfMass: rigid.worldCom(),
+  };
   const { force, torque } = crate.reaction(motion, dt);
   rigid.resetForces(false);
   rigid.resetTorques(false);

@@ -1,4 +1,5 @@
-export type { SandContact, SandMotion, SandReaction } from './bodies/forces';
+export type { SandContact } from './bodies/contact';
+export type { SandMotion, SandReaction } from './bodies/reaction';
 export type { SandKernel } from './erosion/kernel';
 export { createSand, loadSand, type LoadSandOptions } from './field/field';
 export { SAND_MATERIALS, type SandMaterial, type SandMaterialName } from './field/material';

@@ -83,7 +83,7 @@ test('a body follows a scaled, mirrored, parented mesh, and goes with it', () =>
   expect(sand.bodies).toEqual([]);
 });
 
-test('a mesh becomes rock where it stands; an empty node and a bad mode are refused', () => {
+test('a mesh becomes rock where it stands; an empty node, a bad mode and a bad cut are refused', () => {
   const scene = createScene();
   const sand = createSand({ columns: 64 });
   const slab = CreateBox('slab', { size: 0.1 }, scene);
@@ -92,6 +92,13 @@ test('a mesh becomes rock where it stands; an empty node and a bad mode are refu
   expect(sand.materialAt(at(0.3, 0.3, 0.2))).toBe('rock');
   expect(() => addMeshBody(sand, new TransformNode('empty', scene))).toThrow(/"empty" has no triangles/);
   expect(() => showSand(scene, sand, { mode: 'wire' as never })).toThrow(/points, blocks, smooth, subdivided/);
+  expect(() => showSand(scene, sand, { cutAway: { axis: 'x', at: 0, keep: 'left' as never } })).toThrow(/'below' or/);
+});
+
+test('a mesh with a scale of zero, which has no pose to follow, is refused', () => {
+  const crate = CreateBox('crate', { size: 0.1 }, createScene());
+  crate.scaling.setAll(0);
+  expect(() => addMeshBody(createSand({ columns: 16 }), crate)).toThrow(/"crate" has a scale of zero/);
 });
 
 test('disposing a view leaves nothing in the scene', () => {

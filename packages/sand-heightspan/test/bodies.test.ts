@@ -16,7 +16,7 @@ function heaped(sand: Sand, level: number, from: number, to: number) {
 }
 
 /** The least of eight sectors round a point, on the axes and the diagonals, over the greatest. */
-function evenness(sand: Sand, centre: number, amountAt: (x: number, z: number) => number) {
+function evenness(centre: number, amountAt: (x: number, z: number) => number) {
   const sectors = new Array(8).fill(0);
   for (let i = 0; i < 360; i++) {
     const angle = ((i - 22) * Math.PI) / 180;
@@ -26,10 +26,10 @@ function evenness(sand: Sand, centre: number, amountAt: (x: number, z: number) =
   return Math.min(...sectors) / Math.max(...sectors);
 }
 
-function press(mesh: MeshLike, y: number, material: 'drySand' | 'wetSand' | 'snow' = 'drySand') {
+function press(mesh: MeshLike, y: number, material: 'drySand' | 'wetSand' | 'snow' = 'drySand', centre = 0.32) {
   const sand = createSand({ columns: 64, material });
-  const body = sand.addBody(mesh, { position: at(0.32, 0.3, 0.32) });
-  body.moveTo(at(0.32, y, 0.32));
+  const body = sand.addBody(mesh, { position: at(centre, Math.max(0.3, y + 0.05), centre) });
+  body.moveTo(at(centre, y, centre));
   sand.settle();
   return { sand, body };
 }
@@ -48,7 +48,16 @@ describe('pressing', () => {
       expect(sand.heightAt(x, 0.325)).toBeCloseTo(0.17 - Math.sqrt(0.01 - (x - 0.32) ** 2 - 0.005 ** 2), 3);
     }
     expect(heaped(sand, 0.1, 0, 1) / ((Math.PI * 0.03 ** 2 * (0.3 - 0.03)) / 3)).toBeCloseTo(1, 1);
-    expect(evenness(sand, 0.32, (x, z) => Math.max(0, sand.heightAt(x, z) - 0.1))).toBeGreaterThan(0.6);
+    expect(evenness(0.32, (x, z) => Math.max(0, sand.heightAt(x, z) - 0.1))).toBeGreaterThan(0.85);
+  });
+
+  test.each([
+    ['wide ball', ball(0.2, 32), 0.26, 0.325],
+    ['wide ball', ball(0.2, 32), 0.26, 0.322],
+    ['round plate', cylinder(0.15, 0.2, 64), 0.18, 0.32],
+  ])('the rim round a %s is as full on the diagonals as on the axes (%#)', (_, mesh, y, centre) => {
+    const { sand } = press(mesh, y, 'drySand', centre);
+    expect(evenness(centre, (x, z) => Math.max(0, sand.heightAt(x, z) - 0.1))).toBeGreaterThan(0.8);
   });
 
   const solid = box(0.1, 0.1, 0.1);
@@ -276,6 +285,6 @@ describe('carrying', () => {
       sand.step(FRAME);
     }
     sand.settle();
-    expect(evenness(sand, 0.4, (x, z) => sand.heightAt(x, z, 0.1))).toBeGreaterThan(0.6);
+    expect(evenness(0.4, (x, z) => sand.heightAt(x, z, 0.1))).toBeGreaterThan(0.85);
   });
 });

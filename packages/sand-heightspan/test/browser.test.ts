@@ -17,7 +17,7 @@ describe.runIf(hasChromium())('in Chromium', () => {
   afterAll(() => page?.close());
 
   async function draw(options: object, eye: number[], target: number[]) {
-    const bytes = Buffer.from((await page.call<{ rgba: string }>('draw', options, eye, target)).rgba, 'base64');
+    const bytes = Buffer.from(await page.call<string>('draw', options, eye, target), 'base64');
     return Array.from({ length: WIDTH * HEIGHT }, (_, i) => ({
       r: bytes[4 * i],
       g: bytes[4 * i + 1],

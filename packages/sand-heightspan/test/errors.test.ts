@@ -48,6 +48,7 @@ const calls: [string, (sand: Sand) => unknown][] = [
   ['BAD_OPTION', (sand) => sand.importHeights([0.2, NaN], { column: 0, row: 0, columns: 2, rows: 1 })],
   ['BAD_OPTION', (sand) => sand.exportHeights({ column: 20, row: 0, columns: 20, rows: 1 })],
   ['BAD_OPTION', (sand) => sand.bodies[0].reaction({ mass: 0, velocity: here }, 0.01)],
+  ['BAD_OPTION', (sand) => sand.bodies[0].reaction(undefined as never, 0.01)],
   ['BAD_OPTION', () => meshSand({} as never)],
   ['BAD_RAY', (sand) => sand.raycast(here, at(0, 0, 0), 1, createSandHit())],
 ];

@@ -63,13 +63,13 @@ test.each([0.005, 0.02, 0.05])("a plate pressed %f deep is borne by Bekker's pre
   expect(contact.centre.x).toBeCloseTo(0.3, 6);
 });
 
-test.each([0.2, 20, 150])('in Rapier, a crate of %f kg set down sinks until it is borne, and rests', (mass) => {
+test.each([0.2, 0.5, 20, 150])('in Rapier, a crate of %f kg set down sinks until it is borne, and rests', (mass) => {
   const { position, speed, spin } = drop(box(0.2, 0.2, 0.2), crate(mass), from(0.4));
   const still = ((mass * 9.81) / 0.04 / bekker(0.2, 1)) ** (1 / 1.1);
   // A load let go at the surface overshoots the depth that bears it by up to about twice.
   expect(0.4 - position.y).toBeGreaterThan(0.95 * still - 2e-5);
   expect(0.4 - position.y).toBeLessThan(2 * still + 0.001);
-  expect(speed).toBeLessThan(1e-3);
+  expect(speed).toBeLessThan(2e-5);
   expect(spin).toBeLessThan(1e-2);
 });
 

@@ -1,4 +1,4 @@
-import { findEdges, weldMesh } from '@engine/math';
+import { findEdges, polygonArea, weldMesh } from '@engine/math';
 import { createSand, meshSand, type SandMesh } from '@engine/sand-heightspan';
 import { expect, test } from 'vitest';
 import { at, box, cylinder } from './shapes';
@@ -38,6 +38,18 @@ test.each([false, true])(
     expect(enclosed(mesh) / sand.volume).toBeCloseTo(1, 3);
   },
 );
+
+test.each([1, 16, 17, 18, 33])('a field %i cells a side has one wall round it', (columns) => {
+  const { positions: p, indices } = meshSand(createSand({ columns }));
+  let area = 0;
+  for (let i = 0; i < indices.length; i += 3) {
+    area += polygonArea({
+      positions: [...indices.subarray(i, i + 3)].flatMap((v) => [...p.subarray(3 * v, 3 * v + 3)]),
+    });
+  }
+  const side = 0.01 * columns;
+  expect(area).toBeCloseTo(side * side + 4 * side * 0.1, 6);
+});
 
 test('a heap on a round table is one sheet, open only where it is tucked into the table', () => {
   const sand = createSand({ columns: 64, depth: 0.02 });

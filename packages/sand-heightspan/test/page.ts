@@ -71,7 +71,7 @@ export function play(material: SandMaterialName, frames: number) {
   }
 }
 
-/** Draws a frame, and gives it as RGBA bytes and as a PNG. */
+/** Draws a frame, and gives it as RGBA bytes in base 64. */
 export async function draw(options: SandViewOptions, eye: number[], target: number[]) {
   Object.assign(view, { mode: 'smooth', rock: false, cutAway: null }, options);
   camera.position.fromArray(eye);
@@ -89,5 +89,5 @@ export async function draw(options: SandViewOptions, eye: number[], target: numb
   const pixels = Array.from(context.getImageData(0, 0, copy.width, copy.height).data, (byte) =>
     String.fromCharCode(byte),
   );
-  return { rgba: btoa(pixels.join('')), png: copy.toDataURL() };
+  return btoa(pixels.join(''));
 }

@@ -57,7 +57,7 @@ export function poseFoot(body: SandBody, frame: number, side: number, x: number,
 }
 
 /** Any change to how sand moves changes this, and with it every user's recordings. */
-export const RECORDED_HASH = 'bd1af2ffd7e0a3d7';
+export const RECORDED_HASH = '04caa9e671e26146';
 
 /** A bridge, a walker, a bucket, pours, digs and a change of material. `reload` saves and loads it every 50 frames. */
 export function recordedScene(kernel: SandKernel, reload = false) {

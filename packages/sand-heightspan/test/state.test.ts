@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createRandom } from '@engine/math';
+import { createRandom, type QuatLike } from '@engine/math';
 import { packFile, unpackFile } from '@engine/math/file';
 import { createSand, createSandWorker, loadSand, type Sand, type SandWorker } from '@engine/sand-heightspan';
 import { describe, expect, test } from 'vitest';
@@ -153,6 +153,41 @@ describe('a worker', () => {
     expect([second.field.hash(), second.field.resting]).toEqual([local.hash(), true]);
     expect((await second.addBody(ball(0.03))).id).toBe(local.addBody(ball(0.03)).id);
     for (const each of [worker, second]) each.dispose();
+  });
+
+  test('a move with no rotation keeps the last one given, even while that is on its way', async () => {
+    const worker = await createSandWorker({ columns: 20 });
+    const body = await worker.addBody(ball(0.03));
+    const [first, second, third] = [0.2, 0.4, 0.6].map((tangent) => turn(0, 1, 0, tangent));
+    const place = at(0.1, 0.3, 0.1);
+    const moveAndStep = async (rotation: QuatLike) => {
+      body.moveTo(place);
+      await worker.step(FRAME);
+      expect({ ...body.rotation }).toEqual(rotation);
+    };
+    body.moveTo(place, first);
+    await Promise.all([worker.step(FRAME), moveAndStep(first)]);
+    await Promise.all([body.teleport(place, second), moveAndStep(second)]);
+    body.moveTo(place, third);
+    await moveAndStep(third);
+    worker.dispose();
+  });
+
+  test('refuses to move a removed body', async () => {
+    const worker = await createSandWorker({ columns: 20 });
+    const body = await worker.addBody(ball(0.03));
+    await Promise.all([body.remove(), expect(body.teleport(at(0, 0, 0))).rejects.toEqual(failure('BODY_REMOVED'))]);
+    expect(() => body.moveTo(at(0, 0, 0))).toThrow(failure('BODY_REMOVED'));
+    await body.remove();
+    worker.dispose();
+  });
+
+  test("keeps the mirror's material as one object until it changes", async () => {
+    const worker = await createSandWorker({ columns: 20 });
+    const { material } = worker.field;
+    await worker.step(FRAME);
+    expect(worker.field.material).toBe(material);
+    worker.dispose();
   });
 
   test('carries errors across, and goes on', async () => {

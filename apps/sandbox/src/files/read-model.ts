@@ -1,5 +1,6 @@
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
-import { checkMesh, EngineError, mergeMeshes, type AttributedMesh, type MeshLike } from '@engine/math';
+import { checkMesh, createBox, createVec3, EngineError, growBox, mergeMeshes, readVec3 } from '@engine/math';
+import type { AttributedMesh, MeshLike } from '@engine/math';
 import type { DroppedFile } from '@engine/render-babylon';
 import { COLORS } from '../models/parts';
 
@@ -21,17 +22,14 @@ export async function readModel(file: DroppedFile): Promise<AttributedMesh> {
       `"${file.name}" has over ${MAX_TRIANGLES} triangles. Use a simpler model.`,
     );
   }
-  const [min, max] = [Infinity, -Infinity].map((start) => [start, start, start]);
-  for (const vertex of indices) {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], positions[3 * vertex + axis]);
-      max[axis] = Math.max(max[axis], positions[3 * vertex + axis]);
-    }
-  }
-  const longest = Math.max(...max.map((high, axis) => high - min[axis]));
+  // Vertices that no face uses do not count.
+  const [bounds, corner] = [createBox(), createVec3()];
+  for (const vertex of indices) growBox(bounds, readVec3(positions, 3 * vertex, corner));
+  const { min, max } = bounds;
+  const longest = Math.max(max.x - min.x, max.y - min.y, max.z - min.z);
   if (!(longest > 0)) throw new EngineError('EMPTY_MODEL', `"${file.name}" has no faces. Export it with its meshes.`);
 
-  const base = [(min[0] + max[0]) / 2, min[1], (min[2] + max[2]) / 2];
+  const base = [(min.x + max.x) / 2, min.y, (min.z + max.z) / 2];
   const colors = parts.flatMap((part) => {
     const { r, g, b } = part.color ?? Color3.FromHexString(COLORS.teal);
     return Array.from(checkMesh(part).positions, (_, i) => [r, g, b][i % 3]);

@@ -24,6 +24,7 @@ export const COLORS = {
   wood: '#c08d58',
   skin: '#eeb08a',
   dark: '#33302f',
+  sand: '#ecd2a0',
   steel: '#c5ced6',
 };
 

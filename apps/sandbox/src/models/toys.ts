@@ -2,7 +2,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { ball, block, COLORS, join, place, repeat, rod, turn } from './parts';
 import type { Triple } from './sculpt';
 
-const { coral, yellow, teal, blue, white, wood, dark, steel } = COLORS;
+const { coral, yellow, teal, blue, white, wood, dark, steel, sand } = COLORS;
 
 export const WHEEL_RADIUS = 0.23;
 export const BUCKET = { radius: 0.15, height: 0.24 };
@@ -59,8 +59,8 @@ export function createRake(): Mesh {
   );
 }
 
-/** A funnel with its spout at y = 0, heaped with sand of the given colour. */
-export function createFunnel(sand: string): Mesh {
+/** A funnel with its spout at y = 0, heaped with sand. */
+export function createFunnel(): Mesh {
   // prettier-ignore
   const cone = turn([blue], [[0, 0], [0.022, 0], [0.022, 0], [0.028, 0.07], [0.028, 0.07], [0.13, 0.2], [0.13, 0.2], [0.136, 0.23], [0.124, 0.23], [0.12, 0.2]]);
   // prettier-ignore

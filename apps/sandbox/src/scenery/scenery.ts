@@ -9,6 +9,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { createSkyBox, type SkyBox } from '@engine/render-babylon';
+import { COLORS } from '../models/parts';
 import { createLand, createLandMaterial } from './land';
 import { createSea } from './sea';
 import { createBeachProps, createFrame, createWinterProps } from './surroundings';
@@ -20,7 +21,7 @@ const WEATHERS = {
     sun: [-0.72, 0.55, 0.3],
     sunlight: '#dcc8a4',
     skylight: '#8791a3',
-    land: '#ecd2a0',
+    land: COLORS.sand,
   },
   evening: {
     daylight: 0.5,
@@ -28,7 +29,7 @@ const WEATHERS = {
     sun: [-0.8, 0.5, 0.35],
     sunlight: '#ffdba6',
     skylight: '#a39bb0',
-    land: '#ecd2a0',
+    land: COLORS.sand,
   },
   winter: {
     daylight: 0.9,

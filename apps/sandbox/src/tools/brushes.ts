@@ -42,7 +42,7 @@ function holdBrush(stage: Stage, first: Grip, { mesh, heights, pitch, work }: Br
 
 export function holdFunnel(stage: Stage, grip: Grip): Tool {
   return holdBrush(stage, grip, {
-    mesh: createFunnel('#ecd2a0'),
+    mesh: createFunnel(),
     heights: [0.32, 0.32],
     work: (dt, tip) => stage.sand.pour(tip, POUR_RATE * dt, { radius: 0.018 }),
   });

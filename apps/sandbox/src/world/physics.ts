@@ -27,6 +27,19 @@ const THINGS: { density: number; model(): Mesh }[] = [
 /** Past this many, the oldest goes. */
 const MAX_THINGS = 12;
 
+/** The corners of a small octahedron. */
+const CORE = [0.01, 0, 0, -0.01, 0, 0, 0, 0.01, 0, 0, -0.01, 0, 0, 0, 0.01, 0, 0, -0.01];
+
+/** A convex hull with a core in its middle, without which a flat model would have no mass. */
+function hullOf(positions: ArrayLike<number>): RAPIER.ColliderDesc {
+  const middle = [0, 0, 0];
+  for (let i = 0; i < positions.length; i++) middle[i % 3] += (3 * positions[i]) / positions.length;
+  const points = new Float32Array(positions.length + CORE.length);
+  points.set(CORE.map((value, i) => middle[i % 3] + value));
+  points.set(positions, CORE.length);
+  return RAPIER.ColliderDesc.convexHull(points) ?? RAPIER.ColliderDesc.ball(0.1);
+}
+
 /** Things that fall, sink and rest. Rapier moves them, and the sand tells it how hard it pushes back. */
 export class Physics {
   readonly things: { prop: Prop; rigid: RAPIER.RigidBody; stroke: number }[] = [];
@@ -34,7 +47,7 @@ export class Physics {
   private dropped = 0;
 
   constructor(private readonly stage: Stage) {
-    // Rapier knows only the box. The sand in it acts through impulses.
+    // Rapier knows only the box. The sand in it acts through forces.
     const { halfWidth, halfLength } = BOX;
     this.world.createCollider(RAPIER.ColliderDesc.cuboid(9, 1, 9).setTranslation(0, -1, 0));
     for (const side of [-1, 1]) {
@@ -54,15 +67,19 @@ export class Physics {
     const rigid = this.world.createRigidBody(
       RAPIER.RigidBodyDesc.dynamic().setTranslation(at.x, at.y, at.z).setRotation(rotation).setCanSleep(false),
     );
-    const hull = RAPIER.ColliderDesc.convexHull(Float32Array.from(solid.positions)) ?? RAPIER.ColliderDesc.ball(0.1);
-    this.world.createCollider(hull.setDensity(kind.density), rigid);
+    this.world.createCollider(hullOf(solid.positions).setDensity(kind.density), rigid);
     this.things.push({ rigid, stroke: this.stage.strokes, prop: this.stage.addProp(mesh, at, rotation, solid) });
   }
 
   /** Call before the sand's step. */
   step(dt: number): void {
     for (const { prop, rigid } of this.things) {
-      const motion = { mass: rigid.mass(), velocity: rigid.linvel(), angularVelocity: rigid.angvel() };
+      const motion = {
+        mass: rigid.mass(),
+        velocity: rigid.linvel(),
+        angularVelocity: rigid.angvel(),
+        centreOfMass: rigid.worldCom(),
+      };
       const { force, torque } = prop.body.reaction(motion, dt);
       rigid.resetForces(false);
       rigid.resetTorques(false);

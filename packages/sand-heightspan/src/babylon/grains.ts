@@ -2,7 +2,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { AMOUNT, PARTICLE, scramble, VX, VY, VZ, X, Y, Z, type Falling } from '../flow/falling';
 import { UNIT } from '../grid/layout';
-import { attachVertices } from './slot-pool';
+import { attachVertices } from './field-mesh';
 
 const MOST_GRAINS = 16384;
 const MOST_PER_CLUMP = 8;

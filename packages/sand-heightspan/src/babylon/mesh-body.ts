@@ -1,7 +1,8 @@
 import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { composeMat4, createMat4, createVec3, decomposeMat4, EngineError, invertMat4, mergeMeshes } from '@engine/math';
+import { createMat4, createVec3, decomposeMat4, EngineError, invertMat4, mergeMeshes } from '@engine/math';
 import { transformMesh, type IndexedMesh } from '@engine/math';
+import { matrixOf } from '../bodies/geometry';
 import { createPose } from '../bodies/solid';
 import { worldOf } from '../field/internals';
 import type { Sand, SandBody, SandRockOptions } from '../field/types';
@@ -28,9 +29,14 @@ export function addMeshBody(sand: Sand, mesh: TransformNode): SandBody {
   const { position, rotation } = createPose();
   const scale = createVec3();
   const readPose = (): boolean => decomposeMat4(mesh.computeWorldMatrix(true).m, position, rotation, scale);
-  readPose();
+  if (!readPose()) {
+    throw new EngineError(
+      'BAD_MESH',
+      `"${mesh.name}" has a scale of zero, and so no rotation. Add it at its full size.`,
+    );
+  }
   // Scale, shear and mirroring stay in the triangles, so that the pose is rigid.
-  const toLocal = composeMat4(position, rotation, createVec3(1, 1, 1), createMat4());
+  const toLocal = matrixOf(rotation, createMat4(), position);
   invertMat4(toLocal, toLocal);
   const body = sand.addBody(transformMesh(toLocal, worldTriangles(mesh)), { position, rotation, name: mesh.name });
   world.solids[world.solids.length - 1].follow = () => {

@@ -10,9 +10,11 @@ import type { ReadonlySand } from '../field/types';
 import type { SpanGrid } from '../grid/span-grid';
 import { writeSection } from '../mesh/blocks';
 import { VertexList } from '../mesh/vertex-list';
+import { createFieldMesh } from './field-mesh';
 import { Grains } from './grains';
-import { createNoise, createSandMaterial, lookOf, type SandColor, type SandPlugin } from './sand-material';
-import { createFieldMesh, type SlotPool } from './slot-pool';
+import { lookOf, type SandColor } from './look';
+import { createNoise, createSandMaterial, type SandPlugin } from './sand-material';
+import type { SlotPool } from './slot-pool';
 import { createQuadPool, Surface, type SandViewMode } from './surface';
 
 /** An upright cut through a field. */
@@ -73,10 +75,12 @@ function checkMode(mode: SandViewMode): SandViewMode {
 function checkCut(cut: SandCutAway | null): SandCutAway | null {
   if (!cut) return null;
   const { axis, at, keep = 'below' } = cut;
-  if ((axis === 'x' || axis === 'z') && Number.isFinite(at)) return Object.freeze({ axis, at, keep });
+  if ((axis === 'x' || axis === 'z') && Number.isFinite(at) && (keep === 'below' || keep === 'above')) {
+    return Object.freeze({ axis, at, keep });
+  }
   throw new EngineError(
     'BAD_OPTION',
-    `The cut is across "${axis}" at ${at}. Give the axis 'x' or 'z', and a finite place.`,
+    `The cut is across "${axis}" at ${at}, keeping "${keep}". Give 'x' or 'z', a finite place, and 'below' or 'above'.`,
   );
 }
 

@@ -1,7 +1,6 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TILE } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
-
 import { writeBlocks, type BlockStyle } from '../mesh/blocks';
 import { MeshChanges } from '../mesh/changes';
 import { writeFiller } from '../mesh/filler';
@@ -29,7 +28,6 @@ export class Surface {
   private readonly changes: MeshChanges;
   /** Marks the tiles that have geometry of their own for the ground. */
   private readonly detailed: Uint8Array;
-
   private fillerIsStale = true;
   private readonly ground: GroundMesher;
   private readonly sheets: SheetMesher;
@@ -52,7 +50,6 @@ export class Surface {
     this.pools = [this.filler, this.grids, this.quads];
     this.changes = new MeshChanges(grid);
     this.detailed = new Uint8Array(grid.pages.length);
-
     this.ground = new GroundMesher(grid);
     this.sheets = new SheetMesher(grid);
     this.isSmooth = mode === 'smooth' || mode === 'subdivided';

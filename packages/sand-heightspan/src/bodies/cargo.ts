@@ -1,9 +1,10 @@
 import { clamp, createMat4 } from '@engine/math';
 import type { Falling } from '../flow/falling';
 import type { Router } from '../flow/router';
-import { FALL_HEIGHT, FLOOR, OWNER, TOP, UNIT } from '../grid/layout';
-import { pocketAt } from '../grid/pockets';
+import { FALL_HEIGHT, FLOOR, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
+import { massOf, ownerOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import type { Solid } from './solid';
 
 /** One move of a body, as the sand on it feels it. */
 export interface Ride {
@@ -27,6 +28,20 @@ export interface Ride {
 export function createRide(): Ride {
   const pivot = { pivotX: 0.5, pivotY: 0.5, pivotZ: 0.5 };
   return { owner: 0, shiftX: 0, shiftZ: 0, rise: 0, ...pivot, turn: createMat4(), swing: createMat4(), swings: false };
+}
+
+/** The sand that lies on a body, in units. */
+export function loadOn({ raster, id }: Solid, grid: SpanGrid): number {
+  const { words } = grid.heap;
+  let total = 0;
+  for (let z = raster.z0; z < raster.z1; z++) {
+    for (let x = raster.x0; x < raster.x1; x++) {
+      for (let pocket = words[grid.groundAt(x, z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+        if (words[pocket + OWNER] === id) total += massOf(words, pocket);
+      }
+    }
+  }
+  return total;
 }
 
 /** A floor more than this above where a parcel expects one is a wall, or the far side of one. */
@@ -136,8 +151,8 @@ export class Cargo {
     const { words } = grid.heap;
     const ground = grid.groundAt(x, z);
     let pocket = pocketAt(words, ground, floor);
-    if (pocket === ground || words[pocket + OWNER] !== owner) pocket = pocketAt(words, ground, floor + UNIT);
-    if (pocket === ground || words[pocket + OWNER] !== owner || words[pocket + FLOOR] > floor + STEP_UP) {
+    if (ownerOf(words, pocket, ground) !== owner) pocket = pocketAt(words, ground, floor + UNIT);
+    if (ownerOf(words, pocket, ground) !== owner || words[pocket + FLOOR] > floor + STEP_UP) {
       this.strays.add(x, z, floor, amount);
       return;
     }
@@ -176,7 +191,7 @@ export class Cargo {
       const stepZ = ((i / 5) | 0) - 2;
       const ground = grid.groundAt(x + stepX, z + stepZ);
       const pocket = pocketAt(words, ground, floor + UNIT);
-      const cost = stepX * stepX + stepZ * stepZ + (pocket !== ground && words[pocket + OWNER] === owner ? 0 : 1.5);
+      const cost = stepX * stepX + stepZ * stepZ + (ownerOf(words, pocket, ground) === owner ? 0 : 1.5);
       if (words[pocket + FLOOR] > floor + STEP_UP || cost >= least) continue;
       least = cost;
       best = i;

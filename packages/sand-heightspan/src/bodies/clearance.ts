@@ -1,35 +1,20 @@
-import { composeMat4, createBox, createMat4, createVec3, transformBox, unionBox, type BoxLike } from '@engine/math';
+import { createBox, createMat4, createVec3, transformBox, unionBox, type BoxLike } from '@engine/math';
 import { FLOOR, NEXT, OWNER, TILE, TOP, UNIT } from '../grid/layout';
-import { massOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { matrixOf } from './geometry';
 import type { Placement } from './rasterizer';
 import type { Solid } from './solid';
 
-const ONE = createVec3(1, 1, 1);
 const origin = createVec3();
 const matrix = createMat4();
 const swept = createBox();
 const atEnd = createBox();
 
-/** The sand that lies on a body, in units. */
-export function loadOn({ raster, id }: Solid, grid: SpanGrid): number {
-  const { words } = grid.heap;
-  let total = 0;
-  for (let z = raster.z0; z < raster.z1; z++) {
-    for (let x = raster.x0; x < raster.x1; x++) {
-      for (let pocket = words[grid.groundAt(x, z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
-        if (words[pocket + OWNER] === id) total += massOf(words, pocket);
-      }
-    }
-  }
-  return total;
-}
-
 function boundsAt(solid: Solid, placement: Placement, out: BoxLike): BoxLike {
   origin.x = placement.cellX + placement.phaseX;
   origin.y = placement.height / UNIT;
   origin.z = placement.cellZ + placement.phaseZ;
-  return transformBox(composeMat4(origin, placement.rotation, ONE, matrix), solid.shape.bounds, out);
+  return transformBox(matrixOf(placement.rotation, matrix, origin), solid.shape.bounds, out);
 }
 
 /**

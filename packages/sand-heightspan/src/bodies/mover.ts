@@ -1,11 +1,11 @@
-import { composeMat4, copyQuat, copyVec3, createQuat, createVec3, invertQuat } from '@engine/math';
+import { copyQuat, copyVec3, createQuat, invertQuat } from '@engine/math';
 import { lerp, lerpVec3, multiplyQuat, normalizeQuat, type QuatLike } from '@engine/math';
 import type { World } from '../field/world';
 import type { Push } from '../flow/router';
 import { NOBODY, ROCK, UNIT } from '../grid/layout';
-import { Cargo, createRide } from './cargo';
-import { isClear, loadOn } from './clearance';
-import { length } from './length';
+import { Cargo, createRide, loadOn } from './cargo';
+import { isClear } from './clearance';
+import { length, matrixOf } from './geometry';
 import { Raster, type Rect } from './raster';
 import { Rasterizer, SUBCELLS, type Placement } from './rasterizer';
 import { Refitter } from './refitter';
@@ -20,8 +20,6 @@ const SWEEPS_PER_STRIDE = 2;
 const TREMOR = 1 / 64;
 /** Owns new rock while its sand is moved out from under it. */
 const NEW_ROCK = -2;
-const ZERO = createVec3();
-const ONE = createVec3(1, 1, 1);
 
 /** Bounds the angle between two rotations from above, with no trigonometry, and the top speed of blending them. */
 function turnBetween(a: QuatLike, b: QuatLike): number {
@@ -248,10 +246,10 @@ export class Mover {
     ride.pivotX = from.cellX + from.phaseX;
     ride.pivotY = from.height / UNIT;
     ride.pivotZ = from.cellZ + from.phaseZ;
-    composeMat4(ZERO, multiplyQuat(to.rotation, invertQuat(from.rotation, relative), relative), ONE, ride.turn);
+    matrixOf(multiplyQuat(to.rotation, invertQuat(from.rotation, relative), relative), ride.turn);
     ride.swings = turnBetween(cargoRotation, to.rotation) * shape.radius >= 1;
     if (!ride.swings) return;
-    composeMat4(ZERO, multiplyQuat(to.rotation, invertQuat(cargoRotation, relative), relative), ONE, ride.swing);
+    matrixOf(multiplyQuat(to.rotation, invertQuat(cargoRotation, relative), relative), ride.swing);
     copyQuat(to.rotation, cargoRotation);
   }
 }

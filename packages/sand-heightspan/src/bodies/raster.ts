@@ -19,7 +19,7 @@ export class Raster implements Rect {
   clipped = false;
 
   /** The first span of each column, or -1. */
-  heads = new Int32Array(0);
+  private heads = new Int32Array(0);
   readonly lows: number[] = [];
   readonly highs: number[] = [];
   readonly nexts: number[] = [];
@@ -35,10 +35,16 @@ export class Raster implements Rect {
     this.count = 0;
   }
 
+  /** The cell of the window at a column of the field, or -1. */
+  cellAt(x: number, z: number): number {
+    if (x < this.x0 || z < this.z0 || x >= this.x1 || z >= this.z1) return -1;
+    return (z - this.z0) * (this.x1 - this.x0) + x - this.x0;
+  }
+
   /** The first span of a column of the field, or -1. */
   firstAt(x: number, z: number): number {
-    if (x < this.x0 || z < this.z0 || x >= this.x1 || z >= this.z1) return -1;
-    return this.heads[(z - this.z0) * (this.x1 - this.x0) + x - this.x0];
+    const cell = this.cellAt(x, z);
+    return cell < 0 ? -1 : this.heads[cell];
   }
 
   /** Adds an interval to a cell of the window, joining it with those that it touches. */

@@ -1,5 +1,6 @@
-import { clamp, composeMat4, createMat4, createVec3, type QuatLike } from '@engine/math';
+import { clamp, createMat4, type QuatLike } from '@engine/math';
 import { UNIT } from '../grid/layout';
+import { matrixOf } from './geometry';
 import type { Raster } from './raster';
 import type { Shape } from './shape';
 
@@ -19,8 +20,6 @@ export interface Placement {
 /** Vertices snap to this fraction of a cell, which makes edge tests exact, so no ray slips between two triangles. */
 export const SUBCELLS = 256;
 const THINNEST = UNIT / 8;
-const ZERO = createVec3();
-const ONE = createVec3(1, 1, 1);
 
 /**
  * Turns a mesh into spans. A vertical ray through each column's centre finds the solid inside. Rays alone miss walls
@@ -86,7 +85,7 @@ export class Rasterizer {
       this.lines = new Int32Array(positions.length);
     }
     const { points, lines } = this;
-    const m = composeMat4(ZERO, rotation, ONE, this.matrix);
+    const m = matrixOf(rotation, this.matrix);
     let minX = Infinity;
     let minZ = Infinity;
     let maxX = -Infinity;

@@ -2,7 +2,7 @@ import type { Rule } from '../erosion/rule';
 import type { Falling } from '../flow/falling';
 import type { Router } from '../flow/router';
 import { BOTTOM, FALL_HEIGHT, FIRM, FLOOR, LEVEL, NEXT, NOBODY, OWNER, PACKED, ROCK, TOP, UNIT } from '../grid/layout';
-import { ceilingOf, coreOf, MAX_PACKING } from '../grid/pockets';
+import { bottomOf, ceilingOf, coreOf, MAX_PACKING, ownerOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { Cargo } from './cargo';
 import type { Raster, Rect } from './raster';
@@ -101,8 +101,8 @@ export class Refitter {
       old.packed = words[pocket + PACKED];
       old.ceiling = ceilingOf(words, pocket);
       old.roof = next ? words[next + OWNER] : ROCK;
-      old.owner = pocket === ground ? ROCK : words[pocket + OWNER];
-      old.bottom = pocket === ground ? 0 : words[pocket + BOTTOM];
+      old.owner = ownerOf(words, pocket, ground);
+      old.bottom = bottomOf(words, pocket, ground);
       old.level = pocket === ground ? 0 : words[pocket + LEVEL];
     }
   }

@@ -1,6 +1,6 @@
 import { boxFromPositions, checkMesh, createBox, EngineError, findEdges, weldMesh } from '@engine/math';
 import type { BoxLike, IndexedMesh, MeshLike } from '@engine/math';
-import { length } from './length';
+import { areaNormal, length } from './geometry';
 import { findThinTriangles } from './thickness';
 
 /** A mesh made ready for rasterising, with lengths in cells. */
@@ -64,13 +64,9 @@ function openLength(positions: Float64Array, indices: Uint32Array): number {
 }
 
 function surfaceArea(positions: Float64Array, indices: Uint32Array): number {
-  const side = (first: number, corner: number): number[] =>
-    [0, 1, 2].map((axis) => positions[indices[first + corner] * 3 + axis] - positions[indices[first] * 3 + axis]);
   let total = 0;
   for (let first = 0; first < indices.length; first += 3) {
-    const [ux, uy, uz] = side(first, 1);
-    const [vx, vy, vz] = side(first, 2);
-    total += length(uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx) / 2;
+    total += length(...areaNormal(positions, 3 * indices[first], 3 * indices[first + 1], 3 * indices[first + 2])) / 2;
   }
   return total;
 }

@@ -1,6 +1,6 @@
 import { createQuat } from '@engine/math';
 import { UNIT } from '../grid/layout';
-import { length } from './length';
+import { areaNormal, length } from './geometry';
 import { Raster } from './raster';
 import { Rasterizer } from './rasterizer';
 import type { Shape } from './shape';
@@ -22,23 +22,15 @@ export function findThinTriangles(shape: Shape): Uint32Array {
   new Rasterizer(2 * middle, 2 * middle).rasterize({ ...shape, thinIndices: new Uint32Array(0) }, placement, solid);
 
   const isInside = (x: number, y: number, z: number): boolean => {
-    for (
-      let span = solid.firstAt(Math.floor(x) + middle, Math.floor(z) + middle);
-      span >= 0;
-      span = solid.nexts[span]
-    ) {
-      if (solid.lows[span] <= y * UNIT && y * UNIT <= solid.highs[span]) return true;
-    }
-    return false;
+    const cell = solid.cellAt(Math.floor(x) + middle, Math.floor(z) + middle);
+    return cell >= 0 && solid.covers(cell, y * UNIT, y * UNIT);
   };
   const isBacked = (a: number, b: number, c: number): boolean => {
-    const [ux, uy, uz] = [p[b] - p[a], p[b + 1] - p[a + 1], p[b + 2] - p[a + 2]];
-    const [vx, vy, vz] = [p[c] - p[a], p[c + 1] - p[a + 1], p[c + 2] - p[a + 2]];
-    const [nx, ny, nz] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+    const [nx, ny, nz] = areaNormal(p, a, b, c);
     const size = length(nx, ny, nz);
     for (let i = 0; i < SAMPLES.length && size > 0; i += 2) {
       const [u, v] = [SAMPLES[i], SAMPLES[i + 1]];
-      const [x, y, z] = [p[a] + u * ux + v * vx, p[a + 1] + u * uy + v * vy, p[a + 2] + u * uz + v * vz];
+      const [x, y, z] = [0, 1, 2].map((k) => p[a + k] + u * (p[b + k] - p[a + k]) + v * (p[c + k] - p[a + k]));
       for (const depth of DEPTHS) {
         if (!isInside(x - (nx * depth) / size, y - (ny * depth) / size, z - (nz * depth) / size)) return false;
       }

@@ -108,7 +108,6 @@ export class GraphPass {
         const north = z > 0 ? ground - TILE : words[job + JOB_NORTH] + 15 * TILE + x;
         for (let pocket = row & (1 << x) ? ground : words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
           const top = words[pocket + TOP];
-
           const floor = words[pocket + FLOOR];
           if (top === floor) continue;
           const dE = dropInto(words, east, floor, top);
@@ -162,7 +161,6 @@ export class GraphPass {
       const direction = (steepest + turn) & 3;
       const drop = drops[direction];
       if (drop === 0) continue;
-
       // Where all of it goes, the steepest way takes what rounding left, so that an emptied bucket is empty.
       const share = isAll && turn === 4 ? left : (weight * drop) | 0;
       if (share === 0) continue;

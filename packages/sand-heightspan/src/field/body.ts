@@ -1,18 +1,26 @@
 import { copyQuat, copyVec3, EngineError, type IndexedMesh, type QuatLike, type Vec3Like } from '@engine/math';
-import { loadOn } from '../bodies/clearance';
-import { Bearing, type SandContact, type SandMotion, type SandReaction } from '../bodies/forces';
+import { loadOn } from '../bodies/cargo';
+import { ContactPatch, type SandContact } from '../bodies/contact';
+import { ReactionSolver, type SandMotion, type SandReaction } from '../bodies/reaction';
 import { isSameQuat, type Solid } from '../bodies/solid';
 import { readPose } from './checks';
 import type { ReadonlySandBody, SandBody } from './types';
 import type { World } from './world';
 
+export function removedError(): EngineError {
+  return new EngineError('BODY_REMOVED', 'This body was removed from its field. Add its mesh again with addBody.');
+}
+
 export class BodyReader implements ReadonlySandBody {
-  private bearing?: Bearing;
+  private readonly patch: ContactPatch;
+  private solver?: ReactionSolver;
 
   constructor(
     protected readonly world: World,
     protected readonly solid: Solid,
-  ) {}
+  ) {
+    this.patch = new ContactPatch(world, solid);
+  }
 
   get id(): number {
     return this.solid.id;
@@ -43,16 +51,15 @@ export class BodyReader implements ReadonlySandBody {
   }
 
   contact(): SandContact {
-    return (this.bearing ??= new Bearing(this.world, this.solid)).contact();
+    return this.patch.measure();
   }
 
   reaction(motion: SandMotion, dt: number): SandReaction {
-    return (this.bearing ??= new Bearing(this.world, this.solid)).reaction(motion, dt);
+    return (this.solver ??= new ReactionSolver(this.world, this.solid, this.patch)).solve(motion, dt);
   }
 
   protected requirePresent(): void {
-    if (this.world.solids.includes(this.solid)) return;
-    throw new EngineError('BODY_REMOVED', 'This body was removed from its field. Add its mesh again with addBody.');
+    if (!this.world.solids.includes(this.solid)) throw removedError();
   }
 }
 

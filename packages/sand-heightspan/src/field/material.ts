@@ -72,6 +72,12 @@ const RANGES: Record<keyof SandMaterial, [number, number]> = {
   sinkageExponent: [0.1, 3],
 };
 
+const PROPERTIES = Object.keys(RANGES) as (keyof SandMaterial)[];
+
+export function isSameMaterial(a: SandMaterial, b: SandMaterial): boolean {
+  return PROPERTIES.every((key) => a[key] === b[key]);
+}
+
 /** A preset by name, or `base` with some properties changed. */
 export function resolveMaterial(given: SandMaterialName | Partial<SandMaterial>, base: SandMaterial): SandMaterial {
   if (typeof given !== 'object' || given === null) {
@@ -80,7 +86,7 @@ export function resolveMaterial(given: SandMaterialName | Partial<SandMaterial>,
     throw new EngineError('BAD_OPTION', `There is no material "${given}". Give one of ${names}, or its properties.`);
   }
   const material = {} as SandMaterial;
-  for (const key of Object.keys(RANGES) as (keyof SandMaterial)[]) {
+  for (const key of PROPERTIES) {
     material[key] = checkRange(key, given[key] ?? base[key], ...RANGES[key]);
   }
   return Object.freeze(material);

@@ -1,5 +1,6 @@
 import type { BoxLike, IndexedMesh, MeshLike, QuatLike, Vec3Like } from '@engine/math';
-import type { SandContact, SandMotion, SandReaction } from '../bodies/forces';
+import type { SandContact } from '../bodies/contact';
+import type { SandMotion, SandReaction } from '../bodies/reaction';
 import type { SandKernel } from '../erosion/kernel';
 import type { SandHit, SandRayOptions } from '../query/raycast';
 import type { SandMaterial, SandMaterialName } from './material';

@@ -1,6 +1,7 @@
+import { createVec3, normalizeVec3, setVec3, type Vec3Like } from '@engine/math';
 import { STEP_X, STEP_Z } from '../grid/directions';
 import { IndexMap } from '../grid/index-map';
-import { BOTTOM, FLOOR, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
+import { BOTTOM, FALL_HEIGHT, FLOOR, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
 import { ceilingOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { Router } from './router';
@@ -15,6 +16,13 @@ export const VZ = 5;
 export const AMOUNT = 6;
 export const PARTICLE = 7;
 
+/** x and z of each column within three cells of another. */
+const AROUND = Int8Array.from(
+  Array.from({ length: 49 }, (_, i) => [(i % 7) - 3, Math.floor(i / 7) - 3])
+    .filter(([x, z]) => x * x + z * z <= 10)
+    .flat(),
+);
+
 /** Ten-bit noise fields from a few integers. Noise from the state needs no seed to be saved. */
 export function scramble(a: number, b: number, c: number): number {
   let bits = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35);
@@ -28,6 +36,7 @@ export class Falling {
   count = 0;
   /** The particles that spilled in this step, by edge, so that a step's sweeps share one. */
   private readonly spilled = new IndexMap();
+  private readonly facing = createVec3();
 
   constructor(
     private readonly grid: SpanGrid,
@@ -61,9 +70,10 @@ export class Falling {
     const noise = scramble(edge, height, amount);
     const speed = Math.sqrt(this.gravity);
     const ahead = speed * (0.15 + (noise & 1023) / 2048);
-    const aside = (speed * (((noise >> 10) & 1023) - 511.5)) / 1536;
-    this.data[at + VX] = ahead * STEP_X[direction] + aside * STEP_Z[direction];
-    this.data[at + VZ] = ahead * STEP_Z[direction] + aside * STEP_X[direction];
+    const aside = (speed * (((noise >> 10) & 1023) - 511.5)) / 768;
+    const away = this.facingOf(x - STEP_X[direction], height, z - STEP_Z[direction], direction);
+    this.data[at + VX] = ahead * away.x - aside * away.z;
+    this.data[at + VZ] = ahead * away.z + aside * away.x;
     this.data[at + VY] = (-speed * (noise >> 20)) / 2048;
     this.spilled.set(edge, at);
   }
@@ -107,6 +117,28 @@ export class Falling {
   /** Moves particles out of solids that were put round them, or that they were poured into. */
   leaveSolids(): void {
     for (let at = 0; at < this.count * PARTICLE; at += PARTICLE) this.leaveSolid(at);
+  }
+
+  /**
+   * The way that a ledge faces at this column, which is towards the drops round it. Sand that left along the grid's
+   * axes would gather there.
+   */
+  private facingOf(x: number, height: number, z: number, direction: number): Vec3Like {
+    const { grid } = this;
+    const { words } = grid.heap;
+    let alongX = 0;
+    let alongZ = 0;
+    for (let i = 0; i < AROUND.length; i += 2) {
+      const pocket = pocketAt(words, grid.groundAt(x + AROUND[i], z + AROUND[i + 1]), height);
+      if (height - words[pocket + TOP] <= FALL_HEIGHT) continue;
+      alongX += AROUND[i];
+      alongZ += AROUND[i + 1];
+    }
+    // A narrow ledge drops on both sides, and faces neither.
+    if (alongX * STEP_X[direction] + alongZ * STEP_Z[direction] <= 0) {
+      return setVec3(STEP_X[direction], 0, STEP_Z[direction], this.facing);
+    }
+    return normalizeVec3(setVec3(alongX, 0, alongZ, this.facing), this.facing);
   }
 
   /** A body may have moved onto a particle, or up past it. */

@@ -1,8 +1,9 @@
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { IndexMap } from '../grid/index-map';
-import { FALL_HEIGHT, FLOOR, NEXT, NOBODY, OWNER, SKY, TOP, UNIT } from '../grid/layout';
-import { ceilingOf, pocketAt } from '../grid/pockets';
+import { FLOOR, NEXT, NOBODY, SKY, TOP } from '../grid/layout';
+import { ceilingOf, ownerOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { eikonal, Load, PocketGraph, QUEUED, UNSEEN, type Node } from './pocket-graph';
+import { Rim } from './rim';
 
 /** How the body that displaced the sand was moving. */
 export interface Push {
@@ -12,41 +13,11 @@ export interface Push {
   z: number;
 }
 
-const UNSEEN = -2;
-const QUEUED = -1;
-
-/** Sand that needs a place. It lay in this column between `low` and `high`. */
-export class Load {
-  x = 0;
-  z = 0;
-  pocket = 0;
-  amount = 0;
-  low = 0;
-  high = 0;
-}
-
-/** A pocket that the search has reached. */
-class Node extends Load {
-  /** Cells from the nearest load. */
-  depth = 0;
-  /** 0 in the full region, 1 on its contour, and counting up over the rim. */
-  ring = 0;
-  /** Cells to the contour. */
-  distance = 0;
-  /** Its place in the order of distance; UNSEEN or QUEUED until it has one. */
-  rank = UNSEEN;
-  /** The length of contour that it stands for: more on a diagonal, where sand reaches it from two sides. */
-  frontage = 1;
-  firstEdge = 0;
-  endEdge = 0;
-  firstIncoming = -1;
-}
-
 const STILL: Push = { owner: NOBODY, x: 0, z: 0 };
 /** The first search goes no further than this from the loads, which spares it the whole underside of a buried slab. */
 const NEAR = 6;
-const WIDEST_RIM = 6;
-const MOST_EVENING = 16;
+/** Later searches go as far as they must, and this much further than the first room that they find. */
+const PAST_ROOM = 3;
 
 /**
  * Finds a place for displaced sand. From the loads it searches through full pockets to the contour, where there is
@@ -54,23 +25,16 @@ const MOST_EVENING = 16;
  * rim. What meets a ceiling goes round again, until all is laid or no room is left to reach.
  */
 export class Router {
-  /** The first `count` are waiting, or, after a failed `route`, stuck. */
-  readonly loads: Load[] = [];
+  /** The loads that are waiting, or, after a failed `route`, stuck. */
   count = 0;
-
-  private readonly nodes: Node[] = [];
-  private nodeCount = 0;
-  private readonly nodeOfPocket = new IndexMap();
-  private readonly edgeFrom: number[] = [];
-  private readonly edgeTo: number[] = [];
-  private readonly edgeDirection: number[] = [];
-  private readonly nextIncoming: number[] = [];
+  private readonly loads: Load[] = [];
+  private readonly graph = new PocketGraph();
+  private readonly rim: Rim;
   private readonly order: number[] = [];
-  private readonly pairs: number[] = [];
-  private readonly receivers: number[] = [];
-  private readonly weights: number[] = [];
 
-  constructor(private readonly grid: SpanGrid) {}
+  constructor(private readonly grid: SpanGrid) {
+    this.rim = new Rim(grid, this.graph);
+  }
 
   /** Queues sand in a pocket of an owned column. */
   add(x: number, z: number, pocket: number, amount: number, low: number, high: number): void {
@@ -94,18 +58,18 @@ export class Router {
 
   /** Says whether all the sand found room. */
   route(push: Push = STILL): boolean {
+    const { nodes } = this.graph;
     for (let reach = NEAR; this.count > 0; reach = SKY) {
       this.seed();
       this.explore(push, reach);
       const ranked = this.rank();
-      this.drain(ranked, push);
       if (ranked > 0) {
-        const deepest = this.nodes[this.order[ranked - 1]].distance;
-        this.evenOut(Math.min(MOST_EVENING, Math.floor(3 * (deepest - 1))));
-        this.raiseRim(deepest, push.owner);
+        const travel = this.meanTravel(ranked);
+        this.drain(ranked, push);
+        this.rim.raise(nodes[this.order[ranked - 1]].inward, travel, push.owner);
       }
-      for (let i = 0; i < this.nodeCount; i++) {
-        const { x, z, pocket, amount, low, high } = this.nodes[i];
+      for (let i = 0; i < this.graph.count; i++) {
+        const { x, z, pocket, amount, low, high } = nodes[i];
         if (amount > 0) this.add(x, z, pocket, amount, low, high);
       }
       if (ranked === 0 && reach === SKY) break;
@@ -127,14 +91,14 @@ export class Router {
   }
 
   private seed(): void {
-    this.nodeOfPocket.clear();
-    this.nodeCount = 0;
+    const { grid, graph } = this;
+    graph.clear();
     for (let i = 0; i < this.count; i++) {
       const { x, z, pocket, amount, low, high } = this.loads[i];
-      const left = this.grid.deposit(x, z, pocket, amount);
+      const left = grid.deposit(x, z, pocket, amount);
       if (left === 0) continue;
-      const known = this.nodeOfPocket.get(pocket);
-      const node = this.nodes[known >= 0 ? known : this.addNode(x, z, pocket, 0, 0)];
+      const known = graph.nodeOfPocket.get(pocket);
+      const node = graph.nodes[known >= 0 ? known : graph.add(grid.heap.words, x, z, pocket, 0, 0)];
       node.amount += left;
       node.low = Math.min(node.low, low);
       node.high = Math.max(node.high, high);
@@ -142,35 +106,16 @@ export class Router {
     this.count = 0;
   }
 
-  private addNode(x: number, z: number, pocket: number, depth: number, ring: number): number {
-    const { words } = this.grid.heap;
-    const node = (this.nodes[this.nodeCount] ??= new Node());
-    node.x = x;
-    node.z = z;
-    node.pocket = pocket;
-    node.amount = node.distance = 0;
-    node.low = words[pocket + FLOOR];
-    node.high = ceilingOf(words, pocket);
-    node.depth = depth;
-    node.ring = ring;
-    node.rank = UNSEEN;
-    node.firstEdge = node.endEdge = 0;
-    node.firstIncoming = -1;
-    this.nodeOfPocket.set(pocket, this.nodeCount);
-    return this.nodeCount++;
-  }
-
   private explore(push: Push, reach: number): void {
-    const { grid, nodes } = this;
-    let edges = 0;
-    for (let from = 0; from < this.nodeCount; from++) {
+    const { grid, graph } = this;
+    const { nodes } = graph;
+    let limit = reach;
+    for (let from = 0; from < graph.count; from++) {
       const node = nodes[from];
-      if (node.ring > 0 || node.depth >= reach) continue;
+      if (node.ring > 0 || node.depth >= limit) continue;
       const floor = grid.heap.words[node.pocket + FLOOR];
       const ceiling = ceilingOf(grid.heap.words, node.pocket);
-      const isUpper = node.pocket !== grid.groundAt(node.x, node.z);
-      const startsOnPusher = isUpper && grid.heap.words[node.pocket + OWNER] === push.owner;
-      node.firstEdge = edges;
+      const startsOnPusher = ownerOf(grid.heap.words, node.pocket, grid.groundAt(node.x, node.z)) === push.owner;
       for (let direction = 0; direction < 4; direction++) {
         const x = node.x + STEP_X[direction];
         const z = node.z + STEP_Z[direction];
@@ -178,10 +123,10 @@ export class Router {
         const { words } = grid.heap;
         const behind = STEP_X[direction] * push.x + STEP_Z[direction] * push.z < -0.5;
         for (let pocket = ground; pocket && words[pocket + FLOOR] < node.high; pocket = words[pocket + NEXT]) {
-          let to = this.nodeOfPocket.get(pocket);
+          let to = graph.nodeOfPocket.get(pocket);
           const toFloor = words[pocket + FLOOR];
           const toCeiling = ceilingOf(words, pocket);
-          const isOnPusher = pocket !== ground && words[pocket + OWNER] === push.owner;
+          const isOnPusher = ownerOf(words, pocket, ground) === push.owner;
           // Up onto the body is the last way out for sand that was not on it.
           if (isOnPusher && !startsOnPusher && reach === NEAR) continue;
           if (Math.max(floor, toFloor) >= Math.min(ceiling, toCeiling)) {
@@ -189,29 +134,26 @@ export class Router {
             if (behind || isOnPusher) continue;
             if (Math.max(node.low, toFloor) >= Math.min(node.high, to < 0 ? toCeiling : nodes[to].high)) continue;
           }
-          if (to < 0) to = this.addNode(x, z, pocket, node.depth + 1, words[pocket + TOP] < toCeiling ? 1 : 0);
-          this.edgeFrom[edges] = from;
-          this.edgeTo[edges] = to;
-          this.edgeDirection[edges] = direction;
-          this.nextIncoming[edges] = nodes[to].firstIncoming;
-          nodes[to].firstIncoming = edges++;
+          if (to < 0) to = graph.add(words, x, z, pocket, node.depth + 1, words[pocket + TOP] < toCeiling ? 1 : 0);
+          if (reach === SKY && nodes[to].ring > 0) limit = Math.min(limit, node.depth + PAST_ROOM);
+          graph.link(from, to, direction);
         }
       }
-      node.endEdge = edges;
     }
   }
 
   /** Orders the nodes that can reach the contour by their distance to it, and gives their number. */
   private rank(): number {
-    const { nodes, order } = this;
+    const { order } = this;
+    const { nodes, edgeFrom, nextIncoming } = this.graph;
     let length = 0;
-    for (let i = 0; i < this.nodeCount; i++) if (nodes[i].ring > 0) order[length++] = i;
+    for (let i = 0; i < this.graph.count; i++) if (nodes[i].ring > 0) order[length++] = i;
     for (let rank = 0; rank < length; rank++) {
       const node = nodes[order[rank]];
       if (node.ring === 0) this.measure(node);
       node.rank = rank;
-      for (let edge = node.firstIncoming; edge >= 0; edge = this.nextIncoming[edge]) {
-        const from = this.edgeFrom[edge];
+      for (let edge = node.firstIncoming; edge >= 0; edge = nextIncoming[edge]) {
+        const from = edgeFrom[edge];
         if (nodes[from].rank !== UNSEEN) continue;
         nodes[from].rank = QUEUED;
         order[length++] = from;
@@ -220,118 +162,44 @@ export class Router {
     return length;
   }
 
-  /** The eikonal update. Counting steps instead would give a round foot a square rim. */
   private measure(node: Node): void {
+    const { nodes, edgeTo, edgeDirection } = this.graph;
     let alongX = SKY;
     let alongZ = SKY;
     for (let edge = node.firstEdge; edge < node.endEdge; edge++) {
-      const { rank, distance } = this.nodes[this.edgeTo[edge]];
+      const { rank, inward } = nodes[edgeTo[edge]];
       if (rank < 0) continue;
-      if (this.edgeDirection[edge] < 2) alongX = Math.min(alongX, distance);
-      else alongZ = Math.min(alongZ, distance);
+      if (edgeDirection[edge] < 2) alongX = Math.min(alongX, inward);
+      else alongZ = Math.min(alongZ, inward);
     }
-    const gap = Math.abs(alongX - alongZ);
-    node.distance = gap >= 1 ? Math.min(alongX, alongZ) + 1 : (alongX + alongZ + Math.sqrt(2 - gap * gap)) / 2;
+    node.inward = eikonal(alongX, alongZ);
+  }
+
+  /** How far the loads are from the contour, in cells, by weight. */
+  private meanTravel(ranked: number): number {
+    let total = 0;
+    let moment = 0;
+    for (let rank = 0; rank < ranked; rank++) {
+      const { amount, inward } = this.graph.nodes[this.order[rank]];
+      total += amount;
+      moment += amount * inward;
+    }
+    return moment / total;
   }
 
   private drain(ranked: number, push: Push): void {
-    const { nodes, receivers, weights } = this;
+    const { graph } = this;
+    const { nodes, edgeTo, edgeDirection, edgeWeight } = graph;
     for (let rank = ranked - 1; rank >= 0; rank--) {
       const node = nodes[this.order[rank]];
       if (node.ring > 0 || node.amount === 0) continue;
-      let count = 0;
       for (let edge = node.firstEdge; edge < node.endEdge; edge++) {
-        const to = nodes[this.edgeTo[edge]];
-        if (to.rank < 0 || to.rank > rank) continue;
-        const direction = this.edgeDirection[edge];
-        const ahead = STEP_X[direction] * push.x + STEP_Z[direction] * push.z;
-        receivers[count] = this.edgeTo[edge];
-        weights[count++] = Math.max(0.01, node.distance - to.distance) * Math.max(0.02, 1 + 2 * ahead);
+        const to = nodes[edgeTo[edge]];
+        const ahead = STEP_X[edgeDirection[edge]] * push.x + STEP_Z[edgeDirection[edge]] * push.z;
+        const isNearer = to.rank >= 0 && to.rank < rank;
+        edgeWeight[edge] = isNearer ? Math.max(0.01, node.inward - to.inward) * Math.max(0.02, 1 + 2 * ahead) : 0;
       }
-      this.share(node, count);
-    }
-  }
-
-  /** The middle of a round contact all goes to whichever bit of contour is nearest by a hair, so neighbours share. */
-  private evenOut(passes: number): void {
-    const { grid, nodes, pairs } = this;
-    const { words } = grid.heap;
-    let length = 0;
-    for (let i = 0; i < this.nodeCount && passes > 0; i++) {
-      const { x, z, pocket, ring, firstIncoming } = nodes[i];
-      if (ring === 0) continue;
-      nodes[i].frontage = this.nextIncoming[firstIncoming] >= 0 ? Math.SQRT2 : 1;
-      // East, and the three to the south.
-      for (let side = 5; side < 9; side++) {
-        const ground = grid.groundAt(x + (side % 3) - 1, z + ((side / 3) | 0) - 1);
-        const other = this.nodeOfPocket.get(pocketAt(words, ground, words[pocket + TOP]));
-        if (other < 0 || nodes[other].ring === 0 || nodes[other].low > words[pocket + TOP]) continue;
-        pairs[length++] = i;
-        pairs[length++] = other;
-      }
-    }
-    for (let pass = 0; pass < passes; pass++) {
-      for (let i = 0; i < length; i += 2) {
-        const at = pass & 1 ? length - 2 - i : i;
-        const from = nodes[pairs[at]];
-        const to = nodes[pairs[at + 1]];
-        const moved = Math.trunc(
-          (from.amount * to.frontage - to.amount * from.frontage) / (1.5 * (from.frontage + to.frontage)),
-        );
-        from.amount -= moved;
-        to.amount += moved;
-      }
-    }
-  }
-
-  /** Lays the contour's sand over a few rings, thickest next to the body. A wider contact raises a wider rim. */
-  private raiseRim(deepest: number, pusher: number): void {
-    const { grid, nodes } = this;
-    const rings = Math.min(WIDEST_RIM, 2 + Math.floor(deepest / 2));
-    for (let i = 0; i < this.nodeCount; i++) {
-      const node = nodes[i];
-      if (node.ring === 0 || node.amount === 0) continue;
-      const count = node.ring < rings ? this.findOuterRing(node, pusher) : 0;
-      const kept = count > 0 ? Math.ceil((node.amount * 2) / (rings - node.ring + 2)) : node.amount;
-      node.amount += grid.deposit(node.x, node.z, node.pocket, kept) - kept;
-      if (count > 0) this.share(node, count);
-    }
-  }
-
-  private findOuterRing(node: Node, pusher: number): number {
-    const { grid } = this;
-    const top = grid.heap.words[node.pocket + TOP];
-    const floor = grid.heap.words[node.pocket + FLOOR];
-    let count = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      const x = node.x + STEP_X[direction];
-      const z = node.z + STEP_Z[direction];
-      const ground = grid.ownGroundAt(x, z);
-      const { words } = grid.heap;
-      const pocket = pocketAt(words, ground, top);
-      const level = words[pocket + TOP];
-      if (words[pocket + FLOOR] > top || level === ceilingOf(words, pocket)) continue;
-      if (level > top + 2 * UNIT || level < floor - FALL_HEIGHT) continue;
-      if (pocket !== ground && words[pocket + OWNER] === pusher) continue;
-      let to = this.nodeOfPocket.get(pocket);
-      if (to < 0) to = this.addNode(x, z, pocket, 0, node.ring + 1);
-      if (this.nodes[to].ring <= node.ring) continue;
-      this.receivers[count] = to;
-      this.weights[count++] = 1;
-    }
-    return count;
-  }
-
-  /** Splits a node's load among the first `count` receivers by weight, in whole units. */
-  private share(node: Node, count: number): void {
-    const { nodes, receivers, weights } = this;
-    let total = 0;
-    for (let i = 0; i < count; i++) total += weights[i];
-    const perWeight = node.amount / total;
-    for (let i = 0; i < count; i++) {
-      const part = i === count - 1 ? node.amount : Math.min(node.amount, Math.floor(perWeight * weights[i]));
-      nodes[receivers[i]].amount += part;
-      node.amount -= part;
+      graph.passOn(node);
     }
   }
 }

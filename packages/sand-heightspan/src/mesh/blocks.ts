@@ -1,7 +1,7 @@
 import { clamp } from '@engine/math';
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { BOTTOM, FLOOR, NEXT, OWNER, ROCK, TILE, TOP, UNIT } from '../grid/layout';
-import { ceilingOf, pocketAt } from '../grid/pockets';
+import { FLOOR, NEXT, ROCK, TILE, TOP, UNIT } from '../grid/layout';
+import { bottomOf, ceilingOf, ownerOf, riseAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import { BODY_KIND, ROCK_KIND, SAND_KIND, type VertexList } from './vertex-list';
 
@@ -20,7 +20,7 @@ const EAVE = 0.03;
 const SIDE_WIDTH = 1 + 2 * EAVE;
 
 function kindOf(words: Int32Array, pocket: number, ground: number): number {
-  return pocket === ground || words[pocket + OWNER] === ROCK ? ROCK_KIND : BODY_KIND;
+  return ownerOf(words, pocket, ground) === ROCK ? ROCK_KIND : BODY_KIND;
 }
 
 /** The face of a cell that looks one way, between two heights in units. */
@@ -73,19 +73,13 @@ function addSides(
   }
 }
 
-/** How far the surface beside a top lies above it, in cells. A wall or a drop counts as level. */
-function riseTo(grid: SpanGrid, x: number, z: number, top: number): number {
-  const { words } = grid.heap;
-  const rise = (words[pocketAt(words, grid.groundAt(x, z), top) + TOP] - top) / UNIT;
-  return Math.abs(rise) < 4 ? rise : 0;
-}
-
 /** Level tops would all be lit alike, and a print would not show from above. */
 function shadeTop(grid: SpanGrid, x: number, z: number, top: number, out: VertexList): void {
-  const east = riseTo(grid, x + 1, z, top);
-  const west = riseTo(grid, x - 1, z, top);
-  const south = riseTo(grid, x, z + 1, top);
-  const north = riseTo(grid, x, z - 1, top);
+  const { words } = grid.heap;
+  const east = riseAt(words, grid.groundAt(x + 1, z), top) / UNIT;
+  const west = riseAt(words, grid.groundAt(x - 1, z), top) / UNIT;
+  const south = riseAt(words, grid.groundAt(x, z + 1), top) / UNIT;
+  const north = riseAt(words, grid.groundAt(x, z - 1), top) / UNIT;
   out.shadeLast((east - west) / 2, (south - north) / 2, clamp(1 - 0.2 * (east + west + south + north), 0.6, 1));
 }
 
@@ -104,7 +98,7 @@ export function writeBlocks(
       const ground = grid.groundAt(x, z);
       for (let pocket = withGround ? ground : words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
         const kind = kindOf(words, pocket, ground);
-        const bottom = pocket === ground ? 0 : words[pocket + BOTTOM];
+        const bottom = bottomOf(words, pocket, ground);
         const floor = words[pocket + FLOOR];
         const top = rockOnly ? floor : words[pocket + TOP];
         if (rockOnly && (kind !== ROCK_KIND || floor === 0)) continue;
@@ -122,7 +116,7 @@ export function writeBlocks(
   }
 }
 
-/** Draws the spans of one line of columns on an upright plane through them, `at` cells along x (axis 0) or z. */
+/** Draws the spans of one line of columns on an upright plane through them, `at` cells along the axis. */
 export function writeSection(grid: SpanGrid, axis: 'x' | 'z', at: number, facing: number, out: VertexList): void {
   const { words } = grid.heap;
   const line = Math.floor(at);
@@ -138,12 +132,7 @@ export function writeSection(grid: SpanGrid, axis: 'x' | 'z', at: number, facing
   for (let along = 0; axis === 'z' ? grid.contains(along, line) : grid.contains(line, along); along++) {
     const ground = axis === 'z' ? grid.groundAt(along, line) : grid.groundAt(line, along);
     for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
-      addFace(
-        along,
-        pocket === ground ? 0 : words[pocket + BOTTOM],
-        words[pocket + FLOOR],
-        kindOf(words, pocket, ground),
-      );
+      addFace(along, bottomOf(words, pocket, ground), words[pocket + FLOOR], kindOf(words, pocket, ground));
       addFace(along, words[pocket + FLOOR], words[pocket + TOP], SAND_KIND);
     }
   }

@@ -123,8 +123,8 @@ export class GroundMesher {
     const last = side * VERTEX;
     if (this.z0 === 0) addSkirt(data, start + last, -VERTEX, side, walls);
     if (this.x0 === 0) addSkirt(data, start, row, side, walls);
-    if (this.z0 + TILE >= grid.rows - 1) addSkirt(data, start + side * row, VERTEX, side, walls);
-    if (this.x0 + TILE >= grid.columns - 1) addSkirt(data, start + side * row + last, -row, side, walls);
+    if (this.z0 + TILE >= grid.rows) addSkirt(data, start + side * row, VERTEX, side, walls);
+    if (this.x0 + TILE >= grid.columns) addSkirt(data, start + side * row + last, -row, side, walls);
   }
 
   /** Draws bare rock and the edges of cliffs lower than they are, so that they stay inside the rock's own mesh. */

@@ -1,8 +1,8 @@
 import type { Vec3Like } from '@engine/math';
 import type { ReadonlySandBody, SandRegion, SandSpan, SpanMaterial } from '../field/types';
 import type { World } from '../field/world';
-import { BOTTOM, FLOOR, NEXT, OWNER, ROCK, SKY, TOP } from '../grid/layout';
-import { pocketAt } from '../grid/pockets';
+import { FLOOR, NEXT, ROCK, SKY, TOP } from '../grid/layout';
+import { bottomOf, ownerOf, pocketAt } from '../grid/pockets';
 
 export type BodyLookup = (owner: number) => ReadonlySandBody | undefined;
 
@@ -43,7 +43,7 @@ export function materialAt(world: World, { x, y, z }: Vec3Like): SpanMaterial | 
   const height = world.toUnits(y);
   const ground = grid.groundAt(column, row);
   const pocket = pocketAt(words, ground, height);
-  if (height < words[pocket + FLOOR]) return pocket === ground || words[pocket + OWNER] === ROCK ? 'rock' : 'body';
+  if (height < words[pocket + FLOOR]) return ownerOf(words, pocket, ground) === ROCK ? 'rock' : 'body';
   return height < words[pocket + TOP] ? 'sand' : 'air';
 }
 
@@ -56,9 +56,9 @@ export function spansAt(world: World, x: number, z: number, bodyOf: BodyLookup):
   if (!grid.contains(column, row)) return spans;
   const ground = grid.groundAt(column, row);
   for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
-    const bottom = world.toWorldY(pocket === ground ? 0 : words[pocket + BOTTOM]);
+    const bottom = world.toWorldY(bottomOf(words, pocket, ground));
     const floor = world.toWorldY(words[pocket + FLOOR]);
-    const body = pocket === ground ? undefined : bodyOf(words[pocket + OWNER]);
+    const body = bodyOf(ownerOf(words, pocket, ground));
     if (body) spans.push({ bottom, top: floor, material: 'body', body });
     else if (floor > bottom) spans.push({ bottom, top: floor, material: 'rock' });
     if (words[pocket + TOP] === words[pocket + FLOOR]) continue;

@@ -9,8 +9,8 @@ import {
 } from '@engine/math';
 import type { ReadonlySandBody, SpanMaterial } from '../field/types';
 import type { World } from '../field/world';
-import { BOTTOM, FALL_HEIGHT, FLOOR, NEXT, OWNER, ROCK, SKY, TOP, UNIT } from '../grid/layout';
-import { pocketAt } from '../grid/pockets';
+import { BOTTOM, FLOOR, NEXT, ROCK, SKY, TOP, UNIT } from '../grid/layout';
+import { ownerOf, riseAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { BodyLookup } from './columns';
 
@@ -52,16 +52,11 @@ function clipToSlab(start: number, speed: number, size: number): void {
   range.leave = Math.min(range.leave, ((speed > 0 ? size : 0) - start) / speed);
 }
 
-function topBeside(grid: SpanGrid, x: number, z: number, top: number): number {
-  const { words } = grid.heap;
-  const beside = words[pocketAt(words, grid.groundAt(x, z), top) + TOP];
-  return Math.abs(beside - top) > FALL_HEIGHT ? top : beside;
-}
-
 function slopeNormal(grid: SpanGrid, x: number, z: number, top: number, out: Vec3Like): void {
-  out.x = topBeside(grid, x - 1, z, top) - topBeside(grid, x + 1, z, top);
+  const { words } = grid.heap;
+  out.x = riseAt(words, grid.groundAt(x - 1, z), top) - riseAt(words, grid.groundAt(x + 1, z), top);
   out.y = 2 * UNIT;
-  out.z = topBeside(grid, x, z - 1, top) - topBeside(grid, x, z + 1, top);
+  out.z = riseAt(words, grid.groundAt(x, z - 1), top) - riseAt(words, grid.groundAt(x, z + 1), top);
   normalizeVec3(out, out);
 }
 
@@ -112,20 +107,12 @@ export function raycast(
     let nearest = Infinity;
     let met = 0;
     for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
-      const isGhost = !bodyOf && pocket !== ground && words[pocket + OWNER] !== ROCK;
+      const isGhost = !bodyOf && ownerOf(words, pocket, ground) !== ROCK;
       const bottom = pocket === ground ? -Infinity : words[pocket + (isGhost ? FLOOR : BOTTOM)];
       const top = words[pocket + TOP];
       if (bottom === top) continue;
-      const at =
-        y > top
-          ? dy < 0
-            ? (top - startY) / climb
-            : Infinity
-          : y >= bottom
-            ? enter
-            : dy > 0
-              ? (bottom - startY) / climb
-              : Infinity;
+      if ((y > top && dy >= 0) || (y < bottom && dy <= 0)) continue;
+      const at = y > top ? (top - startY) / climb : y < bottom ? (bottom - startY) / climb : enter;
       if (at > exit || at >= nearest) continue;
       nearest = at;
       met = pocket;
@@ -133,7 +120,7 @@ export function raycast(
     if (met) {
       const top = words[met + TOP];
       const floor = words[met + FLOOR];
-      const owner = met === ground ? ROCK : words[met + OWNER];
+      const owner = ownerOf(words, met, ground);
       const isSand = top > floor && (y >= floor || (!bodyOf && owner !== ROCK));
       hit.distance = Math.max(enter, nearest) * cellSize;
       addScaledVec3(origin, unit, hit.distance, hit.point);

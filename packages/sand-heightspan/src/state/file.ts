@@ -120,6 +120,5 @@ function readFlow(world: World, { sweepCredit }: Meta, { awake, falling }: Array
     checkCount('An amount', falling[at + AMOUNT], 0, 2 ** 52);
     if (!world.grid.contains(falling[at + X], falling[at + Z])) throw new RangeError('Sand falls outside the field');
   }
-  const credit = checkRange('sweepCredit', sweepCredit, 0, 1);
-  restoreFlow(world, { material: world.material, solids: [], falling, awake, sweepCredit: credit });
+  restoreFlow(world, { falling, awake, sweepCredit: checkRange('sweepCredit', sweepCredit, 0, 1) });
 }

@@ -24,7 +24,10 @@ export function captureMotion({ material, solids, falling, grid, sweepCredit }: 
 }
 
 /** Puts back what moves by itself. Call it after the tiles, since writing a tile wakes it. */
-export function restoreFlow(world: World, { falling, awake, sweepCredit }: Motion): void {
+export function restoreFlow(
+  world: World,
+  { falling, awake, sweepCredit }: Pick<Motion, 'falling' | 'awake' | 'sweepCredit'>,
+): void {
   world.falling.restore(falling);
   world.sweepCredit = sweepCredit;
   world.grid.awake.clear();

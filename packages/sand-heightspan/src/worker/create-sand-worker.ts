@@ -1,4 +1,4 @@
-import { copyQuat, type MeshLike, type QuatLike, type Vec3Like } from '@engine/math';
+import type { MeshLike, QuatLike, Vec3Like } from '@engine/math';
 import { startWorker } from '@engine/math/worker';
 import { createShape } from '../bodies/shape';
 import { createPose, Solid } from '../bodies/solid';
@@ -22,9 +22,9 @@ class RemoteBody extends BodyReader implements SandWorkerBody {
 
   moveTo(position: Vec3Like, rotation?: QuatLike | null): void {
     this.requirePresent();
-    const pose = createPose();
-    copyQuat((this.link.moves.get(this.id) ?? this.solid.state.target).rotation, pose.rotation);
-    this.link.moves.set(this.id, readPose(position, rotation, pose));
+    const { moves } = this.link;
+    const pose = readPose(position, rotation, createPose());
+    moves.set(this.id, rotation ? pose : { position: pose.position, rotation: moves.get(this.id)?.rotation });
   }
 
   teleport(position: Vec3Like, rotation?: QuatLike | null): Promise<void> {

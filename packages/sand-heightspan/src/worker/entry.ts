@@ -1,5 +1,6 @@
 // Runs in the worker. Changed tiles go back as transferred arrays, so no shared memory, and no special header, is needed.
 import { serveWorker, type WorkerJob } from '@engine/math/worker';
+import { removedError } from '../field/body';
 import { createSand, loadSand } from '../field/field';
 import { worldOf } from '../field/internals';
 import type { Sand } from '../field/types';
@@ -27,6 +28,7 @@ function run({ body, method, args, moves }: Command, job: WorkerJob): Update {
     if (move) each.moveTo(move.position, move.rotation);
   }
   const target = body === undefined ? sand : bodies.find(({ id }) => id === body);
+  if (!target && method !== 'remove') throw removedError();
   const value: unknown = target && Reflect.apply(Reflect.get(target, method), target, args);
 
   world.grid.flush();

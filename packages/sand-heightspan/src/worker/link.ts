@@ -1,5 +1,6 @@
 import type { WorkerHandle } from '@engine/math/worker';
 import { copySolidState, type Solid } from '../bodies/solid';
+import { isSameMaterial } from '../field/material';
 import type { World } from '../field/world';
 import { restoreFlow } from '../state/snapshot';
 import { decodeTile } from '../state/tile-codec';
@@ -39,7 +40,8 @@ export class Link {
 
   private apply({ tiles, motion, stats }: Update): void {
     const { mirror } = this;
-    mirror.adoptMaterial(Object.freeze(motion.material));
+    // A view tells a new material by its identity.
+    if (!isSameMaterial(motion.material, mirror.material)) mirror.adoptMaterial(Object.freeze(motion.material));
     for (const [tile, code] of tiles) decodeTile(mirror.grid, tile, code);
     restoreFlow(mirror, motion);
     mirror.grid.releasePristinePages();

@@ -14,8 +14,8 @@ export interface Command {
   body?: number;
   method: string;
   args: unknown[];
-  /** The `moveTo` calls made since the last command. */
-  moves: Map<number, { position: Vec3Like; rotation: QuatLike }>;
+  /** The `moveTo` calls made since the last command. Only the worker knows the rotation to keep where none was given. */
+  moves: Map<number, { position: Vec3Like; rotation?: QuatLike }>;
 }
 
 /** A command's result, and what it changed. */

@@ -1,24 +1,12 @@
-import { composeMat4, copyVec3, createMat4, createVec3, crossVec3, lengthVec3, scaleVec3, setVec3 } from '@engine/math';
-import type { Vec3Like } from '@engine/math';
+import { addVec3, copyVec3, createMat4, createVec3, crossVec3, lengthVec3, readVec3 } from '@engine/math';
+import { scaleVec3, setVec3, subtractVec3, type Vec3Like } from '@engine/math';
 import { tanDegrees } from '../erosion/rule';
 import { checkPoint, checkRange } from '../field/checks';
 import type { World } from '../field/world';
-import { BOTTOM, FLOOR, LEVEL, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
-import type { SpanGrid } from '../grid/span-grid';
+import { GAP, IMPULSE, SAMPLE, SINKAGE, SLOPE_X, SLOPE_Z, X, Y, Z, type ContactPatch } from './contact';
+import { matrixOf } from './geometry';
 import { unitInertia } from './inertia';
 import type { Solid } from './solid';
-
-/** How a body bears on the sand. */
-export interface SandContact {
-  /** The area that touches, seen from above, in square metres. */
-  area: number;
-  /** The furthest that it has pressed the sand down, in metres. */
-  sinkage: number;
-  /** The load, in newtons, that the sand bears before it yields further, by Bekker's law. */
-  force: number;
-  /** The centre of that pressure. */
-  centre: Vec3Like;
-}
 
 /** What a physics engine knows of a body. */
 export interface SandMotion {
@@ -44,55 +32,17 @@ export interface SandReaction {
   torque: Vec3Like;
 }
 
-// A sample: a column where the body's underside is near sand. Lengths are in metres.
-const X = 0;
-const Y = 1;
-const Z = 2;
-const GAP = 3;
-const SINKAGE = 4;
-const IMPULSE = 5;
-/** The underside's slope. */
-const SLOPE_X = 6;
-const SLOPE_Z = 7;
-const SAMPLE = 8;
-
-const MOST_SAMPLES = 160;
 const ITERATIONS = 24;
-/** A gap under this many cells counts as touching. */
-const TOUCHING = 1 / 16;
-const STEEPEST = 4;
 /** The mean distance of a contact from its middle, as a share of its width. */
 const DRAG_ARM = 0.3;
 const ZERO = createVec3();
-const ONE = createVec3(1, 1, 1);
-
-/** How far the underside of a body's span lies above that of its span in another column, in cells, or NaN. */
-function riseTo(grid: SpanGrid, x: number, z: number, span: number): number {
-  const { words } = grid.heap;
-  for (let pocket = words[grid.groundAt(x, z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
-    const rise = (words[pocket + BOTTOM] - words[span + BOTTOM]) / UNIT;
-    if (words[pocket + OWNER] === words[span + OWNER] && Math.abs(rise) < STEEPEST) return rise;
-  }
-  return NaN;
-}
-
-function slopeOf(grid: SpanGrid, x: number, z: number, stepX: number, stepZ: number, span: number): number {
-  const ahead = riseTo(grid, x + stepX, z + stepZ, span);
-  const behind = -riseTo(grid, x - stepX, z - stepZ, span);
-  return Number.isNaN(ahead + behind) ? ahead || behind || 0 : (ahead + behind) / 2;
-}
 
 /**
  * The forces between a body and the sand under it. Bekker's pressure is too stiff to apply as it is: a light body
  * would be shot out of the ground. So it serves as the most that each column can give, and an impulse solver takes
  * just what stops the body within that.
  */
-export class Bearing {
-  private readonly samples: number[] = [];
-  private length = 0;
-  /** Bekker's k_c / b + k_φ for the samples' width. */
-  private modulus = 0.5;
-  private readonly touch: SandContact = { area: 0, sinkage: 0, force: 0, centre: createVec3() };
+export class ReactionSolver {
   private readonly result: SandReaction = { force: createVec3(), torque: createVec3() };
   private readonly velocity = createVec3();
   private readonly spin = createVec3();
@@ -110,50 +60,30 @@ export class Bearing {
   constructor(
     private readonly world: World,
     private readonly solid: Solid,
+    private readonly patch: ContactPatch,
   ) {}
 
-  contact(): SandContact {
-    const { samples, touch, world } = this;
-    const cellArea = world.cellSize * world.cellSize;
-    this.gather(TOUCHING * world.cellSize);
-    touch.area = (this.length / SAMPLE) * cellArea;
-    touch.force = touch.sinkage = 0;
-    const centre = setVec3(0, 0, 0, touch.centre);
-    for (let at = 0; at < this.length; at += SAMPLE) {
-      const force = this.modulus * samples[at + SINKAGE] ** world.material.sinkageExponent * cellArea;
-      touch.force += force;
-      touch.sinkage = Math.max(touch.sinkage, samples[at + SINKAGE]);
-      centre.x += samples[at + X] * force;
-      centre.y += samples[at + Y] * force;
-      centre.z += samples[at + Z] * force;
-    }
-    if (touch.force > 0) scaleVec3(centre, 1 / touch.force, centre);
-    else copyVec3(this.solid.state.pose.position, centre);
-    return touch;
-  }
-
-  reaction(motion: SandMotion, dt: number): SandReaction {
-    const { world, solid, result, velocity, spin } = this;
+  solve(motion: SandMotion, dt: number): SandReaction {
+    const { world, solid, patch, result, velocity, spin } = this;
     const { cellSize } = world;
-    const centre = checkPoint('centreOfMass', motion?.centreOfMass ?? solid.state.pose.position);
+    checkRange('mass', motion?.mass, 1e-12, 1e15);
+    const centre = checkPoint('centreOfMass', motion.centreOfMass ?? solid.state.pose.position);
     this.readMotion(motion, checkRange('dt, in seconds,', dt, 1e-6, 60));
     setVec3(0, 0, 0, result.force);
     setVec3(0, 0, 0, result.torque);
     setVec3(0, 0, 0, this.friction);
     setVec3(0, 0, 0, this.drag);
 
-    this.gather((lengthVec3(velocity) + lengthVec3(spin) * solid.shape.radius * cellSize) * dt + TOUCHING * cellSize);
-    const area = cellSize * cellSize * this.thin();
-    const count = this.length / SAMPLE;
+    patch.gather((lengthVec3(velocity) + lengthVec3(spin) * solid.shape.radius * cellSize) * dt);
+    const area = cellSize * cellSize * patch.thin();
+    const count = patch.length / SAMPLE;
     // Taken row by row, the columns at one edge would take the whole load and tip the body. A prime stride scatters them.
     const stride = count % 61 === 0 ? 67 : 61;
     for (let iteration = 0; iteration < ITERATIONS && count > 0; iteration++) {
-      // The sand never springs back, so any sinking left over would add up from step to step. The end only adds support.
-      const isLast = iteration >= ITERATIONS - 2;
-      for (let i = 0; i < count; i++)
-        this.support(((i * stride + (count >> 1)) % count) * SAMPLE, centre, area, dt, isLast);
-      if (!isLast) this.resistSliding(centre, area, dt);
+      for (let i = 0; i < count; i++) this.support(((i * stride + (count >> 1)) % count) * SAMPLE, centre, area, dt);
+      this.resistSliding(centre, area, dt);
     }
+    this.trimSupport(centre, area, dt);
     scaleVec3(result.force, 1 / dt, result.force);
     scaleVec3(result.torque, 1 / dt, result.torque);
     return result;
@@ -161,7 +91,7 @@ export class Bearing {
 
   private readMotion({ mass, velocity, angularVelocity, inertia, acceleration }: SandMotion, dt: number): void {
     const { world, solid, inverseInertia } = this;
-    this.inverseMass = 1 / checkRange('mass', mass, 1e-12, 1e15);
+    this.inverseMass = 1 / mass;
     checkPoint('velocity', velocity);
     const { x, y, z } = acceleration
       ? checkPoint('acceleration', acceleration)
@@ -173,7 +103,7 @@ export class Bearing {
 
     const own = scaleVec3((this.unitInertia ??= unitInertia(solid.shape)), mass * world.cellSize ** 2, this.arm);
     const moments = inertia ? checkPoint('inertia', inertia) : own;
-    const frame = composeMat4(ZERO, solid.state.pose.rotation, ONE, this.frame);
+    const frame = matrixOf(solid.state.pose.rotation, this.frame);
     for (let axis = 0; axis < 3; axis++) {
       const moment = axis === 0 ? moments.x : axis === 1 ? moments.y : moments.z;
       for (let i = 0; i < 9 && moment > 0; i++) {
@@ -182,65 +112,9 @@ export class Bearing {
     }
   }
 
-  /** Lists the columns where sand is within `reach` of the body's underside. */
-  private gather(reach: number): void {
-    const { world, samples } = this;
-    const { grid, cellSize, origin, unitHeight, material } = world;
-    const { raster, id } = this.solid;
-    const { words } = grid.heap;
-    let minX = raster.x1;
-    let maxX = 0;
-    let minZ = raster.z1;
-    let maxZ = 0;
-    this.length = 0;
-    for (let z = raster.z0; z < raster.z1; z++) {
-      for (let x = raster.x0; x < raster.x1; x++) {
-        let below = grid.groundAt(x, z);
-        for (let above = words[below + NEXT]; above; below = above, above = words[above + NEXT]) {
-          const top = words[below + TOP];
-          const gap = (words[above + BOTTOM] - top) * unitHeight;
-          if (words[above + OWNER] !== id || gap > reach || top === words[below + FLOOR]) continue;
-          // Its own load does not hold it up.
-          if (below !== grid.groundAt(x, z) && words[below + OWNER] === id) continue;
-          samples[this.length++] = origin.x + (x + 0.5) * cellSize;
-          samples[this.length++] = origin.y + top * unitHeight + gap;
-          samples[this.length++] = origin.z + (z + 0.5) * cellSize;
-          samples[this.length++] = gap;
-          samples[this.length++] = Math.max(0, words[above + LEVEL] - top) * unitHeight;
-          samples[this.length++] = 0;
-          samples[this.length++] = slopeOf(grid, x, z, 1, 0, above);
-          samples[this.length++] = slopeOf(grid, x, z, 0, 1, above);
-          minX = Math.min(minX, x);
-          maxX = Math.max(maxX, x);
-          minZ = Math.min(minZ, z);
-          maxZ = z;
-        }
-      }
-    }
-    const width = (Math.max(0, Math.min(maxX - minX, maxZ - minZ)) + 1) * cellSize;
-    this.modulus = material.cohesionModulus / width + material.frictionModulus;
-  }
-
-  /** Keeps an even scatter of the samples, and gives how many columns each then stands for. */
-  private thin(): number {
-    const { samples } = this;
-    const count = this.length / SAMPLE;
-    if (count <= MOST_SAMPLES) return 1;
-    for (let i = 0; i < MOST_SAMPLES; i++) {
-      // From each run of columns, the nearest to the sand: missing those that touch would let the body creep down.
-      const first = Math.floor((i * count) / MOST_SAMPLES);
-      const run = Math.floor(((i + 1) * count) / MOST_SAMPLES) - first;
-      let from = (first + (i % run)) * SAMPLE;
-      for (let at = first * SAMPLE; at < (first + run) * SAMPLE; at += SAMPLE)
-        if (samples[at + GAP] < samples[from + GAP]) from = at;
-      for (let field = 0; field < SAMPLE; field++) samples[i * SAMPLE + field] = samples[from + field];
-    }
-    this.length = MOST_SAMPLES * SAMPLE;
-    return count / MOST_SAMPLES;
-  }
-
-  private support(at: number, centre: Vec3Like, area: number, dt: number, onlyAdd: boolean): void {
-    const { samples, spin, velocity, inverseInertia: inverse, inverseMass } = this;
+  private support(at: number, centre: Vec3Like, area: number, dt: number): void {
+    const { spin, velocity, inverseInertia: inverse, inverseMass } = this;
+    const { samples, modulus } = this.patch;
     // The push is along the underside's normal, (x, 1, z), so a ball that spins in its hollow feels none.
     const x = -samples[at + SLOPE_X];
     const z = -samples[at + SLOPE_Z];
@@ -263,7 +137,7 @@ export class Bearing {
     if (impulse > 0 && !this.solid.state.blocked) {
       // The pressure at the depth where the step ends, taking the law as straight up to there.
       const exponent = this.world.material.sinkageExponent;
-      const full = this.modulus * area * dt;
+      const full = modulus * area * dt;
       const holds = full * samples[at + SINKAGE] ** exponent;
       if (holds < impulse) {
         const stiffness = (full * (samples[at + SINKAGE] + pressing * dt) ** exponent - holds) / pressing;
@@ -271,7 +145,7 @@ export class Bearing {
       }
     }
     const change = impulse - before;
-    if (change === 0 || (onlyAdd && change < 0)) return;
+    if (change === 0) return;
     samples[at + IMPULSE] = impulse;
     const { force } = this.result;
     velocity.x += x * change * inverseMass;
@@ -283,15 +157,55 @@ export class Bearing {
     this.twist(leverX * change, leverY * change, leverZ * change);
   }
 
+  /**
+   * Under a light body the columns are so stiff that the solver ends with a little too much support. This takes back
+   * what would lift the body off the sand, where it would hop for ever, and what is more than the law allows.
+   */
+  private trimSupport(centre: Vec3Like, area: number, dt: number): void {
+    const { velocity, spin, inverseMass } = this;
+    const { samples, length } = this.patch;
+    const { force } = this.result;
+    let rebound = force.y * inverseMass;
+    for (let at = 0; at < length; at += SAMPLE) {
+      const arm = subtractVec3(readVec3(samples, at + X, this.arm), centre, this.arm);
+      const { x, y, z } = addVec3(crossVec3(spin, arm, this.slip), velocity, this.slip);
+      const rising = y - x * samples[at + SLOPE_X] - z * samples[at + SLOPE_Z];
+      if (samples[at + IMPULSE] > 0) rebound = Math.min(rebound, rising);
+      // From here on, the gap is that at the end of the step.
+      samples[at + GAP] += Math.min(0, rising * dt);
+    }
+    if (rebound > 0) force.y -= rebound / inverseMass;
+    if (this.solid.state.blocked) return;
+    const borne = this.bearingAfter(0) * area * dt;
+    const excess = force.y - borne;
+    if (excess <= 0) return;
+    const gained = this.bearingAfter(excess * inverseMass * dt) * area * dt - borne;
+    force.y -= (excess * excess) / (excess + gained);
+  }
+
+  /** The summed pressure of the samples, were the body to sink this much further. */
+  private bearingAfter(sinking: number): number {
+    const { samples, length, modulus } = this.patch;
+    const exponent = this.world.material.sinkageExponent;
+    let total = 0;
+    for (let at = 0; at < length; at += SAMPLE) {
+      const pressed = sinking - samples[at + GAP];
+      if (pressed >= 0 || samples[at + IMPULSE] > 0)
+        total += (samples[at + SINKAGE] + Math.max(0, pressed)) ** exponent;
+    }
+    return modulus * total;
+  }
+
   /** Friction at the centre of pressure, with the passive earth pressure on whatever is sunk. */
   private resistSliding(centre: Vec3Like, area: number, dt: number): void {
-    const { samples, friction, velocity, spin, inverseInertia: inverse, inverseMass, result, world } = this;
+    const { friction, velocity, spin, inverseInertia: inverse, inverseMass, result, world } = this;
+    const { samples, length } = this.patch;
     const load = result.force.y;
     if (!(load > 1e-12)) return;
     const arm = setVec3(0, 0, 0, this.arm);
     let touching = 0;
     let sunk = 0;
-    for (let at = 0; at < this.length; at += SAMPLE) {
+    for (let at = 0; at < length; at += SAMPLE) {
       const share = samples[at + IMPULSE] / load;
       if (share === 0) continue;
       arm.x += (samples[at + X] - centre.x) * share;
@@ -306,6 +220,8 @@ export class Bearing {
       0.5 * density * world.settings.gravity * tanDegrees(45 + reposeDegrees / 2) ** 2 * sunk * sunk * width;
     const most = tanDegrees(reposeDegrees) * load + passive * dt;
 
+    // A turn that friction is about to stop must not pass for rolling, or the body would glide on for ever.
+    this.resistTurning(DRAG_ARM * width * most);
     const slip = crossVec3(spin, arm, this.slip);
     const give = inverseMass + lengthVec3(arm) ** 2 * Math.max(inverse[0], inverse[4], inverse[8]);
     let x = friction.x - (velocity.x + slip.x) / give;

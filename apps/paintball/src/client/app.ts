@@ -2,24 +2,32 @@ import type { EngineError } from '@engine/math';
 import { navigateMenus, onFileDrop, type DroppedFile, type Game } from '@engine/render-babylon';
 import { hostOnline, isServerUp, joinOnline, startOffline, type Session } from '../net';
 import { createInput, createMaze, type Arena } from '../sim';
-import type { PreparedLevel } from '../sim/level';
+import { readAddress, SERVER, writeAddress } from './address';
 import { assetUrl } from './assets';
-import { fetchLevel, LEVEL_ENDINGS, MAX_LEVEL_BYTES, openLevel, type LevelRequest } from './levels/open-level';
+import {
+  fetchLevel,
+  LEVEL_ENDINGS,
+  MAX_LEVEL_BYTES,
+  openLevel,
+  type LevelRequest,
+  type OpenedLevel,
+} from './levels/open-level';
 import { MatchScreen } from './match-screen';
 import type { Palette } from './palette';
 import type { SettingsStore } from './settings';
 import type { Theatre } from './theatre';
-import { describeLevel } from './ui/level-dialog';
-import { Menus } from './ui/menus';
-import { hideProgress, notify, reportProblem, showProgress } from './ui/notices';
+import { describeLevel, forgetLevel } from './ui/level-dialog';
+import { Menus, type Screen } from './ui/menus';
+import { hideProgress, notify, reportProblem, showProgress, showReconnecting } from './ui/notices';
 import { bakeArena, FIRST_SEED, shippedPvs, type BakedArena } from './world/bake';
 
-type Screen = 'title' | 'match';
+/** The player's level, with the address that it came from unless it was dropped. */
+type Level = OpenedLevel & { address?: string };
 
 /** A session that is ready to be shown, with the player's level if it is played in one. */
 interface Launch {
   session: Session;
-  level: PreparedLevel | null;
+  level: Level | null;
 }
 
 const IDLE = createInput();
@@ -33,13 +41,13 @@ export class App {
   /** Settles when the last thing asked for has started, or has been refused. */
   launched: Promise<void> = Promise.resolve();
   private launching: AbortController | undefined;
-  private readonly query = new URLSearchParams(location.search);
-  private seed = readWholeNumber(this.query.get('seed')) ?? FIRST_SEED;
-  private level: PreparedLevel | null = null;
+  private readonly wishes = readAddress();
+  private seed = this.wishes.seed ?? FIRST_SEED;
+  private level: Level | null = null;
   /** The last file that was read, kept in case its units were guessed wrongly. */
-  private levelFile: DroppedFile | undefined;
+  private lastRead: { file: DroppedFile; address?: string } | undefined;
   private baked: BakedArena | undefined;
-  private invitation = this.query.get('room');
+  private invitation = this.wishes.room;
   private canHost = false;
 
   constructor(
@@ -52,7 +60,10 @@ export class App {
       accept: LEVEL_ENDINGS,
       maxBytes: MAX_LEVEL_BYTES,
       label: 'Drop an .obj, .glb or .ase level',
-      onFile: (file) => this.playLevel(async () => ({ file, reading: {} })),
+      onFile: (file) => {
+        if (this.session?.room) notify('A room keeps its level. Leave the room, and drop the file again.', 'problem');
+        else this.playLevel(async () => ({ file, reading: {} }));
+      },
       onError: reportProblem,
     });
     this.menus = new Menus(game, settings, {
@@ -61,23 +72,28 @@ export class App {
       leave: () => this.showTitle(),
       rematch: () => this.session?.rematch(),
       chooseLevel: () => drop.choose(),
-      rereadLevel: (reading) => this.playLevel(async () => ({ file: this.levelFile as DroppedFile, reading })),
+      rereadLevel: (reading) => {
+        const { lastRead } = this;
+        if (lastRead) this.playLevel(async () => ({ file: lastRead.file, reading }), lastRead.address);
+      },
       newMaze: () => {
         this.seed = 1 + Math.floor(Math.random() * 99_999);
+        this.lastRead = undefined;
+        forgetLevel();
         this.showTitle(null);
       },
     });
     navigateMenus(() => this.menus.front);
     this.match = new MatchScreen(game, theatre, this.menus, palette);
 
-    let { time } = settings.values;
+    let last = settings.values;
     settings.follow((values) => {
       palette.use(values.palette);
       theatre.configure(values);
       this.match.figures.panel.hidden = !values.showFigures;
-      this.match.refresh();
-      if (values.time !== time) this.showTitle();
-      time = values.time;
+      if (values.palette !== last.palette || values.bindings !== last.bindings) this.match.refresh();
+      if (values.time !== last.time) this.showTitle();
+      last = values;
     });
   }
 
@@ -86,9 +102,13 @@ export class App {
     this.menus.setInvited(this.invitation !== null, false);
     this.showTitle();
     await this.launched;
-    const address = this.query.get('level');
-    if (address) this.playLevel(async (signal) => ({ file: await fetchLevel(address, signal), reading: {} }));
-    this.canHost = await isServerUp(new URL('.', location.href).href);
+    const { level: address, room } = this.wishes;
+    // A room brings its own level.
+    if (address && !room) {
+      writeAddress({ level: address });
+      this.playLevel(async (signal) => ({ file: await fetchLevel(address, signal), reading: {} }), address);
+    }
+    this.canHost = await isServerUp(SERVER);
     this.menus.setInvited(this.invitation !== null, this.canHost);
   }
 
@@ -98,6 +118,7 @@ export class App {
     if (session && this.screen === 'title') this.runBehindTitle(dt, session);
     else if (session) this.match.update(dt, session);
     this.menus.update();
+    showReconnecting(session?.status === 'reconnecting');
     if (session?.status !== 'closed' || this.launching) return;
     reportProblem(session.closeReason);
     this.showTitle();
@@ -126,7 +147,7 @@ export class App {
     if (room === null) return this.launch('match', 'Filling the hoppers…', () => this.startAlone(level));
     this.launch('match', 'Joining…', async () => {
       try {
-        return { session: await joinOnline({ server: location.origin, room, name: this.rules().name }), level: null };
+        return { session: await joinOnline({ server: SERVER, room, name: this.rules().name }), level: null };
       } finally {
         this.invitation = null;
         this.menus.setInvited(false, this.canHost);
@@ -137,7 +158,7 @@ export class App {
   private host(): void {
     const { level } = this;
     const { mode, ...rules } = this.rules();
-    const options = { ...rules, server: location.origin, mode: mode === 'free' ? 'turf' : mode };
+    const options = { ...rules, server: SERVER, mode: mode === 'free' ? 'turf' : mode };
     this.launch(
       'match',
       'Opening a room…',
@@ -146,45 +167,41 @@ export class App {
     );
   }
 
-  private playLevel(find: (signal: AbortSignal) => Promise<LevelRequest>): void {
+  private playLevel(find: (signal: AbortSignal) => Promise<LevelRequest>, address?: string): void {
     const start = async (signal: AbortSignal): Promise<Launch> => {
       const request = await find(signal);
       const { file } = request;
       const offerChange = (summary: string, reading: LevelRequest['reading']): void => {
-        this.levelFile = file;
+        this.lastRead = { file, address };
         describeLevel(`${file.name}: ${summary}`, reading);
       };
       try {
         const level = await openLevel(request, signal, (share) => showProgress(`Reading ${file.name}…`, share));
         offerChange(level.summary, level);
-        return await this.startAlone(level);
+        return await this.startAlone({ ...level, address });
       } catch (error) {
         if ((error as EngineError).code === 'NO_PLACE_TO_STAND') offerChange('no floor was found.', request.reading);
         throw error;
       }
     };
-    this.launch('match', 'Opening the level…', start, () =>
-      notify(`${this.level?.summary} You can change that in the menu (Esc).`),
-    );
+    this.launch('match', 'Opening the level…', start, () => {
+      const [first, ...others] = this.level?.warnings ?? [];
+      if (first) notify(others.length > 0 ? `${first} (And ${others.length} more.)` : first, 'problem');
+      notify(`${this.level?.summary} You can change that in the menu (Esc).`);
+    });
   }
 
-  private async startAlone(level: PreparedLevel | null): Promise<Launch> {
+  private async startAlone(level: Level | null): Promise<Launch> {
     return { session: await startOffline({ ...this.rules(), arena: this.chooseArena(level) }), level };
   }
 
   private rules(): Pick<SettingsStore['values'], 'mode' | 'skill' | 'teamSize' | 'name'> & { seconds?: number } {
     const { mode, skill, teamSize, name } = this.settings.values;
-    return {
-      mode,
-      skill,
-      teamSize,
-      name: name.trim() || 'Player',
-      seconds: readWholeNumber(this.query.get('seconds')) || undefined,
-    };
+    return { mode, skill, teamSize, name, seconds: this.wishes.seconds };
   }
 
   /** Gives the arena on show again where it is the one wanted, which spares a bake. */
-  private chooseArena(level: PreparedLevel | null): Arena {
+  private chooseArena(level: Level | null): Arena {
     const night = this.settings.values.time === 'night';
     const shown = this.baked?.arena;
     const isWanted = level ? shown?.mesh === level.arena.mesh : shown?.seed === this.seed;
@@ -210,7 +227,10 @@ export class App {
         const onProgress = (share: number): void => showProgress('Working out what can be seen from where…', share);
         const shipped = shippedPvs(arena);
         const options = { url: shipped && assetUrl(shipped), signal, onProgress };
-        const baked = this.baked?.arena === arena ? this.baked : await bakeArena(arena, options);
+        const baked =
+          this.baked?.arena === arena
+            ? this.baked
+            : { ...(await bakeArena(arena, options)), skins: launch.level?.skins };
         signal.throwIfAborted();
         await this.show(screen, launch, baked);
         then?.();
@@ -237,19 +257,11 @@ export class App {
       this.match.begin(session, baked);
       this.theatre.sounds.start().catch(reportProblem);
     }
-
-    // A reload then goes back to the same room or maze.
-    const address = new URL(location.href);
-    const room = session.room ?? this.invitation;
-    if (room) address.searchParams.set('room', room);
-    else address.searchParams.delete('room');
-    if (this.seed !== FIRST_SEED || address.searchParams.has('seed'))
-      address.searchParams.set('seed', String(this.seed));
-    history.replaceState(null, '', address);
+    writeAddress({
+      room: session.room ?? this.invitation,
+      seed: this.seed === FIRST_SEED ? null : this.seed,
+      level: level?.address ?? null,
+    });
     await staged;
   }
-}
-
-function readWholeNumber(text: string | null): number | undefined {
-  return text && /^\d{1,9}$/.test(text) ? Number(text) : undefined;
 }

@@ -1,4 +1,5 @@
 import { createGame } from '@engine/render-babylon';
+import { readAddress } from './address';
 import { App } from './app';
 import { Palette } from './palette';
 import { ACTIONS } from './play/actions';
@@ -35,8 +36,7 @@ async function main(): Promise<void> {
   const started = app.start();
   window.paintball = app;
   await app.launched;
-  // With `?manual`, a test or a benchmark steps the game itself.
-  if (!new URLSearchParams(location.search).has('manual')) game.start();
+  if (!readAddress().manual) game.start();
   await started;
 }
 

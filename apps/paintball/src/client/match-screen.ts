@@ -70,7 +70,7 @@ export class MatchScreen {
 
     const { camera, yaw } = theatre.director.view;
     crosshair.update(dt, view);
-    hud.update(dt, session);
+    hud.update(dt, view);
     this.minimap?.update(frameTime, view, camera.position, yaw);
     this.figures.update(frameTime, session);
     if (view.phase === 'over') this.secondsOver += dt;

@@ -1,62 +1,11 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Document, NodeIO } from '@gltf-transform/core';
 import { hasChromium, serveFolder, type Browser, type Site } from '@engine/test-kit/browser';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { assemble } from '../../src/sim/arena/arena';
-import { Modeller } from '../../src/sim/arena/modeller';
+import { colorAt, vector } from './oracle';
 import { DIST, launchBrowser, Tab } from './tab';
-
-/** A walled yard of 30 by 20 m, with some cover. */
-function modelYard() {
-  const model = new Modeller();
-  model.box('', 0, 0, 30, 20, -0.5, 0);
-  for (const side of [-1, 1]) {
-    model.box('', side * 14.75, 0, 0.5, 20, 0, 3);
-    model.box('', 0, side * 9.75, 29, 0.5, 0, 3);
-    model.box('', side * 5, side * 2, 0.5, 6, 0, 2.5);
-  }
-  return assemble(model.parts()).mesh;
-}
-
-const { positions, indices } = modelYard();
-const triples = (values: ArrayLike<number>) =>
-  Array.from({ length: values.length / 3 }, (_, i) => [values[i * 3], values[i * 3 + 1], values[i * 3 + 2]]);
-const centimetresZUp = triples(positions).map(([x, y, z]) => [x * 100, -z * 100, y * 100]);
-
-const OBJ = [
-  ...centimetresZUp.map((corner) => `v ${corner.join(' ')}`),
-  ...triples(indices).map((face) => `f ${face.map((index) => index + 1).join(' ')}`),
-].join('\r\n');
-
-const ASE = `*3DSMAX_ASCIIEXPORT 200
-*GEOMOBJECT {
-*NODE_NAME "yard"
-*MESH {
-*MESH_NUMVERTEX ${centimetresZUp.length}
-*MESH_NUMFACES ${indices.length / 3}
-*MESH_VERTEX_LIST {
-${centimetresZUp.map((corner, i) => `*MESH_VERTEX ${i} ${corner.join(' ')}`).join('\n')}
-}
-*MESH_FACE_LIST {
-${triples(indices)
-  .map(([a, b, c], i) => `*MESH_FACE ${i}: A: ${a} B: ${b} C: ${c}`)
-  .join('\n')}
-}
-}
-}`;
-
-function writeGlb() {
-  const file = new Document();
-  const buffer = file.createBuffer();
-  const primitive = file
-    .createPrimitive()
-    .setAttribute('POSITION', file.createAccessor('', buffer).setType('VEC3').setArray(positions))
-    .setIndices(file.createAccessor('', buffer).setArray(indices));
-  file.createScene().addChild(file.createNode().setMesh(file.createMesh().addPrimitive(primitive)));
-  return new NodeIO().writeBinary(file);
-}
+import { ASE, OBJ, writeGlb } from './yard-files';
 
 describe.runIf(hasChromium())("a player's own level", () => {
   const folder = mkdtempSync(join(tmpdir(), 'paintball-'));
@@ -102,11 +51,25 @@ describe.runIf(hasChromium())("a player's own level", () => {
   });
 
   test.each([
-    ['yard.glb', writeGlb],
     ['yard.ase', () => ASE],
+    ['yard.glb', writeGlb],
   ])('%s can be dropped', async (name, write) => {
     await tab.drop(name, await write());
     expect(await playing()).toEqual({ screen: 'match', name, width: 30, grounded: true });
+    expect(tab.page.url()).not.toContain('level=');
+  });
+
+  test("a .glb's image shows the right way round, beside its bare colours, and a damaged one is reported", async () => {
+    /** The channels that stand out at the crosshair. */
+    const seen = async (x: number, z: number, yaw: number, pitch: number) => {
+      await tab.pose(vector({ x, y: 0.01, z }), yaw, pitch);
+      const color = colorAt(await tab.draw(), 0.5, 0.5);
+      return [...'rgb'].filter((_, i) => color[i] > 0.6 * Math.max(...color)).join('');
+    };
+    const floors = [await seen(-10, -4, 0, -0.9), await seen(10, -4, 0, -0.9), await seen(-10, 6, 0, -0.9)];
+    expect(floors).toEqual(['r', 'g', 'b']);
+    expect(await seen(0, -4, 0, 0)).toBe('gb');
+    expect(await tab.page.textContent('#notices')).toContain('An image in it could not be read');
   });
 
   test('a bake is cached', async () => {

@@ -50,6 +50,17 @@ describe.runIf(hasChromium())('a match against bots', () => {
     expect(await timeLeft()).toBeLessThan(before - 0.4);
   });
 
+  test('the key and the menu switch fullscreen, and play goes on', async () => {
+    const untilFullscreen = (wanted: boolean) =>
+      tab.page.waitForFunction((is) => Boolean(document.fullscreenElement) === is, wanted, { polling: 25 });
+    await tab.press('g');
+    await untilFullscreen(true);
+    await tab.press('Escape');
+    await tab.click('#menu .fullscreen');
+    await untilFullscreen(false);
+    expect(await tab.run(({ menus }) => menus.isPlaying)).toBe(true);
+  });
+
   test('a finger and a gamepad play too', async () => {
     await tab.page.touchscreen.tap(320, 100);
     await tab.step();

@@ -109,4 +109,21 @@ describe.runIf(hasChromium())('two players, 150 ms from the server with jitter',
       expect(tab.errors).toEqual([]);
     }
   });
+
+  test('a dropped file does not take a player out of the room', async () => {
+    await tabs[1].drop('level.obj', '');
+    expect(await tabs[1].page.textContent('#notices')).toContain('Leave the room');
+  });
+
+  test('a cut line is shown, even over the results, until it is mended', async () => {
+    const { page } = tabs[0];
+    await page.evaluate(() => {
+      window.toggles = [];
+      document.getElementById('reconnecting').addEventListener('beforetoggle', (e) => window.toggles.push(e.newState));
+    });
+    proxy.cut();
+    await page.waitForFunction(() => window.toggles.at(-1) === 'closed', null, { polling: 25 });
+    expect(await page.evaluate(() => window.toggles[0])).toBe('open');
+    expect(await tabs[0].run(({ session }) => session.room)).not.toBeNull();
+  });
 });

@@ -2,9 +2,12 @@ import { buildBsp, overlapSphere, raycastAny } from '@engine/bsp';
 import { mergeMeshes } from '@engine/math';
 import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
 import { describe, expect, test } from 'vitest';
+import { decodeLevel, encodeLevel } from '../../src/net/wire/level';
 import type { Arena, Triangles } from '../../src/sim';
+import { assemble } from '../../src/sim/arena/arena';
 import { prepareLevel, readLevelFile } from '../../src/sim/level';
 import { guessUnit, guessUp } from '../../src/sim/level/guess';
+import { gatherParts } from '../../src/sim/level/parts';
 import { corpusArena, corpusFile, createBotMatch, createVenue, watchBotMatch } from './bot-match';
 import { createYard } from './yard';
 
@@ -90,6 +93,33 @@ test('what cannot be played gets an error that names the file and the cause', as
   expect(() => prepareLevel(file, { metresPerUnit: NaN })).toThrow(/positive number/);
   const sliver = await read('line.obj', 'v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3');
   expect(() => prepareLevel(sliver)).toThrow(/"line.obj" has no floor/);
+});
+
+test('pieces that look alike are joined, and a level of any number of looks keeps all its triangles online', () => {
+  const triangle = { positions: Float32Array.of(0, 0, 0, 0, 0, 1, 1, 0, 0), indices: Uint32Array.of(0, 1, 2) };
+  const [first, second] = [Uint8Array.of(1), Uint8Array.of(2)];
+  const wearing = (image: Uint8Array, uv: number) => ({
+    ...triangle,
+    color: 0,
+    image,
+    uvs: new Float32Array(6).fill(uv),
+  });
+  const { parts, images } = gatherParts([
+    wearing(first, 1),
+    wearing(second, 2),
+    wearing(first, 3),
+    ...Array.from({ length: 300 }, (_, color) => ({ ...triangle, color })),
+    wearing(Uint8Array.of(3), 4),
+  ]);
+  expect(images).toEqual([first, second]);
+  expect(parts.slice(0, 3).map(({ skin }) => skin && [skin.image, skin.uvs.join('')])).toEqual([
+    [0, '111111333333'],
+    [1, '222222'],
+    undefined,
+  ]);
+  const received = decodeLevel(encodeLevel({ ...createYard(), ...assemble(parts) })).parts;
+  expect(received.map(({ color }) => color)).toEqual([0, 0, ...Array(253).keys(), undefined]);
+  expect(mergeMeshes(received).indices.length / 3).toBe(304);
 });
 
 describe.runIf(hasCorpus())('the corpus', () => {

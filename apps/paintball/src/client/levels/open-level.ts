@@ -3,6 +3,7 @@ import { startWorker } from '@engine/math/worker';
 import type { DroppedFile } from '@engine/render-babylon';
 import type { UpAxis } from '../../sim';
 import type { PreparedLevel } from '../../sim/level';
+import type { ImageStack } from '../shading/image-stack';
 import workerUrl from './level-worker?worker&url';
 
 export const LEVEL_ENDINGS = ['.obj', '.glb', '.ase'];
@@ -14,15 +15,23 @@ export interface LevelRequest {
   reading: { metresPerUnit?: number; up?: UpAxis };
 }
 
+/** A level that is ready to be shown and played. */
+export interface OpenedLevel extends PreparedLevel {
+  /** The images that its parts wear, where it has any. */
+  skins?: ImageStack;
+  /** What was left out of it. */
+  warnings: string[];
+}
+
 /** Reads a level and finds places to stand in it, in a worker whose code is only fetched now. */
 export async function openLevel(
   request: LevelRequest,
   signal: AbortSignal,
   onProgress: (share: number) => void,
-): Promise<PreparedLevel> {
+): Promise<OpenedLevel> {
   const worker = startWorker(`importScripts(${JSON.stringify(new URL(workerUrl, document.baseURI).href)})`);
   try {
-    return await worker.call<PreparedLevel>('prepare', request, { signal, onProgress });
+    return await worker.call<OpenedLevel>('prepare', request, { signal, onProgress });
   } finally {
     worker.dispose();
   }

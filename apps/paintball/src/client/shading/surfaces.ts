@@ -19,16 +19,16 @@ const LOOKS: Record<string, [picture: (typeof PICTURES)[number], metres: number]
 };
 const NAMES = Object.keys(LOOKS);
 
-/** The value of the `look` attribute for a material. Those that the game does not know look plain. */
+/** The value of the `look` attribute for a material. */
 export function lookOf(material: string): number {
-  return Math.max(0, NAMES.indexOf(material));
+  return NAMES.indexOf(material);
 }
 
 const table = (values: number[]): string => `float[](${values.map((value) => value.toFixed(2)).join(', ')})`;
 const PICTURE_LAYERS = table(Object.values(LOOKS).map(([picture]) => PICTURES.indexOf(picture) * 2));
 const PICTURE_METRES = table(Object.values(LOOKS).map(([, metres]) => metres));
 
-/** Textures a level by world position, so that it needs no UVs. Sets `paintPoint` and `paintNormal`. */
+/** Textures a level by world position, so that it needs no UVs. Sets `paintPoint`, `paintNormal`, `picture` and `wallTint`. */
 export function surfaces(pictures: BaseTexture): Patch {
   return {
     name: 'Surfaces',
@@ -56,7 +56,8 @@ export function surfaces(pictures: BaseTexture): Patch {
         vec3 pictureX = lies || abs(normalW.z) * 1.05 > abs(normalW.x) ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0);
         vec3 pictureY = lies ? vec3(0.0, 0.0, 1.0) : vec3(0.0, -1.0, 0.0);
         vec2 pictureUv = vec2(dot(vPositionW, pictureX), dot(vPositionW, pictureY)) / vLook.z;
-        vec3 albedo = texture(pictures, vec3(pictureUv, vLook.y)).rgb;
+        vec3 picture = texture(pictures, vec3(pictureUv, vLook.y)).rgb;
+        vec3 albedo = picture;
         vec2 tilt = texture(pictures, vec3(pictureUv, vLook.y + 1.0)).rg * 2.0 - 1.0;
         normalW = normalize(normalW + (pictureX * tilt.x + pictureY * tilt.y) * 0.7);
         paintGrain = dot(albedo - textureLod(pictures, vec3(pictureUv, vLook.y), 9.0).rgb, vec3(0.5, 0.8, 0.2));

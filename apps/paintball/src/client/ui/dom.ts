@@ -26,6 +26,10 @@ export function onClick(selector: string, listener: (element: HTMLElement) => vo
   }
 }
 
+export function showAll(selector: string, shown: boolean): void {
+  for (const element of document.querySelectorAll<HTMLElement>(selector)) element.hidden = !shown;
+}
+
 /** Wraps a write to the page so that it happens only when the value has changed, and can be called every frame. */
 export function whenChanged<Value>(write: (value: Value) => void): (value: Value) => void {
   let last: Value | undefined;

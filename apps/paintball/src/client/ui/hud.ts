@@ -1,5 +1,5 @@
 import type { Input } from '@engine/render-babylon';
-import type { Session, View } from '../../net';
+import type { View } from '../../net';
 import { SOAK_LIMIT, TICK_RATE, WEAPONS, type GameEvent, type Player } from '../../sim';
 import type { Palette } from '../palette';
 import { byId, classOf, fillOf, inTeam, make, textOf, whenChanged } from './dom';
@@ -59,9 +59,8 @@ export class Hud {
     post('A player left the ', inTeam(team, make('b', this.palette.names[team])), ' team');
   }
 
-  update(dt: number, session: Session): void {
+  update(dt: number, view: View): void {
     const { set, input } = this;
-    const { view } = session;
     const me = view.players[view.me];
     this.secondsPlayed += dt;
     this.goSeconds -= dt;
@@ -73,7 +72,7 @@ export class Hud {
     set.hints(view.mode === 'free' || this.secondsPlayed < HINT_SECONDS ? input.device : '');
     if (view.mode !== 'free') this.showMatch(view);
     this.showGear(me);
-    this.showBanner(session, me);
+    this.showBanner(view, me);
 
     const wanted = input.down('scores') && view.mode !== 'free';
     set.scoreboard(wanted);
@@ -114,18 +113,16 @@ export class Hud {
     });
   }
 
-  private showBanner({ view, status }: Session, me: Player): void {
+  private showBanner(view: View, me: Player): void {
     const { input, set } = this;
     let title = '';
     let note = '';
-    if (status === 'reconnecting') {
-      note = 'The connection dropped. Reconnecting…';
-    } else if (view.phase === 'countdown') {
+    if (view.phase === 'countdown') {
       title = String(Math.ceil(view.timeLeft));
       note = `You are on the ${this.palette.names[me.team]} team. ${GOALS[view.mode]}.`;
     } else if (me.outTicks > 0) {
       title = 'Soaked!';
-      note = `${this.soakedBy} got you. Back at base in ${Math.ceil(me.outTicks / TICK_RATE)}…`;
+      note = `${this.soakedBy || 'Somebody'} got you. Back at base in ${Math.ceil(me.outTicks / TICK_RATE)}…`;
     } else if (this.goSeconds > 0) {
       title = 'Go!';
     } else if (input.enabled && input.device === 'keyboard' && !input.locked) {

@@ -1,6 +1,6 @@
 import { UNITS } from '../../sim';
 import type { LevelRequest } from '../levels/open-level';
-import { byId } from './dom';
+import { byId, showAll } from './dom';
 
 const form = (): HTMLFormElement => byId('level-form');
 
@@ -16,5 +16,10 @@ export function describeLevel(summary: string, { metresPerUnit = 1, up = 'y' }: 
   byId('level-summary').textContent = summary;
   form().metresPerUnit.value = String(metresPerUnit);
   form().up.value = up;
-  for (const button of document.querySelectorAll<HTMLElement>('[data-opens=level]')) button.hidden = false;
+  showAll('[data-opens=level]', true);
+}
+
+/** Takes those buttons away again. */
+export function forgetLevel(): void {
+  showAll('[data-opens=level]', false);
 }

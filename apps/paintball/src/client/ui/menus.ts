@@ -5,12 +5,13 @@ import type { LevelRequest } from '../levels/open-level';
 import type { Palette } from '../palette';
 import { TOUCH_BUTTONS } from '../play/actions';
 import type { SettingsStore } from '../settings';
-import { byId, onClick } from './dom';
+import { byId, onClick, showAll } from './dom';
 import { listKeys, listRebindableKeys } from './keys';
 import { bindLevelDialog } from './level-dialog';
-import { notify, reportProblem } from './notices';
+import { notify } from './notices';
 import { GOALS, tabulateScores } from './scoreboard';
 import { bindForm } from './settings-forms';
+import { copyLink, showLink } from './share';
 
 /** What the menus can ask of the game. */
 export interface Commands {
@@ -23,6 +24,7 @@ export interface Commands {
   rereadLevel(reading: LevelRequest['reading']): void;
 }
 
+export type Screen = 'title' | 'match';
 type DialogName = 'menu' | 'results' | 'help' | 'settings' | 'level';
 const dialog = (name: DialogName): HTMLDialogElement => byId(name);
 
@@ -30,7 +32,7 @@ const dialog = (name: DialogName): HTMLDialogElement => byId(name);
 export class Menus {
   private readonly dialogs = (['level', 'settings', 'help', 'results', 'menu'] as const).map(dialog);
   private readonly touch: TouchControls;
-  private screen: 'title' | 'match' = 'title';
+  private screen: Screen = 'title';
 
   constructor(
     private readonly game: Game,
@@ -45,18 +47,20 @@ export class Menus {
     };
     onClick('#play', thenPlay(commands.play));
     onClick('#rematch', thenPlay(commands.rematch));
-    onClick('#host', commands.host);
+    onClick('.host', commands.host);
     onClick('.leave', commands.leave);
     onClick('#new-maze', commands.newMaze);
     onClick('.open-level', commands.chooseLevel);
     onClick('#open-menu', () => this.open('menu'));
-    onClick('#fullscreen', () => this.toggleFullscreen());
     onClick('#copy-link', () => void copyLink());
     onClick('[data-opens]', (button) => this.open(button.dataset.opens as DialogName));
     onClick('[data-closes]', (button) => {
       button.closest('dialog')?.close();
       if (this.isPlaying) this.takeMouse();
     });
+    // After the mouse is taken, since fullscreen uses up the click that both need.
+    onClick('.fullscreen', () => void this.toggleFullscreen());
+    showAll('.fullscreen', document.fullscreenEnabled);
     // Left with the focus, a button would take the space bar from the jump.
     for (const button of byId('tools').children)
       button.addEventListener('mousedown', (event) => event.preventDefault());
@@ -80,16 +84,16 @@ export class Menus {
     return this.dialogs.find((each) => each.open);
   }
 
-  show(screen: 'title' | 'match', { room }: Session): void {
+  show(screen: Screen, session: Session): void {
     document.body.dataset.screen = this.screen = screen;
     for (const each of this.dialogs) each.close();
     if (screen === 'match') (document.activeElement as HTMLElement | null)?.blur();
     else if (!byId('title').contains(document.activeElement)) byId('play').focus();
     if (screen === 'title') this.game.input.unlockPointer();
 
-    byId('menu-title').textContent = room ? 'Your room is open' : 'Paused';
-    byId('share').hidden = !room;
-    byId<HTMLInputElement>('room-link').value = room ? `${location.origin}${location.pathname}?room=${room}` : '';
+    byId('menu-title').textContent = session.room ? 'Your room is open' : 'Paused';
+    byId('menu').classList.toggle('online', session.room !== null);
+    showLink(session);
   }
 
   /** Turns the title into an invitation to a room, or back. */
@@ -97,7 +101,7 @@ export class Menus {
     byId('play').textContent = invited ? 'Join' : 'Play';
     byId('invitation').hidden = !invited;
     byId('setup').classList.toggle('invited', invited);
-    byId('host').hidden = invited || !canHost;
+    showAll('.host', canHost && !invited);
   }
 
   open(name: DialogName): void {
@@ -124,7 +128,7 @@ export class Menus {
     const { input } = this.game;
     if (input.pressed('menu')) this.open('menu');
     if (input.pressed('help')) this.open('help');
-    if (input.pressed('fullscreen')) this.toggleFullscreen();
+    if (input.pressed('fullscreen')) void this.toggleFullscreen();
     if (input.enabled !== this.isPlaying) input.enabled = this.touch.visible = this.isPlaying;
   }
 
@@ -155,19 +159,9 @@ export class Menus {
     if (input.device === 'keyboard' && !matchMedia('(pointer: coarse)').matches) void input.lockPointer();
   }
 
-  private toggleFullscreen(): void {
-    this.game.toggleFullscreen(document.documentElement).catch(reportProblem);
-  }
-}
-
-async function copyLink(): Promise<void> {
-  const field = byId<HTMLInputElement>('room-link');
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-    notify('The link is copied.');
-  } catch {
-    // Browsers keep the clipboard from pages on plain HTTP, as on a home network.
-    notify('The link is selected. Copy it with Ctrl+C or ⌘C.');
+  private async toggleFullscreen(): Promise<void> {
+    const was = Boolean(document.fullscreenElement);
+    const is = await this.game.toggleFullscreen(document.documentElement);
+    if (is === was) notify('The browser does not allow fullscreen here.', 'problem');
   }
 }

@@ -1,4 +1,4 @@
-import { byId, make } from './dom';
+import { byId, make, whenChanged } from './dom';
 
 const MOST_NOTICES = 3;
 
@@ -18,6 +18,9 @@ export function notify(text: string, kind: 'news' | 'problem' = 'news'): void {
 export function reportProblem(error: unknown): void {
   notify(error instanceof Error ? error.message : String(error), 'problem');
 }
+
+/** Says, over the game and any dialog that is open, that the line is down. It can be called every frame. */
+export const showReconnecting = whenChanged((shown: boolean) => byId('reconnecting').togglePopover(shown));
 
 /** Shows the progress bar. Without a share, it only shows that work goes on. */
 export function showProgress(label: string, share?: number): void {

@@ -1,5 +1,6 @@
 import { loadOrBakePvs, type LoadOrBakeOptions, type Pvs } from '@engine/visibility';
 import type { Arena, Surface } from '../../sim';
+import type { ImageStack } from '../shading/image-stack';
 import { growLeaves } from './leaves';
 import { joinSurfaces, type Geometry } from './level-mesh';
 import { modelScenery } from './scenery';
@@ -11,6 +12,8 @@ export interface BakedArena {
   leaves: Geometry | null;
   scenery: Geometry | null;
   pvs: Pvs;
+  /** The images of a level that was opened on this page. */
+  skins?: ImageStack;
 }
 
 /** The seed of the mazes that a first visit shows. Their PVS is baked when the game is built. */

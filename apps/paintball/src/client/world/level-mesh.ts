@@ -19,7 +19,23 @@ export function joinSurfaces(surfaces: readonly Surface[]): Geometry {
     look.fill(lookOf(material), offset / 3, (offset + normals.length) / 3);
     offset += normals.length;
   }
-  return { positions, indices, attributes: { normal, look } };
+  const isFinished = surfaces.some(({ color }) => color !== undefined);
+  return { positions, indices, attributes: { normal, look, ...(isFinished && listFinishes(surfaces, look.length)) } };
+}
+
+/** The attributes that the `finishes` patch reads. */
+function listFinishes(surfaces: readonly Surface[], vertices: number): Geometry['attributes'] {
+  const tint = new Float32Array(3 * vertices).fill(-1);
+  const skin = tint.slice();
+  let at = 0;
+  for (const { positions, color, skin: worn } of surfaces) {
+    const rgb = color === undefined ? [] : [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
+    for (let vertex = 0; vertex < positions.length / 3; vertex++, at += 3) {
+      tint.set(rgb, at);
+      if (worn) skin.set([worn.uvs[2 * vertex], worn.uvs[2 * vertex + 1], worn.image], at);
+    }
+  }
+  return { tint, skin };
 }
 
 export function createMesh(scene: Scene, name: string, { positions, indices, attributes }: Geometry): Mesh {

@@ -7,9 +7,11 @@ import type { Shadows } from '@engine/render-babylon';
 import { enableCulling, type Culling } from '@engine/visibility/babylon';
 import { PaintMap, type Splat } from '../../sim';
 import type { Palette } from '../palette';
+import { finishes } from '../shading/finishes';
 import { LevelPaint } from '../shading/level-paint';
 import { nooks } from '../shading/nooks';
 import type { Patch } from '../shading/patch';
+import { createLayers } from '../shading/pictures';
 import { FOLIAGE, surfaces } from '../shading/surfaces';
 import { makePaintable } from '../shading/wet-paint';
 import type { BakedArena } from './bake';
@@ -46,7 +48,11 @@ export class Stage {
     const shade = nooks(scene, bsp, arena.seed === null ? null : arena.bounds);
     Object.values(shade.textures ?? {}).forEach((texture) => this.own(texture));
 
-    const material = this.createMaterial(surfaces(pictures), this.paint.patch, shade);
+    const looks = [surfaces(pictures)];
+    // With colours alone there is no image to read, and any layered texture will do.
+    if (baked.level.attributes.tint)
+      looks.push(finishes(baked.skins ? this.own(createLayers(scene, baked.skins)) : pictures));
+    const material = this.createMaterial(...looks, this.paint.patch, shade);
     const level = this.addMesh('level', baked.level, material);
     shadows.setCasting(level, true);
     this.leaves =

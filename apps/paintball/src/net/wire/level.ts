@@ -1,13 +1,16 @@
 import { EngineError, weldMesh } from '@engine/math';
-import type { Arena, Part } from '../../sim/arena/arena';
-import type { LevelFile } from '../../sim/level/read';
+import { MOST_PARTS, type Arena, type Part } from '../../sim/arena/arena';
 import { Reader, Writer, malformed } from './bytes';
 
 /** The largest level that can be played online. */
-export const ONLINE_LEVEL = { triangles: 200_000, bytes: 10_000_000, materials: 32, metres: 100_000 } as const;
-const LONGEST_LABEL = 64;
+export const ONLINE_LEVEL = { triangles: 200_000, bytes: 10_000_000, metres: 100_000 } as const;
+const LONGEST_NAME = 64;
+const NO_COLOR = -1;
 
-/** The triangles of a dropped level, in metres with Y up. Every player's collision comes out the same from them. */
+/**
+ * The triangles and colours of a dropped level, in metres with Y up. Every player's collision comes out the same from
+ * them. Its images stay with the host.
+ */
 export function encodeLevel({ name, surfaces, mesh }: Arena): Uint8Array {
   const triangles = mesh.indices.length / 3;
   if (triangles > ONLINE_LEVEL.triangles) {
@@ -16,11 +19,11 @@ export function encodeLevel({ name, surfaces, mesh }: Arena): Uint8Array {
       `"${name}" has ${triangles} triangles, and online play takes ${ONLINE_LEVEL.triangles}. Simplify it, or play it offline.`,
     );
   }
-  const writer = new Writer().text(name.slice(0, LONGEST_LABEL)).int(surfaces.length);
+  const writer = new Writer().text(name.slice(0, LONGEST_NAME)).int(surfaces.length);
   for (const surface of surfaces) {
     const { positions, indices } = weldMesh(surface);
     writer
-      .text(surface.material.slice(0, LONGEST_LABEL))
+      .int(surface.color ?? NO_COLOR)
       .int(positions.length / 3)
       .int(indices.length / 3);
     for (const coordinate of positions) writer.float32(coordinate);
@@ -30,12 +33,12 @@ export function encodeLevel({ name, surfaces, mesh }: Arena): Uint8Array {
 }
 
 /** Reads what `encodeLevel` wrote, and trusts none of it. */
-export function decodeLevel(bytes: Uint8Array): LevelFile {
+export function decodeLevel(bytes: Uint8Array): { name: string; parts: Part[] } {
   const reader = new Reader(bytes);
-  const name = reader.text(4 * LONGEST_LABEL);
+  const name = reader.text(4 * LONGEST_NAME);
   let trianglesLeft: number = ONLINE_LEVEL.triangles;
-  const parts = Array.from({ length: reader.count(ONLINE_LEVEL.materials) }, (): Part => {
-    const material = reader.text(4 * LONGEST_LABEL);
+  const parts = Array.from({ length: reader.count(MOST_PARTS) }, (): Part => {
+    const color = reader.int();
     const vertices = reader.count(3 * trianglesLeft);
     const triangles = reader.count(trianglesLeft);
     trianglesLeft -= triangles;
@@ -45,7 +48,7 @@ export function decodeLevel(bytes: Uint8Array): LevelFile {
     if (!positions.every((value) => Math.abs(value) <= ONLINE_LEVEL.metres))
       throw malformed('the level reaches beyond 100 km');
     if (!indices.every((vertex) => vertex < vertices)) throw malformed('a triangle of the level has no such corner');
-    return { material, positions, indices };
+    return { material: 'plain', color: color < 0 ? undefined : color & 0xffffff, positions, indices };
   });
   if (trianglesLeft === ONLINE_LEVEL.triangles) throw malformed('the level has no triangles');
   return { name, parts };

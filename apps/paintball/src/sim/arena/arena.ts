@@ -4,8 +4,16 @@ import { joinTriangles, measureTriangle, type Triangles } from '../triangles';
 
 /** The triangles of one material. */
 export interface Part extends Triangles {
+  /** One of the game's own looks. All parts of a dropped level are `plain`. */
   material: string;
+  /** What a level's file gives it, as 0xRRGGBB. */
+  color?: number;
+  /** Which of that file's images it wears, and u, v for each vertex. */
+  skin?: { image: number; uvs: Float32Array };
 }
+
+/** A level may have this many parts. Each could need a layer of a texture, and WebGL2 promises 256. */
+export const MOST_PARTS = 256;
 
 /** A part made ready to draw, with a normal for each vertex. */
 export interface Surface extends Part {
@@ -46,13 +54,11 @@ export function assemble(parts: readonly Part[]): Pick<Arena, 'surfaces' | 'mesh
 
 /** Gives each triangle its own corners and its face's normal, which shades even unclean levels sensibly. */
 function shadeFlat(part: Part): Surface {
-  const positions = new Float32Array(part.indices.length * 3);
+  const { indices, skin } = part;
+  const positions = spread(part.positions, 3, indices);
   const normals = new Float32Array(positions.length);
-  part.indices.forEach((vertex, corner) => {
-    for (let axis = 0; axis < 3; axis++) positions[corner * 3 + axis] = part.positions[vertex * 3 + axis];
-  });
   const normal = { x: 0, y: 0, z: 0 };
-  for (let triangle = 0; triangle < part.indices.length / 3; triangle++) {
+  for (let triangle = 0; triangle < indices.length / 3; triangle++) {
     measureTriangle(part, triangle, normal);
     for (let at = triangle * 9; at < triangle * 9 + 9; at += 3) {
       normals[at] = normal.x;
@@ -60,5 +66,16 @@ function shadeFlat(part: Part): Surface {
       normals[at + 2] = normal.z;
     }
   }
-  return { material: part.material, positions, normals, indices: part.indices.map((_, corner) => corner) };
+  const surface: Surface = { ...part, positions, normals, indices: indices.map((_, corner) => corner) };
+  if (skin) surface.skin = { ...skin, uvs: spread(skin.uvs, 2, indices) };
+  return surface;
+}
+
+/** From `size` numbers a vertex to as many a corner. */
+function spread(values: Float32Array, size: number, indices: Uint32Array): Float32Array {
+  const out = new Float32Array(indices.length * size);
+  indices.forEach((vertex, corner) => {
+    for (let i = 0; i < size; i++) out[corner * size + i] = values[vertex * size + i];
+  });
+  return out;
 }

@@ -42,7 +42,10 @@ const FAR_FROM_ORIGIN = 1000;
 const Z_UP_TO_Y_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
 
 /** Scales and turns a level, and finds places to stand in it. It takes seconds on a large one. */
-export function prepareLevel({ name, parts }: LevelFile, options: LevelOptions = {}): PreparedLevel {
+export function prepareLevel(
+  { name, parts }: Pick<LevelFile, 'name' | 'parts'>,
+  options: LevelOptions = {},
+): PreparedLevel {
   if (options.metresPerUnit !== undefined && !(options.metresPerUnit >= 1e-6 && options.metresPerUnit <= 1e6)) {
     throw new EngineError(
       'BAD_OPTION',

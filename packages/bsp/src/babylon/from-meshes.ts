@@ -89,9 +89,7 @@ function readParts(mesh: AbstractMesh, toSpace: Matrix): Part[] {
   const given = source.getIndices();
   const indices = given?.length ? given : undefined;
   const world = mesh.computeWorldMatrix(true).multiply(toSpace);
-  const thin = mesh.hasThinInstances
-    ? source.thinInstanceGetWorldMatrices().slice(0, source.thinInstanceCount)
-    : undefined;
+  const thin = mesh.hasThinInstances ? thinInstancesOf(source) : undefined;
   // By default Babylon draws the side that we call the back, in either handedness. Meshes from glTF say otherwise.
   const orientation = source.material?.sideOrientation ?? source.sideOrientation;
   const isReversed =
@@ -106,6 +104,12 @@ function readParts(mesh: AbstractMesh, toSpace: Matrix): Part[] {
     if (!(cause instanceof EngineError)) throw cause;
     throw new EngineError(cause.code, `In the mesh "${mesh.name}": ${cause.message}`, { cause });
   }
+}
+
+/** Babylon's thinInstanceGetWorldMatrices keeps a copy, which misses changes to the buffer. */
+function thinInstancesOf(mesh: Mesh): Matrix[] {
+  const matrices = mesh._thinInstanceDataStorage.matrixData ?? [];
+  return Array.from({ length: mesh.thinInstanceCount }, (_, i) => Matrix.FromArray(matrices, 16 * i));
 }
 
 function drawsTriangles(mesh: Mesh): boolean {

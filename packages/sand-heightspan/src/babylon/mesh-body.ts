@@ -1,23 +1,10 @@
-import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { createMat4, createVec3, decomposeMat4, EngineError, invertMat4, mergeMeshes } from '@engine/math';
-import { transformMesh, type IndexedMesh } from '@engine/math';
+import { createMat4, createVec3, decomposeMat4, EngineError, invertMat4, transformMesh } from '@engine/math';
 import { matrixOf } from '../bodies/geometry';
 import { createPose } from '../bodies/solid';
 import { worldOf } from '../field/internals';
 import type { Sand, SandBody, SandRockOptions } from '../field/types';
-
-/** The triangles of a node and all under it, in the world. */
-function worldTriangles(node: TransformNode): IndexedMesh {
-  const parts = [...(node instanceof AbstractMesh ? [node] : []), ...node.getChildMeshes()].flatMap((part) => {
-    const positions = part.getVerticesData('position');
-    const matrix = part.computeWorldMatrix(true);
-    const indices = part.getIndices();
-    return positions ? [transformMesh(matrix.m, { positions, indices: indices?.length ? indices : null })] : [];
-  });
-  if (parts.length > 0) return mergeMeshes(parts);
-  throw new EngineError('BAD_MESH', `"${node.name}" has no triangles, nor has anything under it. Give a loaded mesh.`);
-}
+import { worldTriangles } from './world-triangles';
 
 /**
  * Makes a mesh, with its children, a body. The body follows the mesh at each `sand.step`, and goes when the mesh is

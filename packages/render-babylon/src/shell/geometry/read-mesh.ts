@@ -71,7 +71,7 @@ function thinInstancesOf(mesh: AbstractMesh): Matrix[] {
 
 function isTriangleMesh(node: object): node is AbstractMesh {
   const mesh = node as AbstractMesh;
-  if (!mesh.getTotalVertices?.() || mesh.getClassName().endsWith('LinesMesh')) return false;
+  if (!mesh.getTotalVertices?.() || mesh.getClassName().includes('Line')) return false;
   const fillMode = mesh.material?.fillMode ?? TRIANGLE_LIST;
   return fillMode === TRIANGLE_LIST || fillMode === WIREFRAME;
 }

@@ -38,6 +38,9 @@ importers:
       '@types/three':
         specifier: ^0.188.0
         version: 0.188.0
+      assemblyscript:
+        specifier: ^0.28.0
+        version: 0.28.20
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
@@ -260,9 +263,6 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
-      assemblyscript:
-        specifier: ^0.28.0
-        version: 0.28.20
       gltf-validator:
         specifier: 2.0.0-dev.3.10
         version: 2.0.0-dev.3.10
@@ -286,9 +286,6 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
-      assemblyscript:
-        specifier: ^0.28.0
-        version: 0.28.20
       robust-predicates:
         specifier: ^3.0.2
         version: 3.0.3
@@ -331,9 +328,6 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
-      assemblyscript:
-        specifier: ^0.28.0
-        version: 0.28.20
 
   packages/test-kit:
     dependencies:
@@ -362,9 +356,6 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
-      assemblyscript:
-        specifier: ^0.28.0
-        version: 0.28.20
 
   release:
     devDependencies:

@@ -9,7 +9,7 @@ import { FOLD_3DS, QUAD_X } from './support/binary';
 import { gltfErrors } from './support/gltf';
 import { PNG, TGA } from './support/images';
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../bin/ase-convert.js', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'ase-cli-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 

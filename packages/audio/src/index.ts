@@ -8,3 +8,6 @@ export type { Listener } from './space/listener';
 export type { Cone } from './space/placement';
 export type { OcclusionTest } from './voices/occlusion';
 export type { PlayOptions, SoundOptions, StreamVoice, Voice } from './voices/voice';
+
+// So that errors can be told apart with this package alone.
+export { EngineError } from '@engine/math';

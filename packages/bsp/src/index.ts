@@ -30,3 +30,6 @@ export { createWorldHit } from './world/world';
 export type { Collision, QueryFilter, SaveWorldOptions, World, WorldHit, WorldOptions } from './world/world';
 export type { LoadWorldOptions } from './world/world-file';
 export { forEachLeaf, measureBsp, type BspStats, type LeafInfo } from './validate/inspect';
+
+// So that errors can be told apart with this package alone.
+export { EngineError } from '@engine/math';

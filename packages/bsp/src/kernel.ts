@@ -2,17 +2,18 @@ import { EngineError } from '@engine/math';
 
 export const PAGE_BYTES = 65536;
 
-const compiled = new Map<string, WebAssembly.Module>();
-
-/** Starts one of the kernels in assembly/, given as base 64, on a memory. Each is compiled once, at its first use. */
-export function startKernel<Exports>(code: string, memory: WebAssembly.Memory, imports?: WebAssembly.Imports): Exports {
-  let module = compiled.get(code);
+/** Starts one of the kernels in assembly/ on a memory. */
+export function startKernel<Exports>(
+  compile: () => WebAssembly.Module,
+  memory: WebAssembly.Memory,
+  imports: WebAssembly.Imports,
+): Exports {
+  let module: WebAssembly.Module;
   try {
-    module ??= new WebAssembly.Module(Uint8Array.from(atob(code), (character) => character.charCodeAt(0)));
+    module = compile();
   } catch (cause) {
     throw noWebAssembly(cause);
   }
-  compiled.set(code, module);
   return new WebAssembly.Instance(module, { env: { memory }, ...imports }).exports as Exports;
 }
 

@@ -9,3 +9,6 @@ export { meshSand, type SandMesh, type SandMeshOptions } from './mesh/mesh-sand'
 export { createSandHit, type SandHit, type SandRayOptions } from './query/raycast';
 export { createSandWorker } from './worker/create-sand-worker';
 export type { SandWorker, SandWorkerBody } from './worker/types';
+
+// So that errors can be told apart with this package alone.
+export { EngineError } from '@engine/math';

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { checkMesh, type MeshLike } from '@engine/math';
 
 export function runCli(folder: string, ...args: string[]) {
-  const program = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+  const program = fileURLToPath(new URL('../bin/engine-pvs.js', import.meta.url));
   return spawnSync(process.execPath, [program, ...args], { cwd: folder, encoding: 'utf8' });
 }
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { HELP, readArguments, type Request } from './arguments';
 import { convert } from './convert';
 import { ImageFinder } from './files';

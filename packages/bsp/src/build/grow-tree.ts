@@ -1,6 +1,6 @@
 import { EngineError } from '@engine/math';
 import { LEAF, MAX_DEPTH, type Tree } from '../bsp';
-import code from '../generated/build';
+import { compileKernel } from '../generated/build';
 import { noWebAssembly, PAGE_BYTES, startKernel } from '../kernel';
 
 /** The most that the tree may take. Real levels need about a third of it. */
@@ -51,7 +51,8 @@ function runKernel(corners: Float32Array): Grown {
   const items = Math.ceil((members + budget * 4) / ITEM_BYTES) * ITEM_BYTES;
   const memory = kept?.memory ?? new WebAssembly.Memory({ initial: 1 });
   const kernel =
-    kept?.kernel ?? startKernel<Kernel>(code, memory, { build: { progress: (share: number) => listener?.(share) } });
+    kept?.kernel ??
+    startKernel<Kernel>(compileKernel, memory, { build: { progress: (share: number) => listener?.(share) } });
   kept = undefined;
   const bytesShort = items + (count + 1) * ITEM_BYTES - memory.buffer.byteLength;
   if (bytesShort > 0) memory.grow(Math.ceil(bytesShort / PAGE_BYTES));

@@ -1,7 +1,7 @@
 // The ray kernel can read only its own memory. So a BSP that is sent many rays moves into one: its arrays become views of
 // that memory, and the old ones are let go. It is still plain data, and a copy that is posted to a worker moves in again.
 import type { Tree } from '../bsp';
-import code from '../generated/trace';
+import { compileKernel } from '../generated/trace';
 import { PAGE_BYTES, startKernel } from '../kernel';
 
 /** Each memory takes gigabytes of address space, and Chromium has room for about a hundred in all. */
@@ -55,7 +55,7 @@ export class Residence {
     const cornersAt = membersAt + members.byteLength;
     const forksAt = Math.ceil((cornersAt + corners.byteLength + 4) / 64) * 64;
     const memory = new WebAssembly.Memory({ initial: Math.ceil(forksAt / PAGE_BYTES) });
-    const kernel = startKernel<Kernel>(code, memory, { trace: { offer } });
+    const kernel = startKernel<Kernel>(compileKernel, memory, { trace: { offer } });
     new Int32Array(memory.buffer, NODES).set(nodes);
     new Int32Array(memory.buffer, membersAt).set(members);
     new Float32Array(memory.buffer, cornersAt).set(corners);

@@ -1,5 +1,5 @@
 import { EngineError } from '@engine/math';
-import { EROSION_WASM } from '../generated/erosion';
+import { compileKernel } from '../generated/erosion';
 import { Heap } from '../grid/heap';
 import { createJsKernel } from './js-kernel';
 
@@ -20,12 +20,9 @@ export interface Backend {
   kernel: Kernel;
 }
 
-let compiled: WebAssembly.Module | undefined;
-
 function createWasmBackend(): Backend {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(EROSION_WASM), (byte) => byte.charCodeAt(0)));
   const memory = new WebAssembly.Memory({ initial: 1 });
-  const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
+  const { exports } = new WebAssembly.Instance(compileKernel(), { env: { memory } });
   return { name: 'wasm', heap: new Heap(memory), kernel: exports as unknown as Kernel };
 }
 
@@ -38,7 +35,7 @@ export function createBackend(wanted?: SandKernel): Backend {
     if (wanted !== 'js') return createWasmBackend();
   } catch (cause) {
     const message = 'WebAssembly with SIMD cannot run here. Leave out `kernel`, and the JS twin is used.';
-    if (wanted) throw new EngineError('NO_WASM', message, { cause });
+    if (wanted) throw new EngineError('NO_WEBASSEMBLY', message, { cause });
   }
   const heap = new Heap();
   return { name: 'js', heap, kernel: createJsKernel(heap) };

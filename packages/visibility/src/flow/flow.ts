@@ -1,5 +1,5 @@
 import { setBit, wordsFor } from '../bits';
-import kernelText from '../generated/flow';
+import { compileKernel } from '../generated/flow';
 import { OUTSIDE } from '../space/portals';
 import { emptyExtent } from '../space/winding';
 import { rowWords } from '../tables';
@@ -67,8 +67,7 @@ export class Flow {
     this.source = reserve(32);
 
     const memory = new WebAssembly.Memory({ initial: Math.ceil(end / 65536) });
-    const module = new WebAssembly.Module(Uint8Array.from(atob(kernelText), (letter) => letter.charCodeAt(0)));
-    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+    const { exports } = new WebAssembly.Instance(compileKernel(), { env: { memory } });
     for (const [name, address] of Object.entries(addresses)) (exports[name] as WebAssembly.Global).value = address;
     for (const name of SHARED) new Uint8Array(memory.buffer).set(new Uint8Array(graph[name].buffer), addresses[name]);
     this.graph = graph;

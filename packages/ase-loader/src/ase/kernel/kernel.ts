@@ -1,7 +1,7 @@
 // The WebAssembly of assembly/, which takes what is plainly written and declines anything else. JavaScript knows every
 // dialect and gives every warning, so results do not depend on which of the two did what, or on WebAssembly being allowed.
 // It is there for cold starts: JavaScript alone is still being compiled when most of a file has gone by.
-import { KERNEL_WASM } from '../../generated/kernel';
+import { compileKernel } from '../../generated/kernel';
 
 /** Text is copied in piece by piece, which keeps it in the cache and the module's memory small. */
 export const WINDOW_BYTES = 1 << 16;
@@ -20,7 +20,7 @@ const MOST_BYTES_KEPT = 1 << 22;
 export type RowKeyword =
   `MESH_${'VERTEX' | 'TVERT' | 'VERTCOL' | 'FACE' | 'TFACE' | 'CFACE'}` | `CONTROL_${'POS' | 'ROT' | 'SCALE'}_SAMPLE`;
 
-/** What assembly/index.ts exports. */
+/** What assembly/kernel.ts exports. */
 interface Routines extends Record<RowKeyword, WebAssembly.Global> {
   memory: WebAssembly.Memory;
   TRACK: WebAssembly.Global;
@@ -81,19 +81,17 @@ export class Kernel {
   }
 }
 
-let compiled: WebAssembly.Module | null | undefined;
+/** False once it has failed to compile, so that a page which forbids it reports that only once. */
+let mayCompile = true;
 let spare: Kernel | undefined;
 
 function createKernel(): Kernel | undefined {
+  if (!mayCompile) return undefined;
   try {
-    if (compiled === undefined) {
-      compiled = null;
-      const letters = atob(KERNEL_WASM);
-      const binary = new Uint8Array(letters.length);
-      for (let i = 0; i < binary.length; i++) binary[i] = letters.charCodeAt(i);
-      compiled = new WebAssembly.Module(binary);
-    }
-    return compiled ? new Kernel(compiled) : undefined;
+    mayCompile = false;
+    const module = compileKernel();
+    mayCompile = true;
+    return new Kernel(module);
   } catch {
     return undefined;
   }

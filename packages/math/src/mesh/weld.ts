@@ -26,84 +26,115 @@ export function weldMesh(mesh: MeshLike, { tolerance = 0 }: WeldOptions = {}): W
     throw new EngineError('BAD_OPTION', `The tolerance is ${tolerance}. Give a finite distance, 0 or more.`);
   }
   const source = checkMesh(mesh);
-  const remap = tolerance === 0 ? matchEqual(source.positions) : matchNear(source.positions, tolerance);
-  const sources = new Uint32Array(remap.length);
-  const positions = source.positions.slice();
-  let kept = 0;
-  for (let vertex = 0; vertex < remap.length; vertex++) {
-    if (remap[vertex] !== vertex) {
-      remap[vertex] = remap[remap[vertex]];
-      continue;
-    }
-    for (let axis = 0; axis < 3; axis++) positions[kept * 3 + axis] = positions[vertex * 3 + axis];
-    sources[kept] = vertex;
-    remap[vertex] = kept++;
+  // Most matches are exact copies, which are far cheaper to find.
+  const equal = joinEqual(source.positions);
+  const { remap, sources } = tolerance === 0 ? equal : joinNear(source.positions, equal, tolerance);
+  const positions = source.positions.slice(0, sources.length * 3);
+  for (let kept = 0; kept < sources.length; kept++) {
+    for (let axis = 0; axis < 3; axis++) positions[kept * 3 + axis] = source.positions[sources[kept] * 3 + axis];
   }
   const indices = new Uint32Array(source.indices.length);
   for (let i = 0; i < indices.length; i++) indices[i] = remap[source.indices[i]];
-  return { positions: positions.slice(0, kept * 3), indices, remap, sources: sources.slice(0, kept) };
+  return { positions, indices, remap, sources };
 }
 
-/** For each vertex, the first one at the same position. */
-function matchEqual(p: IndexedMesh['positions']): Uint32Array {
-  const matches = new Uint32Array(p.length / 3);
-  const slots = createHeads(matches.length);
-  const mask = slots.length - 1;
-  const point = new Float64Array(3);
-  const bits = new Int32Array(point.buffer);
-  for (let vertex = 0; vertex < matches.length; vertex++) {
-    // Adding 0 turns -0 into 0.
-    const x = (point[0] = p[vertex * 3] + 0);
-    const y = (point[1] = p[vertex * 3 + 1] + 0);
-    const z = (point[2] = p[vertex * 3 + 2] + 0);
-    let slot = hashTriple(bits[0] ^ bits[1], bits[2] ^ bits[3], bits[4] ^ bits[5]) & mask;
+type Joined = Pick<WeldedMesh, 'remap' | 'sources'>;
+
+const pointBytes = /* @__PURE__ */ new ArrayBuffer(24);
+const point = /* @__PURE__ */ new Float64Array(pointBytes);
+const pointBits = /* @__PURE__ */ new Int32Array(pointBytes);
+
+function hashVertex(p: IndexedMesh['positions'], vertex: number): number {
+  // Adding 0 turns -0 into 0.
+  point[0] = p[vertex * 3] + 0;
+  point[1] = p[vertex * 3 + 1] + 0;
+  point[2] = p[vertex * 3 + 2] + 0;
+  return hashTriple(pointBits[0] ^ pointBits[1], pointBits[2] ^ pointBits[3], pointBits[4] ^ pointBits[5]);
+}
+
+/** Joins vertices at the very same position. */
+function joinEqual(p: IndexedMesh['positions']): Joined {
+  const remap = new Uint32Array(p.length / 3);
+  const sources = new Uint32Array(remap.length);
+  // Loose triangles repeat each vertex about six times. A table that starts at that size stays in the cache.
+  let slots = createHeads(remap.length / 6 + 1);
+  let kept = 0;
+  for (let vertex = 0; vertex < remap.length; vertex++) {
+    if (2 * kept >= slots.length) slots = rehash(p, sources.subarray(0, kept), remap.length);
+    const mask = slots.length - 1;
+    const x = p[vertex * 3];
+    const y = p[vertex * 3 + 1];
+    const z = p[vertex * 3 + 2];
+    let slot = hashVertex(p, vertex) & mask;
     let other = slots[slot];
     while (other >= 0 && (p[other * 3] !== x || p[other * 3 + 1] !== y || p[other * 3 + 2] !== z)) {
       slot = (slot + 1) & mask;
       other = slots[slot];
     }
-    matches[vertex] = other < 0 ? (slots[slot] = vertex) : other;
+    if (other >= 0) remap[vertex] = remap[other];
+    else sources[(remap[vertex] = kept++)] = slots[slot] = vertex;
   }
-  return matches;
+  return { remap, sources: sources.slice(0, kept) };
 }
 
-/** For each vertex, the first kept one within `tolerance`, or itself. */
-function matchNear(p: IndexedMesh['positions'], tolerance: number): Uint32Array {
-  const matches = matchEqual(p); // Most are exact copies, which are far cheaper to find.
-  const heads = createHeads(matches.length);
-  const next = new Int32Array(matches.length);
+function rehash(p: IndexedMesh['positions'], vertices: Uint32Array, room: number): Int32Array {
+  const slots = createHeads(room);
+  const mask = slots.length - 1;
+  for (let i = 0; i < vertices.length; i++) {
+    let slot = hashVertex(p, vertices[i]) & mask;
+    while (slots[slot] >= 0) slot = (slot + 1) & mask;
+    slots[slot] = vertices[i];
+  }
+  return slots;
+}
+
+/** Joins each of the distinct vertices to the first kept one within `tolerance`. It writes over their arrays. */
+function joinNear(p: IndexedMesh['positions'], { remap, sources }: Joined, tolerance: number): Joined {
+  const keptAs = new Uint32Array(sources.length);
+  const heads = createHeads(sources.length);
+  const next = new Int32Array(sources.length);
   const mask = heads.length - 1;
   // Cells much wider than the tolerance let most vertices search one cell. They stay countable in whole numbers, and
   // are shifted so that round coordinates do not lie on their faces.
   let largest = 0;
-  for (let i = 0; i < p.length; i++) largest = Math.max(largest, Math.abs(p[i]));
+  for (let i = 0; i < sources.length; i++) {
+    const at = sources[i] * 3;
+    largest = Math.max(largest, Math.abs(p[at]), Math.abs(p[at + 1]), Math.abs(p[at + 2]));
+  }
   const cellsPerUnit = 1 / Math.max(8 * tolerance, largest / 2 ** 29, 1e-300);
-  const cell = (coordinate: number): number => Math.floor(coordinate * cellsPerUnit + 0.37) | 0;
 
-  for (let vertex = 0; vertex < matches.length; vertex++) {
-    if (matches[vertex] !== vertex) {
-      matches[vertex] = matches[matches[vertex]];
-      continue;
-    }
+  let kept = 0;
+  for (let distinct = 0; distinct < sources.length; distinct++) {
+    const vertex = sources[distinct];
     const x = p[vertex * 3];
     const y = p[vertex * 3 + 1];
     const z = p[vertex * 3 + 2];
-    let match = vertex;
-    for (let i = cell(x - tolerance), lastI = cell(x + tolerance); i <= lastI; i++) {
-      for (let j = cell(y - tolerance), lastJ = cell(y + tolerance); j <= lastJ; j++) {
-        for (let k = cell(z - tolerance), lastK = cell(z + tolerance); k <= lastK; k++) {
+    const lastI = cellOf(x + tolerance, cellsPerUnit);
+    const lastJ = cellOf(y + tolerance, cellsPerUnit);
+    const lastK = cellOf(z + tolerance, cellsPerUnit);
+    let match = kept;
+    for (let i = cellOf(x - tolerance, cellsPerUnit); i <= lastI; i++) {
+      for (let j = cellOf(y - tolerance, cellsPerUnit); j <= lastJ; j++) {
+        for (let k = cellOf(z - tolerance, cellsPerUnit); k <= lastK; k++) {
           for (let other = heads[hashTriple(i, j, k) & mask]; other >= 0; other = next[other]) {
-            const squared = (p[other * 3] - x) ** 2 + (p[other * 3 + 1] - y) ** 2 + (p[other * 3 + 2] - z) ** 2;
+            const at = sources[other] * 3;
+            const squared = (p[at] - x) ** 2 + (p[at + 1] - y) ** 2 + (p[at + 2] - z) ** 2;
             if (other < match && squared <= tolerance * tolerance) match = other;
           }
         }
       }
     }
-    matches[vertex] = match;
-    if (match !== vertex) continue;
-    const slot = hashTriple(cell(x), cell(y), cell(z)) & mask;
-    next[vertex] = heads[slot];
-    heads[slot] = vertex;
+    keptAs[distinct] = match;
+    if (match !== kept) continue;
+    const slot = hashTriple(cellOf(x, cellsPerUnit), cellOf(y, cellsPerUnit), cellOf(z, cellsPerUnit)) & mask;
+    sources[kept] = vertex;
+    next[kept] = heads[slot];
+    heads[slot] = kept++;
   }
-  return matches;
+  for (let vertex = 0; vertex < remap.length; vertex++) remap[vertex] = keptAs[remap[vertex]];
+  return { remap, sources: sources.slice(0, kept) };
+}
+
+function cellOf(coordinate: number, cellsPerUnit: number): number {
+  return Math.floor(coordinate * cellsPerUnit + 0.37) | 0;
 }

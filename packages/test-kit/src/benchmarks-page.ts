@@ -13,8 +13,7 @@ const INTRODUCTION = `<!-- Written by \`pnpm bench\` from benchmarks/*.json. Cha
 # Benchmarks
 
 \`pnpm bench\` measures the speeds here, \`pnpm soak\` the long runs, and \`--filter @engine/bsp\` picks a package. Contenders do the same work,
-interleaved in one run, so ratios carry over to other machines better than times do. The two-core machine
-had other work beside most runs, so its times are on the slow side. Cases where we lose stand in the
+interleaved in one run, so ratios carry over to other machines better than times do. Cases where we lose stand in the
 same tables as the rest. The levels are other people's: [the corpus](./contributing.md#the-corpus) credits them.`;
 
 export async function writeFormatted(filepath: string, text: string): Promise<void> {

@@ -3,6 +3,7 @@ export * from './algebra/mat4';
 export * from './algebra/quat';
 export * from './algebra/scalar';
 export * from './algebra/transforms';
+export * from './algebra/trigonometry';
 export * from './algebra/vec3';
 export * from './engine-error';
 export * from './mesh/edges';

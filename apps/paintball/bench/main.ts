@@ -2,18 +2,19 @@ import { hashData } from '@engine/math/file';
 import { compare, report, type Table } from '@engine/test-kit/bench';
 import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
 import { PaintMap, createMaze, type Arena, type Splat } from '../src/sim';
-import { corpusArena, createBotMatch, createVenue, type Venue } from '../test/sim/bot-match';
+import { prepareArena, type PreparedArena } from '../src/sim/bots';
+import { corpusArena, createBotMatch } from '../test/sim/bot-match';
 import { measureServer } from './server-load';
 
 const MATCH_SECONDS = 183;
 const SPLATS_TIMED = 1000;
 
 /** Times whole matches, and checks that each repeat ends in the same state. */
-async function timeMatches(venue: Venue) {
+async function timeMatches(prepared: PreparedArena) {
   const hashes = new Set<string>();
   let splats: Splat[] = [];
   const play = (mode: 'classic' | 'turf') => () => {
-    const lineup = createBotMatch(venue, { mode, skill: 'hard' });
+    const lineup = createBotMatch(prepared, { mode, skill: 'hard' });
     while (lineup.match.state.phase !== 'over') lineup.step();
     hashes.add(hashData(lineup.match.state));
     if (mode === 'turf') splats = lineup.match.state.splats;
@@ -33,10 +34,10 @@ async function measureMatches(): Promise<Table> {
   for (const [name, load] of arenas) {
     const start = performance.now();
     const arena = await load();
-    const venue = createVenue(arena);
+    const prepared = prepareArena(arena);
     const seconds = (performance.now() - start) / 1000;
-    const { speeds, splats } = await timeMatches(venue);
-    const map = new PaintMap(venue.stage.bsp);
+    const { speeds, splats } = await timeMatches(prepared);
+    const map = new PaintMap(prepared.arena.bsp);
     let round = 0;
     const { paint } = await compare({ paint: () => map.sync(splats, round++, SPLATS_TIMED) }, { rounds: 1 });
     rows.push([name, arena.mesh.indices.length / 3, seconds, ...speeds, paint / SPLATS_TIMED]);

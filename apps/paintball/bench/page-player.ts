@@ -19,7 +19,7 @@ export async function playFrames(
   app: App,
   { frames, dt, drawEvery }: { frames: number; dt: number; drawEvery: number },
 ): Promise<{ times: number[]; mostLights: number }> {
-  const { game, session, theatre } = app;
+  const { game, session, matchView } = app;
   const gl = game.canvas.getContext('webgl2') as WebGL2RenderingContext;
   const times = [];
   let mostLights = 0;
@@ -27,7 +27,7 @@ export async function playFrames(
   for (let frame = 0; session && frame < frames; frame++) {
     const { x, z } = session.view.players[0].position;
     if (Math.abs(x) > 9 || Math.abs(z) > 6) session.place?.({ x: 4, y: 0.01, z: 0 });
-    theatre.director.view.yaw += 1.4 * dt;
+    matchView.cameraRig.view.yaw += 1.4 * dt;
     if (frame % drawEvery !== 0) {
       game.input.poll();
       app.update(dt);
@@ -36,7 +36,7 @@ export async function playFrames(
     const start = performance.now();
     game.advance(dt);
     times.push(performance.now() - start);
-    mostLights = Math.max(mostLights, theatre.shadows.stats.shadowedLights);
+    mostLights = Math.max(mostLights, matchView.shadows.stats.shadowedLights);
     // Waiting for the GPU process here keeps its backlog out of the next frame's time.
     gl.getError();
     await new Promise((resolve) => setTimeout(resolve));

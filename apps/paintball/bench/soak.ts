@@ -1,19 +1,20 @@
 import { report } from '@engine/test-kit/bench';
 import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
 import { createMaze, type Skill } from '../src/sim';
-import { corpusArena, createBotMatch, createVenue, watchBotMatch, type Venue } from '../test/sim/bot-match';
+import { prepareArena, type PreparedArena } from '../src/sim/bots';
+import { corpusArena, createBotMatch, watchBotMatch } from '../test/sim/bot-match';
 
 const MATCHES = 100;
 const MATCHES_A_LEVEL = 12;
 const STUCK_SECONDS = 5;
 
 /** Plays hard against easy, changing mode and sides in turn, and says where anything went wrong. */
-function play(name: string, matches: number, venueOf: (seed: number) => Venue) {
+function play(name: string, matches: number, arenaOf: (seed: number) => PreparedArena) {
   const tally = { name, matches, wins: 0, escapes: 0, stuck: 0 };
   for (let seed = 0; seed < matches; seed++) {
     const hardTeam = (seed >> 1) & 1;
     const skill: [Skill, Skill] = hardTeam ? ['easy', 'hard'] : ['hard', 'easy'];
-    const lineup = createBotMatch(venueOf(seed), { mode: seed & 1 ? 'turf' : 'classic', seed, skill });
+    const lineup = createBotMatch(arenaOf(seed), { mode: seed & 1 ? 'turf' : 'classic', seed, skill });
     const { stuck, escapes } = watchBotMatch(lineup);
     tally.wins += Number(lineup.match.state.winner === hardTeam);
     tally.escapes += escapes.length;
@@ -27,12 +28,12 @@ function play(name: string, matches: number, venueOf: (seed: number) => Venue) {
 const tallies = [];
 const levels = hasCorpus() ? LEVEL_NAMES : [];
 for (const name of levels) {
-  const venue = createVenue(await corpusArena(name));
-  tallies.push(play(name, MATCHES_A_LEVEL, () => venue));
+  const prepared = prepareArena(await corpusArena(name));
+  tallies.push(play(name, MATCHES_A_LEVEL, () => prepared));
 }
 for (const night of [false, true]) {
   const matches = (MATCHES - levels.length * MATCHES_A_LEVEL) / 2;
-  tallies.push(play(night ? 'night mazes' : 'day mazes', matches, (seed) => createVenue(createMaze({ seed, night }))));
+  tallies.push(play(night ? 'night mazes' : 'day mazes', matches, (seed) => prepareArena(createMaze({ seed, night }))));
 }
 
 await report('paintball', {

@@ -1,9 +1,9 @@
 import type { Random } from '@engine/math';
 import { mix, shade, type Rgb } from '../color';
 import { createNoise } from './noise';
-import { Relief, SIZE, type Placement } from './relief';
+import { Relief, SIZE, type StampArea } from './relief';
 
-function scatter(random: Random, halfLength: number, halfWidth: number): Placement {
+function scatter(random: Random, halfLength: number, halfWidth: number): StampArea {
   return { x: random() * SIZE, y: random() * SIZE, angle: random() * 2 * Math.PI, halfLength, halfWidth };
 }
 

@@ -16,7 +16,7 @@ export interface Sample {
 }
 
 /** Where a shape is laid down, in pixels and radians. */
-export interface Placement {
+export interface StampArea {
   x: number;
   y: number;
   angle: number;
@@ -34,7 +34,7 @@ export class Relief {
   }
 
   /** Lays down a shape, which is given coordinates from -1 to 1 along and across itself and returns null outside. */
-  stamp(at: Placement, shape: (along: number, across: number) => Sample | null): void {
+  stamp(at: StampArea, shape: (along: number, across: number) => Sample | null): void {
     const [cos, sin] = [Math.cos(at.angle), Math.sin(at.angle)];
     const reachX = Math.abs(cos) * at.halfLength + Math.abs(sin) * at.halfWidth;
     const reachY = Math.abs(sin) * at.halfLength + Math.abs(cos) * at.halfWidth;

@@ -1,5 +1,5 @@
 /** What the page's address asks for. docs/paintball.md lists it. */
-export interface Wishes {
+export interface AddressOptions {
   seed?: number;
   seconds?: number;
   room: string | null;
@@ -12,7 +12,7 @@ export interface Wishes {
 /** Where the game's server is, if it has one: the folder that the page came from. */
 export const SERVER = new URL('.', location.href).href;
 
-export function readAddress(): Wishes {
+export function readAddress(): AddressOptions {
   const query = new URLSearchParams(location.search);
   const whole = (name: string): number | undefined =>
     /^\d{1,9}$/.test(query.get(name) ?? '') ? Number(query.get(name)) : undefined;
@@ -26,7 +26,7 @@ export function readAddress(): Wishes {
 }
 
 /** Makes a reload come back to what is on show. Null takes a parameter out. */
-export function writeAddress(changes: { [Key in keyof Wishes]?: Wishes[Key] | null }): void {
+export function writeAddress(changes: { [Key in keyof AddressOptions]?: AddressOptions[Key] | null }): void {
   const address = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) address.searchParams.delete(name);

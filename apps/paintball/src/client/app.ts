@@ -4,18 +4,12 @@ import { hostOnline, isServerUp, joinOnline, startOffline, type Session } from '
 import { createInput, createMaze, type Arena } from '../sim';
 import { readAddress, SERVER, writeAddress } from './address';
 import { assetUrl } from './assets';
-import {
-  fetchLevel,
-  LEVEL_ENDINGS,
-  MAX_LEVEL_BYTES,
-  openLevel,
-  type LevelRequest,
-  type OpenedLevel,
-} from './levels/open-level';
+import type { LevelRequest, OpenedLevel } from './levels/level-job';
+import { fetchLevel, LEVEL_ENDINGS, MAX_LEVEL_BYTES, openLevel } from './levels/open-level';
 import { MatchScreen } from './match-screen';
 import type { Palette } from './palette';
 import type { SettingsStore } from './settings';
-import type { Theatre } from './theatre';
+import type { MatchView } from './match-view';
 import { describeLevel, forgetLevel } from './ui/level-dialog';
 import { Menus, type Screen } from './ui/menus';
 import { hideProgress, notify, reportProblem, showProgress, showReconnecting } from './ui/notices';
@@ -41,18 +35,18 @@ export class App {
   /** Settles when the last thing asked for has started, or has been refused. */
   launched: Promise<void> = Promise.resolve();
   private launching: AbortController | undefined;
-  private readonly wishes = readAddress();
-  private seed = this.wishes.seed ?? FIRST_SEED;
+  private readonly address = readAddress();
+  private seed = this.address.seed ?? FIRST_SEED;
   private level: Level | null = null;
   /** The last file that was read, kept in case its units were guessed wrongly. */
   private lastRead: { file: DroppedFile; address?: string } | undefined;
   private baked: BakedArena | undefined;
-  private invitation = this.wishes.room;
+  private invitation = this.address.room;
   private canHost = false;
 
   constructor(
     readonly game: Game,
-    readonly theatre: Theatre,
+    readonly matchView: MatchView,
     readonly settings: SettingsStore,
     palette: Palette,
   ) {
@@ -84,12 +78,12 @@ export class App {
       },
     });
     navigateMenus(() => this.menus.front);
-    this.match = new MatchScreen(game, theatre, this.menus, palette);
+    this.match = new MatchScreen(game, matchView, this.menus, palette);
 
     let last = settings.values;
     settings.follow((values) => {
       palette.use(values.palette);
-      theatre.configure(values);
+      matchView.configure(values);
       this.match.figures.panel.hidden = !values.showFigures;
       if (values.palette !== last.palette || values.bindings !== last.bindings) this.match.refresh();
       if (values.time !== last.time) this.showTitle();
@@ -102,7 +96,7 @@ export class App {
     this.menus.setInvited(this.invitation !== null, false);
     this.showTitle();
     await this.launched;
-    const { level: address, room } = this.wishes;
+    const { level: address, room } = this.address;
     // A room brings its own level.
     if (address && !room) {
       writeAddress({ level: address });
@@ -125,14 +119,14 @@ export class App {
   }
 
   private runBehindTitle(dt: number, session: Session): void {
-    const { theatre } = this;
+    const { matchView } = this;
     if (session.view.phase === 'over') {
       session.rematch();
-      theatre.wash();
+      matchView.reset();
     }
     session.update(dt, IDLE);
-    theatre.react(session, false);
-    theatre.update(dt, session, false);
+    matchView.react(session, false);
+    matchView.update(dt, session, false);
   }
 
   private showTitle(level = this.level): void {
@@ -197,7 +191,7 @@ export class App {
 
   private rules(): Pick<SettingsStore['values'], 'mode' | 'skill' | 'teamSize' | 'name'> & { seconds?: number } {
     const { mode, skill, teamSize, name } = this.settings.values;
-    return { mode, skill, teamSize, name, seconds: this.wishes.seconds };
+    return { mode, skill, teamSize, name, seconds: this.address.seconds };
   }
 
   /** Gives the arena on show again where it is the one wanted, which spares a bake. */
@@ -250,18 +244,18 @@ export class App {
   private async show(screen: Screen, { session, level }: Launch, baked: BakedArena): Promise<void> {
     this.session?.leave();
     Object.assign(this, { screen, session, level, baked });
-    const staged = this.theatre.setStage(baked, session);
+    const shown = this.matchView.showArena(baked, session);
     this.menus.show(screen, session);
-    if (screen === 'title') this.theatre.wash();
+    if (screen === 'title') this.matchView.reset();
     else {
       this.match.begin(session, baked);
-      this.theatre.sounds.start().catch(reportProblem);
+      this.matchView.sounds.start().catch(reportProblem);
     }
     writeAddress({
       room: session.room ?? this.invitation,
       seed: this.seed === FIRST_SEED ? null : this.seed,
       level: level?.address ?? null,
     });
-    await staged;
+    await shown;
   }
 }

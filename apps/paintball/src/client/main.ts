@@ -4,7 +4,7 @@ import { App } from './app';
 import { Palette } from './palette';
 import { ACTIONS } from './play/actions';
 import { SettingsStore } from './settings';
-import { Theatre } from './theatre';
+import { MatchView } from './match-view';
 import { byId } from './ui/dom';
 import { notify, showProgress } from './ui/notices';
 
@@ -32,7 +32,7 @@ async function main(): Promise<void> {
     notify('Your saved keys could not be read, so the usual ones are in use.');
   }
   const palette = new Palette();
-  const app = new App(game, await Theatre.open(game, palette), settings, palette);
+  const app = new App(game, await MatchView.open(game, palette), settings, palette);
   const started = app.start();
   window.paintball = app;
   await app.launched;

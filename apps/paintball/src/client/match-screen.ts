@@ -2,7 +2,7 @@ import type { Game } from '@engine/render-babylon';
 import type { Session } from '../net';
 import type { Palette } from './palette';
 import { Controls } from './play/controls';
-import type { Theatre } from './theatre';
+import type { MatchView } from './match-view';
 import { Crosshair } from './ui/crosshair';
 import { Figures } from './ui/figures';
 import { Hud } from './ui/hud';
@@ -27,14 +27,14 @@ export class MatchScreen {
 
   constructor(
     private readonly game: Game,
-    private readonly theatre: Theatre,
+    private readonly matchView: MatchView,
     private readonly menus: Menus,
     private readonly palette: Palette,
   ) {
-    this.controls = new Controls(game.input, theatre.director.view);
-    this.crosshair = new Crosshair(this.controls, theatre.director.view);
+    this.controls = new Controls(game.input, matchView.cameraRig.view);
+    this.crosshair = new Crosshair(this.controls, matchView.cameraRig.view);
     this.hud = new Hud(game.input, palette);
-    this.figures = new Figures(game, theatre.shadows);
+    this.figures = new Figures(game, matchView.shadows);
   }
 
   begin(session: Session, { arena, pvs }: BakedArena): void {
@@ -44,12 +44,12 @@ export class MatchScreen {
 
   /** Shows a change of keys or team colours. */
   refresh(): void {
-    this.minimap?.wash();
+    this.minimap?.reset();
     this.hud.refreshHints();
   }
 
   update(frameTime: number, session: Session): void {
-    const { theatre, controls, crosshair, hud } = this;
+    const { matchView, controls, crosshair, hud } = this;
     const { view } = session;
     // Others cannot be made to wait, and the dance goes on behind the results.
     const runs = this.menus.isPlaying || session.room !== null || view.phase === 'over';
@@ -57,18 +57,18 @@ export class MatchScreen {
     if (runs) {
       controls.update(dt, session);
       session.update(dt, controls.input);
-      theatre.react(session, true);
+      matchView.react(session, true);
       for (const event of session.events) {
-        if (event.type === 'respawn' && event.player === view.me) theatre.director.cut(session);
+        if (event.type === 'respawn' && event.player === view.me) matchView.cameraRig.cut(session);
         crosshair.notice(event, view.me);
         hud.notice(event, view);
       }
     }
     if (view.round !== this.round) this.startRound(session);
     if (session.room === null) this.changeLight(dt);
-    theatre.update(dt, session, true);
+    matchView.update(dt, session, true);
 
-    const { camera, yaw } = theatre.director.view;
+    const { camera, yaw } = matchView.cameraRig.view;
     crosshair.update(dt, view);
     hud.update(dt, view);
     this.minimap?.update(frameTime, view, camera.position, yaw);
@@ -81,14 +81,14 @@ export class MatchScreen {
     this.round = session.view.round;
     this.secondsOver = 0;
     this.menus.hideResults();
-    this.minimap?.wash();
-    this.theatre.wash();
-    this.theatre.director.cut(session);
+    this.minimap?.reset();
+    this.matchView.reset();
+    this.matchView.cameraRig.cut(session);
   }
 
   private changeLight(dt: number): void {
     const { input } = this.game;
-    const { daylight } = this.theatre;
+    const { daylight } = this.matchView;
     const taps = Number(input.pressed('brighter')) - Number(input.pressed('darker'));
     const change = taps * LIGHT_A_TAP || input.axis('darker', 'brighter') * LIGHT_A_SECOND * dt;
     if (change !== 0) daylight.set(daylight.level + change);

@@ -4,9 +4,9 @@ import type { Arena } from '../sim/arena/arena';
 import type { GameEvent } from '../sim/match/events';
 import type { Input } from '../sim/match/input';
 import { Match } from '../sim/match/match';
-import { createStage } from '../sim/match/stage';
+import { createMatchArena } from '../sim/match/match-arena';
 import { copyInto, createMatchState, vector } from '../sim/match/state';
-import { Mirror, blendPose, showStanding, type Pose } from './mirror';
+import { Projectiles, blendPose, showStanding, type Pose } from './blending';
 import { cleanName } from './names';
 import type { Session, SessionOptions, View } from './session';
 import { Ticker } from './ticker';
@@ -15,14 +15,14 @@ import { Ticker } from './ticker';
 export async function startOffline(options: SessionOptions): Promise<Session> {
   const { arena, mode, seconds, skill, teamSize } = options;
   const seed = randomIndex(Math.random, 2 ** 31);
-  const match = new Match(createStage(arena), { mode, seed, seconds });
+  const match = new Match(createMatchArena(arena), { mode, seed, seconds });
   const name = cleanName(options.name);
   if (mode === 'free') {
     match.join(0, name, false);
     return new OfflineSession(arena, match, (inputs) => match.step(inputs));
   }
   const { Lineup, buildNavigation } = await import('../sim/bots/index');
-  const navigation = arena.navigation ?? buildNavigation(arena.mesh, match.stage);
+  const navigation = arena.navigation ?? buildNavigation(arena.mesh, match.arena);
   const lineup = new Lineup(match, navigation, { skill, teamSize });
   lineup.seat(name);
   return new OfflineSession(arena, match, (inputs) => lineup.step(inputs));
@@ -37,7 +37,7 @@ class OfflineSession implements Session {
   readonly closeReason = '';
   readonly ping = 0;
   private readonly ticker = new Ticker();
-  private readonly mirror = new Mirror();
+  private readonly projectiles = new Projectiles();
   private readonly inputs: (Input | null)[];
   /** Each player's pose before the last tick. */
   private readonly before: Pose[];
@@ -48,7 +48,7 @@ class OfflineSession implements Session {
     private readonly step: (inputs: (Input | null)[]) => void,
   ) {
     const { mode, splats, stains, players } = match.state;
-    this.bsp = match.stage.bsp;
+    this.bsp = match.arena.bsp;
     this.view = { ...createMatchState(mode), splats, stains, me: 0 };
     this.inputs = players.map(() => null);
     this.before = players.map(({ position, yaw, pitch }) => ({ position: vector(position), yaw, pitch }));
@@ -102,7 +102,7 @@ class OfflineSession implements Session {
     for (const player of state.players) {
       blendPose(this.before[player.slot], player, blend, copyInto(player, view.players[player.slot]));
     }
-    this.mirror.showBalls(view, state.balls, 1 - blend);
-    this.mirror.showFlares(view, state.flares, 1 - blend);
+    this.projectiles.showBalls(view, state.balls, 1 - blend);
+    this.projectiles.showFlares(view, state.flares, 1 - blend);
   }
 }

@@ -7,10 +7,10 @@ import { CHANNEL, DOWN, RECONNECT_SECONDS, UP, type RoomRequest, type Welcome } 
 import { Lineup } from '../sim/bots/lineup';
 import { Match } from '../sim/match/match';
 import { TICK_RATE } from '../sim/match/rules';
-import type { House, Tenant } from './house';
+import type { RoomRegistry, RegisteredRoom } from './room-registry';
 import { LevelUpload } from './level-upload';
-import { Line } from './line';
-import { Guest, Referee } from './referee';
+import { Connection } from './connection';
+import { Participant, MatchHost } from './match-host';
 import { checkProtocol, readRoomRequest } from './request';
 
 /** A room that has fallen further behind than this skips the time, so that one stall does not cause the next. */
@@ -19,18 +19,18 @@ const MOST_CATCH_UP_TICKS = 15;
 type Options = Record<string, unknown>;
 
 interface Member {
-  guest: Guest;
-  line: Line;
+  participant: Participant;
+  connection: Connection;
   /** The host has the level already, and so has whoever was once ready. */
   hasLevel: boolean;
 }
 
 /** A match as a Colyseus room: its arena, its connections and its clock. */
-export class PaintballRoom extends Room implements Tenant {
-  private house!: House;
+export class PaintballRoom extends Room implements RegisteredRoom {
+  private registry!: RoomRegistry;
   private request!: RoomRequest;
   private preparation: Promise<void> | undefined;
-  private referee: Referee | undefined;
+  private matchHost: MatchHost | undefined;
   private readonly members = new Map<string, Member>();
   /** Present while the room waits for its host's level. */
   private upload: LevelUpload | undefined;
@@ -41,7 +41,7 @@ export class PaintballRoom extends Room implements Tenant {
   private farewell = '';
 
   get isPlaying(): boolean {
-    return this.referee !== undefined && this.referee.lineup.match.state.phase !== 'over';
+    return this.matchHost !== undefined && this.matchHost.lineup.match.state.phase !== 'over';
   }
 
   get people(): number {
@@ -57,11 +57,11 @@ export class PaintballRoom extends Room implements Tenant {
 
   override onCreate(options: Options): void {
     this.patchRate = 0;
-    this.house = (options.house as () => House)();
+    this.registry = (options.registry as () => RoomRegistry)();
     this.request = readRoomRequest(options);
-    this.house.admit(this, this.request, String(options.address));
+    this.registry.admit(this, this.request, String(options.address));
     this.maxClients = 2 * this.request.teamSize;
-    this.listing.publicAddress = this.house.publicAddress;
+    this.listing.publicAddress = this.registry.publicAddress;
     this.onMessage(CHANNEL, (client, message: Uint8Array) => this.receive(client, message));
     this.setSimulationInterval((milliseconds) => this.advance(milliseconds), 1000 / TICK_RATE);
     this.clock.setInterval(() => this.sweep(), 1000);
@@ -69,10 +69,10 @@ export class PaintballRoom extends Room implements Tenant {
   }
 
   override onJoin(client: Client, options: Options): void {
-    const line = new Line(client, this.house.limits);
+    const connection = new Connection(client, this.registry.limits);
     const member: Member = {
-      guest: new Guest(cleanName(options.name), (message) => member.line.send(message)),
-      line,
+      participant: new Participant(cleanName(options.name), (message) => member.connection.send(message)),
+      connection,
       hasLevel: false,
     };
     this.members.set(client.sessionId, member);
@@ -84,10 +84,13 @@ export class PaintballRoom extends Room implements Tenant {
   override async onLeave(client: Client, consented: boolean): Promise<void> {
     const member = this.members.get(client.sessionId);
     if (!member) return;
-    if (!consented && !member.line.dismissed && member.guest.slot >= 0) {
-      this.referee?.suspend(member.guest);
+    if (!consented && !member.connection.dismissed && member.participant.slot >= 0) {
+      this.matchHost?.suspend(member.participant);
       try {
-        member.line = new Line(await this.allowReconnection(client, RECONNECT_SECONDS), this.house.limits);
+        member.connection = new Connection(
+          await this.allowReconnection(client, RECONNECT_SECONDS),
+          this.registry.limits,
+        );
         member.hasLevel = true;
         return this.welcome(member);
       } catch {
@@ -95,14 +98,14 @@ export class PaintballRoom extends Room implements Tenant {
       }
     }
     this.members.delete(client.sessionId);
-    this.referee?.remove(member.guest);
+    this.matchHost?.remove(member.participant);
     if (this.upload && member.hasLevel) this.close('The host left before the level had arrived.');
   }
 
-  /** A client may find its line dead before we do. Cutting our end lets its next try succeed. */
+  /** A client may find its connection dead before we do. Cutting our end lets its next try succeed. */
   override checkReconnectionToken(token: string): string {
     const stale = this.clients.find(({ reconnectionToken }) => reconnectionToken === token);
-    if (stale) this.members.get(stale.sessionId)?.line.drop();
+    if (stale) this.members.get(stale.sessionId)?.connection.drop();
     return super.checkReconnectionToken(token);
   }
 
@@ -112,16 +115,16 @@ export class PaintballRoom extends Room implements Tenant {
 
   override onDispose(): void {
     this.farewell ||= 'The room has closed.';
-    this.house.rooms.delete(this);
+    this.registry.rooms.delete(this);
   }
 
   private async prepare(source: number | Uint8Array): Promise<void> {
-    const { request, house } = this;
+    const { request, registry } = this;
     try {
-      const bakery = typeof source === 'number' ? house.bakeries.maze : house.bakeries.level;
-      const { stage, navigation } = await bakery.bake({ source, night: request.night }, () => !this.farewell);
-      this.referee = new Referee(
-        new Lineup(new Match(stage, { ...request, seed: randomInt(2 ** 31) }), navigation, request),
+      const builder = typeof source === 'number' ? registry.builders.maze : registry.builders.level;
+      const { arena, navigation } = await builder.bake({ source, night: request.night }, () => !this.farewell);
+      this.matchHost = new MatchHost(
+        new Lineup(new Match(arena, { ...request, seed: randomInt(2 ** 31) }), navigation, request),
       );
       for (const member of this.members.values()) this.welcome(member);
     } catch (error) {
@@ -129,13 +132,13 @@ export class PaintballRoom extends Room implements Tenant {
     }
   }
 
-  private welcome({ line, hasLevel }: Member): void {
-    if (!this.referee) return;
+  private welcome({ connection, hasLevel }: Member): void {
+    if (!this.matchHost) return;
     const { mode, night, mazeSeed } = this.request;
-    const { seed, stage } = this.referee.lineup.match;
-    const welcome: Welcome = { mode, night, mazeSeed, seed, bounds: stage.bounds, spawns: stage.spawns };
+    const { seed, arena } = this.matchHost.lineup.match;
+    const welcome: Welcome = { mode, night, mazeSeed, seed, bounds: arena.bounds, spawns: arena.spawns };
     const writer = new Writer().int(DOWN.welcome).text(JSON.stringify(welcome));
-    line.send((hasLevel ? writer : writer.raw(this.level)).finish());
+    connection.send((hasLevel ? writer : writer.raw(this.level)).finish());
   }
 
   private receive(client: Client, message: Uint8Array): void {
@@ -145,12 +148,12 @@ export class PaintballRoom extends Room implements Tenant {
     try {
       const reader = new Reader(message);
       const kind = reader.int();
-      if (this.referee) this.referee.receive(member.guest, kind, reader);
+      if (this.matchHost) this.matchHost.receive(member.participant, kind, reader);
       else if (kind === UP.level && this.upload && client === this.clients[0])
         this.takeLevel(member, this.upload.add(reader));
       else throw malformed('the room is not ready for it');
     } catch (error) {
-      if (error instanceof EngineError) member.line.dismiss(error.message);
+      if (error instanceof EngineError) member.connection.dismiss(error.message);
       else this.fail(error);
     }
   }
@@ -164,28 +167,28 @@ export class PaintballRoom extends Room implements Tenant {
   }
 
   private advance(milliseconds: number): void {
-    const { referee, house } = this;
-    if (!referee || this.farewell) return;
+    const { matchHost, registry } = this;
+    if (!matchHost || this.farewell) return;
     this.owedTicks += (Math.max(0, milliseconds) * TICK_RATE) / 1000;
     const due = Math.floor(this.owedTicks);
     const run = Math.min(due, MOST_CATCH_UP_TICKS);
     this.owedTicks -= due;
-    house.ticks.run += run;
-    house.ticks.skipped += due - run;
+    registry.ticks.run += run;
+    registry.ticks.skipped += due - run;
     try {
-      for (let i = 0; i < run; i++) referee.step();
+      for (let i = 0; i < run; i++) matchHost.step();
     } catch (error) {
       this.fail(error);
     }
   }
 
   private sweep(): void {
-    const { idleSeconds, loadingSeconds } = this.house.limits;
+    const { idleSeconds, loadingSeconds } = this.registry.limits;
     const now = performance.now();
     if (now - this.heardAt > idleSeconds * 1000) this.close('The room was closed because nobody was playing.');
-    for (const { guest, line } of this.members.values()) {
-      if (guest.slot < 0 && now - line.openedAt > loadingSeconds * 1000)
-        line.dismiss('The arena took too long to load. Try again.');
+    for (const { participant, connection } of this.members.values()) {
+      if (participant.slot < 0 && now - connection.openedAt > loadingSeconds * 1000)
+        connection.dismiss('The arena took too long to load. Try again.');
     }
   }
 
@@ -199,7 +202,7 @@ export class PaintballRoom extends Room implements Tenant {
   private close(reason: string): void {
     if (this.farewell) return;
     this.farewell = reason;
-    for (const { line } of this.members.values()) line.dismiss(reason);
+    for (const { connection } of this.members.values()) connection.dismiss(reason);
     void this.disconnect();
   }
 }

@@ -1,25 +1,25 @@
 import type { RequestListener, Server as HttpServer, ServerResponse } from 'node:http';
 import { PROTOCOL, SERVER_HEADER } from '../net/wire/messages';
-import type { Gate } from './gate';
-import type { House } from './house';
+import type { RequestFilter } from './request-filter';
+import type { RoomRegistry } from './room-registry';
 import type { SharedRooms } from './redis';
 
 /** Puts our routes in front of the listener that Colyseus has added. */
 export function route(
   http: HttpServer,
-  gate: Gate,
+  filter: RequestFilter,
   files: RequestListener,
   health: (response: ServerResponse) => Promise<void>,
 ): void {
   const [matchmake] = http.listeners('request') as RequestListener[];
-  gate.guard(http);
+  filter.guard(http);
   http.removeAllListeners('request').on('request', (request, response) => {
     response.setHeader(SERVER_HEADER, PROTOCOL).setHeader('x-content-type-options', 'nosniff');
     const path = request.url?.split('?')[0] ?? '';
     try {
       if (path === '/health') void health(response);
       else if (!path.startsWith('/matchmake/')) files(request, response);
-      else if (gate.admits(request, response)) matchmake(request, response);
+      else if (filter.admits(request, response)) matchmake(request, response);
     } catch {
       response.destroy();
     }
@@ -28,21 +28,21 @@ export function route(
 
 /** Answers `/health`. */
 export async function reportHealth(
-  house: House,
+  registry: RoomRegistry,
   shared: SharedRooms | undefined,
   response: ServerResponse,
 ): Promise<void> {
   const redisDown = shared && !(await shared.answers(1000));
-  const status = house.stopping ? 'stopping' : redisDown ? 'no redis' : 'ok';
-  const players = [...house.rooms.keys()].reduce((sum, room) => sum + room.people, 0);
+  const status = registry.stopping ? 'stopping' : redisDown ? 'no redis' : 'ok';
+  const players = [...registry.rooms.keys()].reduce((sum, room) => sum + room.people, 0);
   response.writeHead(status === 'ok' ? 200 : 503, { 'content-type': 'application/json', 'cache-control': 'no-store' });
   response.end(
     JSON.stringify({
       status,
-      rooms: house.rooms.size,
+      rooms: registry.rooms.size,
       players,
-      ticks: house.ticks.run,
-      skippedTicks: house.ticks.skipped,
+      ticks: registry.ticks.run,
+      skippedTicks: registry.ticks.skipped,
     }),
   );
 }

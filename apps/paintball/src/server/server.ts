@@ -5,8 +5,8 @@ import { Server, matchMaker } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { EngineError } from '@engine/math';
 import { ROOM_TYPE } from '../net/wire/messages';
-import { Gate } from './gate';
-import { House } from './house';
+import { RequestFilter } from './request-filter';
+import { RoomRegistry } from './room-registry';
 import { LIMITS, type Limits } from './limits';
 import { PaintballRoom } from './room';
 import { reportHealth, route } from './routes';
@@ -65,7 +65,7 @@ export async function startServer({
     );
   }
   const shared = redisUrl ? await (await import('./redis')).connectRedis(redisUrl) : undefined;
-  const house = new House({ ...LIMITS, ...limits });
+  const registry = new RoomRegistry({ ...LIMITS, ...limits });
   // Idle connections outlast a proxy's usual minute, or one could be closed just as it is reused.
   const http = createServer({
     keepAliveTimeout: 65_000,
@@ -77,7 +77,7 @@ export async function startServer({
     // Pings are patient, since they queue behind a level on a slow line. Clients notice a dead line sooner.
     transport: new WebSocketTransport({
       server: http,
-      maxPayload: house.limits.messageBytes,
+      maxPayload: registry.limits.messageBytes,
       pingInterval: 10_000,
       pingMaxRetries: 6,
     }),
@@ -90,15 +90,15 @@ export async function startServer({
     logger: LOGGER,
   });
   // Colyseus merges these over the client's options. It copies objects, and passes a function as it is.
-  colyseus.define(ROOM_TYPE, PaintballRoom, { house: () => house });
-  route(http, new Gate(house.limits, trustProxy), serveStaticFiles(staticDir), (response) =>
-    reportHealth(house, shared, response),
+  colyseus.define(ROOM_TYPE, PaintballRoom, { registry: () => registry });
+  route(http, new RequestFilter(registry.limits, trustProxy), serveStaticFiles(staticDir), (response) =>
+    reportHealth(registry, shared, response),
   );
 
   let stopped: Promise<void> | undefined;
   const stop = (drainSeconds = 0): Promise<void> => {
-    house.closesAt = Math.min(house.closesAt, performance.now() + drainSeconds * 1000);
-    return (stopped ??= shutDown(colyseus, http, house));
+    registry.closesAt = Math.min(registry.closesAt, performance.now() + drainSeconds * 1000);
+    return (stopped ??= shutDown(colyseus, http, registry));
   };
   try {
     await colyseus.listen(port, host);
@@ -110,21 +110,21 @@ export async function startServer({
       : `The server cannot listen on ${host}, port ${port}: ${(cause as Error).message}. Check --host and PORT.`;
     throw new EngineError('CANNOT_LISTEN', message, { cause });
   }
-  house.bakeries.maze.open();
+  registry.builders.maze.open();
   const name = EVERY_ADDRESS.includes(host) ? 'localhost' : host.includes(':') ? `[${host}]` : host;
   const address = `${name}:${(http.address() as AddressInfo).port}`;
-  house.publicAddress = publicAddress ?? (shared && address);
+  registry.publicAddress = publicAddress ?? (shared && address);
   return { url: `http://${address}`, stop };
 }
 
-async function shutDown(colyseus: Server, http: HttpServer, house: House): Promise<void> {
-  if (house.isDraining) {
-    while (house.isDraining) await sleep(250);
+async function shutDown(colyseus: Server, http: HttpServer, registry: RoomRegistry): Promise<void> {
+  if (registry.isDraining) {
+    while (registry.isDraining) await sleep(250);
     // This lets the final score reach the players.
     await sleep(250);
   }
   const closed = http.listening && new Promise((resolve) => http.once('close', resolve));
   await colyseus.gracefullyShutdown(false);
   http.closeAllConnections();
-  await Promise.all([closed, house.bakeries.maze.close(), house.bakeries.level.close()]);
+  await Promise.all([closed, registry.builders.maze.close(), registry.builders.level.close()]);
 }

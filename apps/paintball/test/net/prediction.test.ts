@@ -2,16 +2,17 @@ import { distanceVec3 } from '@engine/math';
 import { expect, test } from 'vitest';
 import { MOTION, TICK, aimAt, createInput, createMaze, type Arena, type Mode } from '../../src/sim';
 import { InputQueue } from '../../src/server/input-queue';
-import { createBotMatch, createVenue } from '../sim/bot-match';
+import { prepareArena } from '../../src/sim/bots';
+import { createBotMatch } from '../sim/bot-match';
 import { createYard } from '../sim/yard';
 import { wander } from './player';
 import { simulateRoom } from './simulated-room';
 
 const maze = createMaze();
 const yard = createYard();
-const [mazeVenue, yardVenue] = [maze, yard].map(createVenue);
+const [mazePrepared, yardPrepared] = [maze, yard].map(prepareArena);
 const room = (arena: Arena, mode: Mode, teamSize: number, seconds = 20) =>
-  simulateRoom(arena, createBotMatch(arena === maze ? mazeVenue : yardVenue, { mode, teamSize, seconds }));
+  simulateRoom(arena, createBotMatch(arena === maze ? mazePrepared : yardPrepared, { mode, teamSize, seconds }));
 
 function duel() {
   const { match, run, join } = room(yard, 'classic', 1);

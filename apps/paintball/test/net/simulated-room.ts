@@ -3,17 +3,17 @@ import type { Session } from '../../src/net';
 import type { Link } from '../../src/net/online/link';
 import { OnlineSession } from '../../src/net/online/online-session';
 import { Reader } from '../../src/net/wire/bytes';
-import { Guest, Referee } from '../../src/server/referee';
+import { Participant, MatchHost } from '../../src/server/match-host';
 import { TICK, createInput, type Arena, type Input } from '../../src/sim';
 import type { Lineup } from '../../src/sim/bots';
 
-/** The real referee and real sessions, joined by lines whose delay is counted in ticks, so that no clock is involved. */
+/** The real match host and real sessions, joined by lines whose delay is counted in ticks, so that no clock is involved. */
 export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jitter = 0.03 } = {}) {
-  const referee = new Referee(lineup);
+  const matchHost = new MatchHost(lineup);
   const { match } = lineup;
   const random = createRandom(5);
   const lines: { due: number; deliver(): void }[][] = [];
-  const clients: { session: Session; input: Input; guest: Guest; bytes: number; stalled: boolean }[] = [];
+  const clients: { session: Session; input: Input; participant: Participant; bytes: number; stalled: boolean }[] = [];
   let now = 0;
 
   function createLine(receive: (message: Uint8Array) => void) {
@@ -29,7 +29,7 @@ export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jit
     for (let frame = 0; frame < ticks; frame++) {
       now += TICK;
       for (const line of lines) while (line.length > 0 && line[0].due <= now) line.shift()?.deliver();
-      referee.step();
+      matchHost.step();
       for (const { session, input, stalled } of clients) if (!stalled) session.update(TICK, input);
       afterEach?.(frame);
     }
@@ -40,28 +40,28 @@ export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jit
       client.bytes += message.length;
       link.onMessage(message);
     });
-    const guest = new Guest(name, down);
+    const participant = new Participant(name, down);
     const send = createLine((message) => {
       const reader = new Reader(message);
-      referee.receive(guest, reader.int(), reader);
+      matchHost.receive(participant, reader.int(), reader);
     });
     const link: Link = {
       room: 'test',
       status: 'connected',
       closeReason: '',
       send,
-      close: () => referee.remove(guest),
+      close: () => matchHost.remove(participant),
       onMessage() {},
       onClose() {},
     };
     const welcome = { ...arena, mode: match.mode as 'turf', seed: match.seed, mazeSeed: arena.seed };
     let seated = false;
     const session = new OnlineSession(link, arena, welcome, () => (seated = true));
-    const client = { session, link, input: createInput(), guest, bytes: 0, stalled: false };
+    const client = { session, link, input: createInput(), participant, bytes: 0, stalled: false };
     while (!seated) run(1);
     clients.push(client);
     return client;
   }
 
-  return { referee, match, run, join };
+  return { matchHost, match, run, join };
 }

@@ -91,7 +91,8 @@ describe.runIf(hasChromium())('a match against bots', () => {
     );
     const painted = () =>
       tab.run(
-        ({ theatre }, all) => all.filter((s) => theatre.stage.paint.map.teamAt(s.position, s.normal) >= 0).length,
+        ({ matchView }, all) =>
+          all.filter((s) => matchView.arenaView.paint.map.teamAt(s.position, s.normal) >= 0).length,
         splats,
       );
     expect(await painted()).toBeGreaterThan(splats.length * 0.9);
@@ -119,7 +120,7 @@ describe.runIf(hasChromium())('a match against bots', () => {
   });
 
   test('the sand keeps footprints and craters', async () => {
-    const heights = () => tab.run(({ theatre }) => Array.from(theatre.stage.pit.sand.exportHeights()));
+    const heights = () => tab.run(({ matchView }) => Array.from(matchView.arenaView.pit.sand.exportHeights()));
     await tab.click('#play');
     const { min, max } = await tab.run(({ session }) => session.arena.sandPit);
     const hollows = async () => (await heights()).filter((height) => height < max.y - 0.02).length;
@@ -139,9 +140,9 @@ describe.runIf(hasChromium())('a match against bots', () => {
     await tab.pose(vector({ x: 0, y: 0.01, z: 0 }), 0, -0.4);
     await tab.press('r', 6 * TICK_RATE);
     await tab.draw();
-    expect(await tab.run(({ theatre }) => theatre.shadows.stats.shadowedLights)).toBe(FLARE.most);
+    expect(await tab.run(({ matchView }) => matchView.shadows.stats.shadowedLights)).toBe(FLARE.most);
     await tab.page.waitForFunction(
-      (count) => (window.paintball.update(0), window.paintball.theatre.sounds.hisses.size === count),
+      (count) => (window.paintball.update(0), window.paintball.matchView.sounds.hisses.size === count),
       FLARE.most,
       { polling: 50 },
     );

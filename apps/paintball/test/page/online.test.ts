@@ -14,7 +14,7 @@ function keepTime(tab: Tab) {
       const now = performance.now();
       app.game.input.poll();
       app.update((now - last) / 1000);
-      app.theatre.director.view.update(1 / 60);
+      app.matchView.cameraRig.view.update(1 / 60);
       last = now;
     };
     setInterval(frame, 40);
@@ -73,13 +73,13 @@ describe.runIf(hasChromium())('two players, 150 ms from the server with jitter',
         while (view.phase !== 'playing' || view.round !== wanted)
           await new Promise((resolve) => setTimeout(resolve, 10));
         // Nothing can arrive from the server between these lines.
-        const { forward } = app.theatre.director.view;
+        const { forward } = app.matchView.cameraRig.view;
         const pace = () => me.velocity.x * forward.x + me.velocity.z * forward.z;
         const before = pace();
         dispatchEvent(new KeyboardEvent('keydown', { code: 'KeyW' }));
         app.game.input.poll();
         app.update(1 / 60);
-        app.theatre.director.view.pitch = -0.6;
+        app.matchView.cameraRig.view.pitch = -0.6;
         return pace() - before;
       }, round),
     );

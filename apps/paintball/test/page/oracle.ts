@@ -32,8 +32,8 @@ export type Level = Awaited<ReturnType<typeof traceLevel>>;
 
 /** The camera as it stands now. Screen coordinates run from 0 to 1, from the top left. */
 export async function readCamera(tab: Tab) {
-  const { at, ahead, fov, aspect } = await tab.run(({ theatre }) => {
-    const { camera, direction } = theatre.director.view;
+  const { at, ahead, fov, aspect } = await tab.run(({ matchView }) => {
+    const { camera, direction } = matchView.cameraRig.view;
     return {
       at: camera.position.asArray(),
       ahead: direction.asArray(),

@@ -106,7 +106,7 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
 
     test('a flare lights what rays say that it sees, and nothing else', async () => {
       await tab.press('-', 3 * TICK_RATE);
-      expect(await tab.run(({ theatre }) => theatre.daylight.level)).toBe(0);
+      expect(await tab.run(({ matchView }) => matchView.daylight.level)).toBe(0);
       const samples = await findShadows();
       // Smoke and the glow lie over the picture, and are not what is being judged.
       await tab.run(({ game }) =>

@@ -113,10 +113,10 @@ export class Tab {
   /** Stands the player somewhere, and turns the camera. */
   async pose(position: Vec3Like, yaw: number, pitch: number): Promise<void> {
     await this.run(
-      ({ session, theatre: { director } }, pose) => {
+      ({ session, matchView: { cameraRig } }, pose) => {
         session?.place?.(pose.position, pose.yaw);
-        if (session) director.cut(session);
-        Object.assign(director.view, { yaw: pose.yaw, pitch: pose.pitch }).update(Infinity);
+        if (session) cameraRig.cut(session);
+        Object.assign(cameraRig.view, { yaw: pose.yaw, pitch: pose.pitch }).update(Infinity);
       },
       { position, yaw, pitch },
     );

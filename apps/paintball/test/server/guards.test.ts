@@ -4,17 +4,17 @@ import { connect, type AddressInfo } from 'node:net';
 import type { Client } from '@colyseus/core';
 import { expect, test, vi } from 'vitest';
 import { hostOnline } from '../../src/net';
-import { Bakery } from '../../src/server/bakery';
-import { Gate } from '../../src/server/gate';
+import { ArenaBuilder } from '../../src/server/arena-builder';
+import { RequestFilter } from '../../src/server/request-filter';
 import { LIMITS } from '../../src/server/limits';
-import { Line } from '../../src/server/line';
+import { Line } from '../../src/server/connection';
 import { startServer } from '../../src/server/server';
 import { createMaze } from '../../src/sim';
 import '../net/patience';
 
 test('an address gets only its share of connections, and gets a closed one back', async () => {
   const server = createServer((_, response) => response.end('served'));
-  new Gate({ ...LIMITS, connectionsPerAddress: 1 }, false).guard(server);
+  new RequestFilter({ ...LIMITS, connectionsPerAddress: 1 }, false).guard(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
   const first = connect(port, '127.0.0.1');
@@ -40,9 +40,9 @@ test('a client that does not read is cut off, but not while it takes in a level'
 });
 
 test('a bake that runs out of time is ended', async () => {
-  const bakery = new Bakery(0.001);
-  await expect(bakery.bake({ source: 1, night: false }, () => true)).rejects.toMatchObject({ code: 'BAKE_FAILED' });
-  await bakery.close();
+  const builder = new ArenaBuilder(0.001);
+  await expect(builder.bake({ source: 1, night: false }, () => true)).rejects.toMatchObject({ code: 'BAKE_FAILED' });
+  await builder.close();
 });
 
 test('a second stop with no time to drain cuts the first short', async () => {

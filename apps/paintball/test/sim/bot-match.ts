@@ -2,18 +2,10 @@ import { readFileSync } from 'node:fs';
 import { isSegmentBlocked } from '@engine/bsp';
 import { distanceVec3 } from '@engine/math';
 import { corpusPath, type LevelName } from '@engine/test-kit/corpus';
-import { TICK_RATE, type Arena } from '../../src/sim';
-import { Lineup, buildNavigation, type LineupOptions } from '../../src/sim/bots';
+import { TICK_RATE } from '../../src/sim';
+import { Lineup, type LineupOptions, type PreparedArena } from '../../src/sim/bots';
 import { prepareLevel, readLevelFile } from '../../src/sim/level';
 import { Match, type MatchOptions } from '../../src/sim/match/match';
-import { createStage } from '../../src/sim/match/stage';
-
-/** An arena made ready for any number of bot matches. */
-export function createVenue(arena: Arena) {
-  const stage = createStage(arena);
-  return { stage, navigation: arena.navigation ?? buildNavigation(arena.mesh, stage) };
-}
-export type Venue = ReturnType<typeof createVenue>;
 
 export function corpusFile(name: LevelName) {
   return readLevelFile(`${name}.obj`, readFileSync(corpusPath('levels', `${name}.obj`)));
@@ -23,8 +15,8 @@ export async function corpusArena(name: LevelName) {
   return prepareLevel(await corpusFile(name)).arena;
 }
 
-export function createBotMatch({ stage, navigation }: Venue, options: MatchOptions & LineupOptions) {
-  return new Lineup(new Match(stage, options), navigation, options);
+export function createBotMatch({ arena, navigation }: PreparedArena, options: MatchOptions & LineupOptions) {
+  return new Lineup(new Match(arena, options), navigation, options);
 }
 
 /**
@@ -32,7 +24,7 @@ export function createBotMatch({ stage, navigation }: Venue, options: MatchOptio
  * one place while in play. It has left the level when its chest crosses a triangle or it is under the arena's bounds.
  */
 export function watchBotMatch(lineup: Lineup) {
-  const { state, stage } = lineup.match;
+  const { state, arena } = lineup.match;
   const chestOf = ({ position: { x, y, z } }: (typeof state.players)[0]) => ({ x, y: y + 1, z });
   const watches = state.players.map((player) => ({
     last: chestOf(player),
@@ -48,8 +40,8 @@ export function watchBotMatch(lineup: Lineup) {
       const watch = watches[player.slot];
       const chest = chestOf(player);
       const respawned = watch.wasOut && player.outTicks === 0;
-      const wentUnder = chest.y < stage.bounds.min.y && watch.last.y >= stage.bounds.min.y;
-      if (wentUnder || (!respawned && isSegmentBlocked(stage.bsp, watch.last, chest))) escapes.push(watch.last);
+      const wentUnder = chest.y < arena.bounds.min.y && watch.last.y >= arena.bounds.min.y;
+      if (wentUnder || (!respawned && isSegmentBlocked(arena.bsp, watch.last, chest))) escapes.push(watch.last);
       if (!player.active || player.outTicks > 0 || state.phase !== 'playing' || distanceVec3(chest, watch.anchor) > 1) {
         watch.anchor = chest;
         watch.ticks = 0;

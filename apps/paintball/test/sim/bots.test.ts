@@ -7,17 +7,18 @@ import { Bot } from '../../src/sim/bots/bot';
 import { Senses } from '../../src/sim/bots/senses';
 import { Match } from '../../src/sim/match/match';
 import { createFlare } from '../../src/sim/match/state';
-import { createBotMatch, createVenue, watchBotMatch } from './bot-match';
+import { prepareArena } from '../../src/sim/bots';
+import { createBotMatch, watchBotMatch } from './bot-match';
 import { createDuel, createYard } from './yard';
 
-const maze = createVenue(createMaze());
+const maze = prepareArena(createMaze());
 const yard = createYard();
 const walled = createYard((model) => model.box('stone', 0, 0, 4, 0.4, -0.1, 3));
 
 test('a seed gives one match, and its recorded inputs give it again with no bots', () => {
   const options = { mode: 'turf', seed: 7, seconds: 15 } as const;
   const lineup = createBotMatch(maze, options);
-  const replay = new Match(maze.stage, options);
+  const replay = new Match(maze.arena, options);
   for (const { slot, name } of lineup.match.state.players) replay.join(slot, name, true);
   while (replay.state.phase !== 'over') {
     const inputs = lineup.bots.map((bot) => bot && { ...bot.play() });
@@ -93,7 +94,7 @@ describe('tactics', () => {
   /** A bot in slot 0 against a scripted slot 1. */
   function spar(arena: Arena, skill: Skill) {
     const duel = createDuel({ arena });
-    const bot = new Bot(duel.match, createVenue(arena).navigation, 0, skill);
+    const bot = new Bot(duel.match, prepareArena(arena).navigation, 0, skill);
     const step = (change = {}) => {
       Object.assign(duel.inputs[0], bot.play(), change);
       return duel.run(1);

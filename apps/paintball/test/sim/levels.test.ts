@@ -8,7 +8,8 @@ import { assemble } from '../../src/sim/arena/arena';
 import { prepareLevel, readLevelFile } from '../../src/sim/level';
 import { guessUnit, guessUp } from '../../src/sim/level/guess';
 import { gatherParts } from '../../src/sim/level/parts';
-import { corpusArena, corpusFile, createBotMatch, createVenue, watchBotMatch } from './bot-match';
+import { prepareArena } from '../../src/sim/bots';
+import { corpusArena, corpusFile, createBotMatch, watchBotMatch } from './bot-match';
 import { createYard } from './yard';
 
 type Mapping = (x: number, y: number, z: number) => number[];
@@ -133,7 +134,7 @@ describe.runIf(hasCorpus())('the corpus', () => {
   test('bots play in the dungeon', async () => {
     const arena = await corpusArena('dungeon');
     expectRoomToStand(arena);
-    const lineup = createBotMatch(createVenue(arena), { mode: 'classic', seconds: 40 });
+    const lineup = createBotMatch(prepareArena(arena), { mode: 'classic', seconds: 40 });
     const { stuck, escapes } = watchBotMatch(lineup);
     expect(escapes).toEqual([]);
     expect(stuck.seconds).toBeLessThan(5);

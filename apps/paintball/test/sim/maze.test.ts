@@ -2,7 +2,7 @@ import { isSegmentBlocked, overlapSphere } from '@engine/bsp';
 import { expect, test } from 'vitest';
 import { createMaze } from '../../src/sim';
 import { COLUMNS, ROWS, planMaze } from '../../src/sim/arena/layout';
-import { createStage } from '../../src/sim/match/stage';
+import { createMatchArena } from '../../src/sim/match/match-arena';
 
 test('every maze is closed, connected, free of dead ends, and the same for both teams', () => {
   for (let seed = -100; seed < 100; seed++) {
@@ -32,7 +32,7 @@ test('a seed gives one maze, and only the day arena has sand', () => {
 
 test('players start clear of everything, and out of sight of the other team', () => {
   for (let seed = 0; seed < 6; seed++) {
-    const { bsp, spawns } = createStage(createMaze({ seed, night: seed % 2 === 1 }));
+    const { bsp, spawns } = createMatchArena(createMaze({ seed, night: seed % 2 === 1 }));
     const [ours, theirs] = spawns.map((team) => team.map(({ position }) => ({ ...position, y: 1.5 })));
     for (const eye of ours) {
       expect(overlapSphere(bsp, eye, 1)).toBe(false);

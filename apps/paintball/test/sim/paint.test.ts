@@ -3,7 +3,7 @@ import { createRandom, randomBetween, randomDirection, type Vec3Like } from '@en
 import { expect, test } from 'vitest';
 import { PaintMap, type Arena, type Splat, type Team } from '../../src/sim';
 import type { Corner } from '../../src/sim/arena/modeller';
-import { createStage } from '../../src/sim/match/stage';
+import { createMatchArena } from '../../src/sim/match/match-arena';
 import { Pages } from '../../src/sim/paint/pages';
 import { Turf } from '../../src/sim/paint/turf';
 import { createYard } from './yard';
@@ -17,12 +17,12 @@ const splat = (position: Vec3Like, normal = UP, team: Team = 0, radius = 0.6): S
   team,
 });
 
-function paint(arena: Arena, splats: Splat[]) {
-  const stage = createStage(arena);
-  const [map, turf] = [new PaintMap(stage.bsp), new Turf(stage)];
+function paint(source: Arena, splats: Splat[]) {
+  const arena = createMatchArena(source);
+  const [map, turf] = [new PaintMap(arena.bsp), new Turf(arena)];
   map.sync(splats, 1, Infinity);
   for (const each of splats) turf.paint(each);
-  return { map, turf, bsp: stage.bsp };
+  return { map, turf, bsp: arena.bsp };
 }
 
 test('a splat is solid across page borders, covers older paint, and is gone in the next round', () => {

@@ -2,7 +2,7 @@ import { createInput, type Arena, type Input, type Mode } from '../../src/sim';
 import { assemble } from '../../src/sim/arena/arena';
 import { Modeller } from '../../src/sim/arena/modeller';
 import { Match } from '../../src/sim/match/match';
-import { createStage } from '../../src/sim/match/stage';
+import { createMatchArena } from '../../src/sim/match/match-arena';
 
 /** A flat square of 60 m with whatever `build` adds. Team 0 starts at z = 5 facing -Z, and team 1 at z = -5. */
 export function createYard(build?: (model: Modeller) => void, night = false): Arena {
@@ -29,7 +29,7 @@ export function createYard(build?: (model: Modeller) => void, night = false): Ar
 
 /** A match past its countdown, whose players do as `inputs` say. */
 export function createDuel({ arena = createYard(), mode = 'classic' as Mode, players = 2, seconds = 60 } = {}) {
-  const match = new Match(createStage(arena), { mode, seconds });
+  const match = new Match(createMatchArena(arena), { mode, seconds });
   const inputs: Input[] = [];
   for (let slot = 0; slot < players; slot++) {
     match.join(slot, `P${slot}`, false);
@@ -40,5 +40,5 @@ export function createDuel({ arena = createYard(), mode = 'classic' as Mode, pla
   while (match.state.phase === 'countdown') run(1);
   const put = (slot: number, x: number, z: number) =>
     match.place(match.state.players[slot], { position: { x, y: 0.01, z }, yaw: inputs[slot].yaw });
-  return { match, state: match.state, players: match.state.players, bsp: match.stage.bsp, inputs, run, put };
+  return { match, state: match.state, players: match.state.players, bsp: match.arena.bsp, inputs, run, put };
 }

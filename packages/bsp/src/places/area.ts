@@ -2,10 +2,10 @@
 // in short steps, which find the doors, beams and gratings that strides miss. A step needs footing, but no room to stand.
 import { boxContains, type BoxLike, type Vec3Like } from '@engine/math';
 import { HeightGrid } from './height-grid';
-import type { Scout } from './scout';
+import type { Walker } from './walker';
 
 /** Steps that find no place, as along a wire, end once they could have covered this many squares. */
-const BARREN_SQUARES = 1000;
+const MOST_SQUARES_WITHOUT_PLACE = 1000;
 
 /** The places that are joined to a first one both ways, found breadth first. */
 export class Area {
@@ -21,25 +21,25 @@ export class Area {
   private readonly cells: HeightGrid;
 
   constructor(
-    private readonly scout: Scout,
+    private readonly walker: Walker,
     start: Vec3Like,
     spacing: number,
     private readonly within: BoxLike,
   ) {
     // An odd number, so that the middle of a square is the middle of a cell.
-    const parts = 2 * Math.ceil((spacing / scout.character.radius - 1.001) / 2) + 1;
+    const parts = 2 * Math.ceil((spacing / walker.character.radius - 1.001) / 2) + 1;
     this.stopsPerSquare = parts * parts;
     this.squares = new HeightGrid(spacing);
     this.openSquares = new HeightGrid(spacing);
     this.cells = new HeightGrid(spacing / parts);
-    this.addStop(start, scout.canStand(start));
+    this.addStop(start, walker.canStand(start));
   }
 
   /** Searches until it has at least `count` places, and returns false where there are no more. */
   growTo(count: number): boolean {
     const { places, stops } = this;
     while (places.length < count) {
-      if (this.next === stops.length || this.next > (places.length + BARREN_SQUARES) * this.stopsPerSquare)
+      if (this.next === stops.length || this.next > (places.length + MOST_SQUARES_WITHOUT_PLACE) * this.stopsPerSquare)
         return false;
       const { at, isPlace } = stops[this.next++];
       if (isPlace && this.strideFrom(at) && this.isMiddle(at)) this.openSquares.add(at);
@@ -50,28 +50,28 @@ export class Area {
 
   /** Returns whether every neighbouring square now has a place. */
   private strideFrom(from: Vec3Like): boolean {
-    const { scout, squares } = this;
-    const { radius, height } = scout.character;
+    const { walker, squares } = this;
+    const { radius, height } = walker.character;
     let isOpen = true;
     for (const goal of squares.neighbours(from)) {
       if (squares.has(goal, height / 2) || !this.isOverBox(goal)) continue;
-      const end = scout.walkAndReturn(from, goal.x, goal.z, radius / 4);
+      const end = walker.walkAndReturn(from, goal.x, goal.z, radius / 4);
       if (end && squares.has(end, height)) continue;
-      if (end && boxContains(this.within, end) && scout.canStand(end)) this.addStop(end, true);
+      if (end && boxContains(this.within, end) && walker.canStand(end)) this.addStop(end, true);
       else isOpen = false;
     }
     return isOpen;
   }
 
   private stepFrom(from: Vec3Like): void {
-    const { scout, squares, cells } = this;
-    const { height } = scout.character;
+    const { walker, squares, cells } = this;
+    const { height } = walker.character;
     for (const goal of cells.neighbours(from)) {
       if (cells.has(goal, height / 2) || this.openSquares.has(goal, height / 2)) continue;
       // Anywhere in the cell will do: sliding along a doorpost finds a gap that its middle is not in line with.
-      const end = scout.walkAndReturn(from, goal.x, goal.z, cells.side / 2);
+      const end = walker.walkAndReturn(from, goal.x, goal.z, cells.side / 2);
       if (!end || cells.has(end, height) || !boxContains(this.within, end)) continue;
-      this.addStop(end, !squares.has(end, height) && scout.canStand(end));
+      this.addStop(end, !squares.has(end, height) && walker.canStand(end));
     }
   }
 

@@ -4,8 +4,8 @@ import type { Bsp } from '../bsp';
 import { createCharacter, type CharacterSettings } from '../character/character';
 import { Area } from './area';
 import { HeightGrid } from './height-grid';
-import { Scout } from './scout';
-import { EVERYWHERE, findSeeds, findTown } from './seeds';
+import { Walker } from './walker';
+import { EVERYWHERE, findSeeds, findBoxOfWalls } from './seeds';
 
 /** Options of {@link findStandingPlaces}. The size and abilities are those of {@link createCharacter}. */
 export interface StandingPlacesOptions extends Partial<CharacterSettings> {
@@ -42,17 +42,17 @@ export function findStandingPlaces(bsp: Bsp, options: StandingPlacesOptions = {}
     throw invalidArgument('maxPlaces', maxPlaces, `a whole number from 1 to ${MOST_PLACES}`);
   }
   if (within) checkBox(within);
-  const scout = new Scout(bsp, character);
+  const walker = new Walker(bsp, character);
   if (!from) {
     // A low limit would make every area look as large as any other.
     const limit = Math.max(maxPlaces, USUAL_PLACES);
-    return findLargestArea(scout, spacing, within ?? findTown(scout), limit).slice(0, maxPlaces);
+    return findLargestArea(walker, spacing, within ?? findBoxOfWalls(walker), limit).slice(0, maxPlaces);
   }
   checkPoint('from', from);
   const box = within ?? EVERYWHERE;
-  const start = scout.drop(from, Math.max(0, from.y - bsp.bounds.min.y) + character.radius);
+  const start = walker.drop(from, Math.max(0, from.y - bsp.bounds.min.y) + character.radius);
   if (!start || !boxContains(box, start)) return [];
-  const area = new Area(scout, start, spacing, box);
+  const area = new Area(walker, start, spacing, box);
   area.growTo(maxPlaces);
   return area.places.slice(0, maxPlaces);
 }
@@ -66,14 +66,14 @@ function checkBox({ min, max }: BoxLike): void {
   );
 }
 
-function findLargestArea(scout: Scout, spacing: number, within: BoxLike, limit: number): Vec3Like[] {
+function findLargestArea(walker: Walker, spacing: number, within: BoxLike, limit: number): Vec3Like[] {
   const visited = new HeightGrid(spacing);
-  const isVisited = (place: Vec3Like): boolean => visited.has(place, scout.character.height / 2);
+  const isVisited = (place: Vec3Like): boolean => visited.has(place, walker.character.height / 2);
   let largest: Vec3Like[] = [];
   let work = 0;
-  for (const seed of findSeeds(scout, within)) {
+  for (const seed of findSeeds(walker, within)) {
     if (isVisited(seed)) continue;
-    const area = new Area(scout, seed, spacing, within);
+    const area = new Area(walker, seed, spacing, within);
     const { places } = area;
     if (area.growTo(2 * FEW_REPEATS) && places.filter(isVisited).length > FEW_REPEATS) continue;
     area.growTo(limit);

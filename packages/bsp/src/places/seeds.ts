@@ -6,7 +6,7 @@ import { raycastAll } from '../ray/raycast-all';
 import { Triangle } from '../shape/triangle';
 import { isSolid } from '../solid/is-solid';
 import { Vector } from '../vector';
-import { DOWN, type Scout } from './scout';
+import { DOWN, type Walker } from './walker';
 
 interface Column {
   x: number;
@@ -20,17 +20,17 @@ export const EVERYWHERE: BoxLike = {
 
 /** In heights of the character. A wider wall is taken for a sky box, or the side of a slab of ground. */
 const WIDEST_WALL = 50;
-/** How far the town reaches beyond its walls, in heights of the character. */
-const OUTSKIRTS = 10;
+/** How far the search reaches beyond the walls, in heights of the character. */
+const WALL_MARGIN = 10;
 const SAMPLES = 256;
 const GRID_SIDE = 16;
 const MOST_FLOORS = 64;
 
 /** Finds the box over a level's walls, which leaves out the far parts of a ground sheet. */
-export function findTown(scout: Scout): BoxLike {
-  const { character, slopeCosine } = scout;
+export function findBoxOfWalls(walker: Walker): BoxLike {
+  const { character, slopeCosine } = walker;
   const walls = createBox();
-  forEachTriangle(scout, ({ a, b, c, normal }) => {
+  forEachTriangle(walker, ({ a, b, c, normal }) => {
     const isWall = Math.abs(normal.y) < slopeCosine && Math.abs(normal.x) + Math.abs(normal.z) > 0;
     const width = Math.max(
       Math.max(a.x, b.x, c.x) - Math.min(a.x, b.x, c.x),
@@ -39,7 +39,7 @@ export function findTown(scout: Scout): BoxLike {
     if (isWall && width <= WIDEST_WALL * character.height) [a, b, c].reduce(growBox, walls);
   });
   const { min, max } = walls.min.x <= walls.max.x ? walls : EVERYWHERE;
-  const margin = OUTSKIRTS * character.height;
+  const margin = WALL_MARGIN * character.height;
   return {
     min: { x: min.x - margin, y: -Infinity, z: min.z - margin },
     max: { x: max.x + margin, y: Infinity, z: max.z + margin },
@@ -47,26 +47,26 @@ export function findTown(scout: Scout): BoxLike {
 }
 
 /** Places on the fronts of floors, in open air, from the middle of the detail outwards. */
-export function* findSeeds(scout: Scout, within: BoxLike): Generator<Vec3Like> {
-  const { bsp, character } = scout;
+export function* findSeeds(walker: Walker, within: BoxLike): Generator<Vec3Like> {
+  const { bsp, character } = walker;
   const { radius, height, mask } = character;
   const top = Math.min(bsp.bounds.max.y, within.max.y) + radius;
   const hits: Hit[] = [];
-  for (const { x, z } of chooseColumns(scout, within)) {
+  for (const { x, z } of chooseColumns(walker, within)) {
     const count = raycastAll(bsp, { x, y: top, z }, DOWN, Math.max(0, top + radius - within.min.y), hits, mask);
-    const floors = hits.slice(0, count).filter(({ backFace, normal }) => !backFace && normal.y >= scout.slopeCosine);
+    const floors = hits.slice(0, count).filter(({ backFace, normal }) => !backFace && normal.y >= walker.slopeCosine);
     for (const { point, normal } of floors.slice(-MOST_FLOORS)) {
       // On a slope, the round foot rests higher than the ground below its middle.
-      const seed = scout.drop({ x, y: point.y + radius * (1.02 / normal.y - 1), z }, radius);
-      if (!seed || !boxContains(within, seed) || !scout.canStand(seed)) continue;
+      const seed = walker.drop({ x, y: point.y + radius * (1.02 / normal.y - 1), z }, radius);
+      if (!seed || !boxContains(within, seed) || !walker.canStand(seed)) continue;
       if (!isSolid(bsp, { ...seed, y: seed.y + height / 2 })) yield seed;
     }
   }
 }
 
 /** The middles of triangles, taken evenly by count so that they crowd where the detail is, and a grid for plain floors. */
-function chooseColumns(scout: Scout, within: BoxLike): Column[] {
-  const { bounds, triangleCount } = scout.bsp;
+function chooseColumns(walker: Walker, within: BoxLike): Column[] {
+  const { bounds, triangleCount } = walker.bsp;
   const [minX, minZ] = [Math.max(bounds.min.x, within.min.x), Math.max(bounds.min.z, within.min.z)];
   const [maxX, maxZ] = [Math.min(bounds.max.x, within.max.x), Math.min(bounds.max.z, within.max.z)];
   if (minX > maxX || minZ > maxZ) return [];
@@ -75,7 +75,7 @@ function chooseColumns(scout: Scout, within: BoxLike): Column[] {
     const [x, z] = [(a.x + b.x + c.x) / 3, (a.z + b.z + c.z) / 3];
     if (x >= minX && x <= maxX && z >= minZ && z <= maxZ) samples.push({ x, z });
   };
-  forEachTriangle(scout, sample, Math.ceil(triangleCount / SAMPLES));
+  forEachTriangle(walker, sample, Math.ceil(triangleCount / SAMPLES));
   const grid = Array.from({ length: GRID_SIDE * GRID_SIDE }, (_, i) => ({
     x: minX + ((maxX - minX) * ((i % GRID_SIDE) + 0.5)) / GRID_SIDE,
     z: minZ + ((maxZ - minZ) * (Math.floor(i / GRID_SIDE) + 0.5)) / GRID_SIDE,
@@ -89,7 +89,7 @@ function chooseColumns(scout: Scout, within: BoxLike): Column[] {
 }
 
 /** Visits every `stride`th triangle, if the character collides with it. */
-function forEachTriangle({ bsp, character }: Scout, visit: (triangle: Triangle) => void, stride = 1): void {
+function forEachTriangle({ bsp, character }: Walker, visit: (triangle: Triangle) => void, stride = 1): void {
   const tree = treeOf(bsp);
   const triangle = new Triangle();
   const origin = new Vector();

@@ -1,7 +1,7 @@
 import { serveWorker } from '@engine/math/worker';
 import { prepareLevel, readLevelFile } from '../../sim/level';
 import { stackImages } from '../shading/image-stack';
-import type { LevelRequest, OpenedLevel } from './open-level';
+import type { LevelRequest, OpenedLevel } from './level-job';
 
 /** 64 MiB of RGBA. */
 const MOST_TEXELS = 2 ** 24;

@@ -1,27 +1,11 @@
 import { EngineError } from '@engine/math';
 import { startWorker } from '@engine/math/worker';
 import type { DroppedFile } from '@engine/render-babylon';
-import type { UpAxis } from '../../sim';
-import type { PreparedLevel } from '../../sim/level';
-import type { ImageStack } from '../shading/image-stack';
+import type { LevelRequest, OpenedLevel } from './level-job';
 import workerUrl from './level-worker?worker&url';
 
 export const LEVEL_ENDINGS = ['.obj', '.glb', '.ase'];
 export const MAX_LEVEL_BYTES = 128 * 1024 * 1024;
-
-/** A level file, and how to read its numbers. What is left out is guessed. */
-export interface LevelRequest {
-  file: DroppedFile;
-  reading: { metresPerUnit?: number; up?: UpAxis };
-}
-
-/** A level that is ready to be shown and played. */
-export interface OpenedLevel extends PreparedLevel {
-  /** The images that its parts wear, where it has any. */
-  skins?: ImageStack;
-  /** What was left out of it. */
-  warnings: string[];
-}
 
 /** Reads a level and finds places to stand in it, in a worker whose code is only fetched now. */
 export async function openLevel(

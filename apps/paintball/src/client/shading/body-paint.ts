@@ -56,7 +56,7 @@ export class BodyPaint {
     this.changed = true;
   }
 
-  wash(): void {
+  reset(): void {
     this.fields.fill(0);
     this.changed = true;
   }

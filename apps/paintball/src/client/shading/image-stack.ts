@@ -11,21 +11,21 @@ export async function stackImages(
   side: number,
   onUnreadable: (index: number) => void,
 ): Promise<ImageStack> {
-  const pen = new OffscreenCanvas(side, side).getContext('2d', {
+  const context = new OffscreenCanvas(side, side).getContext('2d', {
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
-  pen.fillStyle = '#999';
+  context.fillStyle = '#999';
   const pixels = new Uint8Array(4 * side * side * images.length);
   const resize = { resizeWidth: side, resizeHeight: side, resizeQuality: 'high' } as const;
   // One at a time, since each may be far larger before it is shrunk.
   for (const [index, image] of images.entries()) {
     const bitmap = await createImageBitmap(image, resize).catch(() => void onUnreadable(index));
-    pen.fillRect(0, 0, side, side);
+    context.fillRect(0, 0, side, side);
     if (bitmap) {
-      pen.drawImage(bitmap, 0, 0);
+      context.drawImage(bitmap, 0, 0);
       bitmap.close();
     }
-    pixels.set(pen.getImageData(0, 0, side, side).data, 4 * side * side * index);
+    pixels.set(context.getImageData(0, 0, side, side).data, 4 * side * side * index);
   }
   return { pixels, side, count: images.length };
 }

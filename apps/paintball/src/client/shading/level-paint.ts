@@ -31,7 +31,7 @@ export class LevelPaint {
     this.engine = scene.getEngine() as ThinEngine;
     this.atlas = new RawTexture(null, ATLAS.width, ATLAS.height, RG, scene, false, false, BILINEAR);
     this.table = new RawTexture(map.table, TABLE.width, TABLE.height, RGBA, scene, false, false, NEAREST, FLOAT);
-    this.restored = this.engine.onContextRestoredObservable.add(() => this.wash()) as Observer<unknown>;
+    this.restored = this.engine.onContextRestoredObservable.add(() => this.reset()) as Observer<unknown>;
     this.patch = {
       name: 'LevelPaint',
       textures: { paintAtlas: this.atlas, paintTable: this.table },
@@ -43,7 +43,7 @@ export class LevelPaint {
   }
 
   /** Starts again from the first splat. */
-  wash(): void {
+  reset(): void {
     this.coat++;
   }
 

@@ -1,5 +1,5 @@
 import { UNITS } from '../../sim';
-import type { LevelRequest } from '../levels/open-level';
+import type { LevelRequest } from '../levels/level-job';
 import { byId, showAll } from './dom';
 
 const form = (): HTMLFormElement => byId('level-form');

@@ -1,7 +1,7 @@
 import { createTouchControls, type Game, type TouchControls } from '@engine/render-babylon';
 import type { Session, View } from '../../net';
 import { teamOf } from '../../sim';
-import type { LevelRequest } from '../levels/open-level';
+import type { LevelRequest } from '../levels/level-job';
 import type { Palette } from '../palette';
 import { TOUCH_BUTTONS } from '../play/actions';
 import type { SettingsStore } from '../settings';

@@ -13,15 +13,15 @@ const SPLATS_A_DRAW = 200;
 /** An opponent this near a flare shows on the map at night. */
 const GIVEAWAY_METRES = 5;
 
-type Pen = CanvasRenderingContext2D;
+type Context = CanvasRenderingContext2D;
 
-function createLayer(): Pen {
-  return Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE }).getContext('2d') as Pen;
+function createLayer(): Context {
+  return Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE }).getContext('2d') as Context;
 }
 
 /** The arena from above, with its paint, your team, flares, and a veil over the cells that the PVS rules out. */
 export class Minimap {
-  private readonly screen = byId<HTMLCanvasElement>('minimap').getContext('2d') as Pen;
+  private readonly screen = byId<HTMLCanvasElement>('minimap').getContext('2d') as Context;
   private readonly ground = createLayer();
   private readonly veil = createLayer();
   private readonly box: BoxLike = createBox();
@@ -41,11 +41,11 @@ export class Minimap {
       .translate(SIZE / 2, SIZE / 2)
       .scale((SIZE - 2 * MARGIN) / Math.max(max.x - min.x, max.z - min.z))
       .translate(-(min.x + max.x) / 2, -(min.z + max.z) / 2);
-    this.wash();
+    this.reset();
   }
 
   /** Draws the floors with no paint on them. What is higher is drawn later and darker, so walls stand out. */
-  wash(): void {
+  reset(): void {
     const { mesh, bounds } = this.arena;
     const normal = createVec3();
     const floors = Array.from({ length: 12 }, () => new Path2D());
@@ -136,7 +136,7 @@ export class Minimap {
     veil.fill();
   }
 
-  private begin(layer: Pen): void {
+  private begin(layer: Context): void {
     layer.reset();
     layer.setTransform(this.transform);
   }

@@ -5,9 +5,9 @@ import type { Surroundings } from '../../sim/match/control';
 import { PREDICTED_EVENTS, createEvent, type GameEvent } from '../../sim/match/events';
 import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from '../../sim/match/flight';
 import type { Input } from '../../sim/match/input';
-import { createStage } from '../../sim/match/stage';
+import { createMatchArena } from '../../sim/match/match-arena';
 import { createMatchState, type Ball, type MatchState } from '../../sim/match/state';
-import { Mirror } from '../mirror';
+import { Projectiles } from '../blending';
 import type { Session, SessionStatus, View } from '../session';
 import { Ticker } from '../ticker';
 import { Reader, Writer } from '../wire/bytes';
@@ -34,7 +34,7 @@ export class OnlineSession implements Session {
   private readonly world: Surroundings;
   private readonly timeline: Timeline;
   private readonly ticker = new Ticker();
-  private readonly mirror = new Mirror();
+  private readonly projectiles = new Projectiles();
   private readonly writer = new Writer();
   private readonly balls: Ball[] = [];
   private lastBallId = 0;
@@ -52,8 +52,8 @@ export class OnlineSession implements Session {
     { mode, seed }: Welcome,
     private readonly onSeated: () => void,
   ) {
-    this.world = { stage: createStage(arena), mode, seed };
-    this.bsp = this.world.stage.bsp;
+    this.world = { arena: createMatchArena(arena), mode, seed };
+    this.bsp = this.world.arena.bsp;
     this.view = { ...createMatchState(mode), me: 0 };
     this.newest = createMatchState(mode);
     this.timeline = new Timeline(this.view);
@@ -93,8 +93,8 @@ export class OnlineSession implements Session {
     me.yaw = input.yaw;
     me.pitch = input.pitch;
     if (this.status !== 'connected') for (const { velocity } of view.players) setVec3(0, 0, 0, velocity);
-    this.mirror.showBalls(view, this.balls, 1 - ticker.blend);
-    this.mirror.showFlares(view, this.timeline.flares, 0);
+    this.projectiles.showBalls(view, this.balls, 1 - ticker.blend);
+    this.projectiles.showFlares(view, this.timeline.flares, 0);
   }
 
   rematch(): void {

@@ -2,7 +2,7 @@ import { clamp, lerpVec3 } from '@engine/math';
 import type { GameEvent } from '../../sim/match/events';
 import { TICK_RATE } from '../../sim/match/rules';
 import { copyInto, createFlare, createMatchState, type Flare, type MatchState } from '../../sim/match/state';
-import { blendPose, showStanding } from '../mirror';
+import { blendPose, showStanding } from '../blending';
 import type { View } from '../session';
 import { unpackFields } from '../wire/fields';
 import type { Frame } from '../wire/snapshot';

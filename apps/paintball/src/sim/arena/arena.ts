@@ -1,5 +1,5 @@
 import type { BoxLike, Vec3Like } from '@engine/math';
-import type { Navigation } from '../bots/navigation';
+import type { NavMesh } from 'navcat';
 import { joinTriangles, measureTriangle, type Triangles } from '../triangles';
 
 /** The triangles of one material. */
@@ -24,6 +24,14 @@ export interface Surface extends Part {
 export interface Spawn {
   position: Vec3Like;
   yaw: number;
+}
+
+/** What bots know of an arena: as much as a player who has learnt its plan. It is plain data. */
+export interface Navigation {
+  /** Only its largest connected part is switched on. */
+  navMesh: NavMesh;
+  /** Places to stand, spread evenly over that part. */
+  spots: Vec3Like[];
 }
 
 /** A place to play in. It is plain data, so it crosses to a worker as it is. */

@@ -1,4 +1,4 @@
-import { roll } from '../dice';
+import { randomOf } from '../stateless-random';
 
 // Tiles alternate between thin (even) and wide (odd) along both axes: rooms are odd-odd, posts even-even, and the
 // tiles between two rooms are walls or doorways. Every change is made twice, half a turn apart, so neither team is favoured.
@@ -63,7 +63,7 @@ const opposite = (tile: number): number => COLUMNS * ROWS - 1 - tile;
 /** Plans a maze with no dead ends, two bases, a plaza and four courts. */
 export function planMaze(seed: number, night: boolean): Layout {
   const tiles = new Array<Tile>(COLUMNS * ROWS).fill('hedge');
-  const pick = (purpose: number, count: number): number => Math.floor(roll(seed, purpose, 0) * count);
+  const pick = (purpose: number, count: number): number => Math.floor(randomOf(seed, purpose, 0) * count);
   const court = (left: number, top: number): Area => ({ left, top, right: left + 2, bottom: top + 2 });
   const courts = [court(1 + 2 * pick(1, 2), 3 + 2 * pick(2, 3)), court(17 + 2 * pick(3, 2), 3 + 2 * pick(4, 3))];
 
@@ -104,12 +104,12 @@ function carveDoorways(tiles: Tile[], seed: number): void {
       if (tiles[wall.tile] === 'hedge' && wall.tile < opposite(wall.tile) && !bordersPaving) walls.push(wall);
     }
   }
-  walls.sort((a, b) => roll(seed, 10, a.tile) - roll(seed, 10, b.tile));
+  walls.sort((a, b) => randomOf(seed, 10, a.tile) - randomOf(seed, 10, b.tile));
 
   // A long way round counts as no way: that both connects every room and keeps detours short.
   for (const { tile, step } of walls) {
     const detour = walkingDistances(tiles, tile - step)[tile + step];
-    if (detour > 22 || (detour > 6 && roll(seed, 11, tile) < EXTRA_DOORWAYS)) open(tiles, tile, 'grass');
+    if (detour > 22 || (detour > 6 && randomOf(seed, 11, tile) < EXTRA_DOORWAYS)) open(tiles, tile, 'grass');
   }
   const isDeadEnd = (room: number): boolean => STEPS.filter((step) => tiles[room + step] !== 'hedge').length < 2;
   for (const { tile, step } of walls) {

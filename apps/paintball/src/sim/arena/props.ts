@@ -1,5 +1,5 @@
 import type { BoxLike, Vec3Like } from '@engine/math';
-import { roll } from '../dice';
+import { randomOf } from '../stateless-random';
 import { BASE, COLUMNS, PIT, PLAZA, columnX, rowZ, type Layout } from './layout';
 import type { Modeller } from './modeller';
 
@@ -35,7 +35,7 @@ export function modelProps(model: Modeller, layout: Layout, seed: number, night:
 
     layout.courts.forEach((court, index) => {
       const [x, z] = [side * columnX(court.left + 1.5), side * rowZ(court.top + 1.5)];
-      const [along, across] = roll(seed, 20, index) < 0.5 ? [side, 0] : [0, side];
+      const [along, across] = randomOf(seed, 20, index) < 0.5 ? [side, 0] : [0, side];
       if (index === 0) {
         topiary(model, x, z);
         crate(model, x + 1.12 * along, z + 1.12 * across, 1);

@@ -1,3 +1,4 @@
+import type { Navigation } from '../arena/arena';
 import { isSegmentBlocked } from '@engine/bsp';
 import { createRandom, distanceVec3, randomBetween, randomIndex, setVec3, type Vec3Like } from '@engine/math';
 import { cos, sin, yawOf } from '../angles';
@@ -5,11 +6,10 @@ import { createInput, holdStill, type Input } from '../match/input';
 import type { Match } from '../match/match';
 import { BODY, MARKER, SLOTS, TICK_RATE, WEAPONS, type Skill } from '../match/rules';
 import { vector, type Player } from '../match/state';
-import { Hands } from './hands';
-import { Legs } from './legs';
-import type { Navigation } from './navigation';
+import { Aiming } from './aiming';
+import { Steering } from './steering';
 import { Senses, type Contact } from './senses';
-import { TALENTS, type Talent } from './skills';
+import { SKILL_SETTINGS, type SkillSettings } from './skills';
 
 /** A bot looks and decides ten times a second, and aims and steers at every tick. */
 const THINK_TICKS = 6;
@@ -27,10 +27,10 @@ export class Bot {
   /** What it is about, for tests and debugging. */
   activity: 'roam' | 'hunt' | 'fight' | 'cover' | 'dodge' = 'roam';
   private readonly me: Player;
-  private readonly talent: Talent;
+  private readonly settings: SkillSettings;
   private readonly random: () => number;
-  private readonly legs: Legs;
-  private readonly hands: Hands;
+  private readonly steering: Steering;
+  private readonly aiming: Aiming;
   private readonly input = createInput();
   private threat: Contact | null = null;
   private readonly bareGround = vector();
@@ -49,11 +49,11 @@ export class Bot {
     skill: Skill,
   ) {
     this.me = match.state.players[slot];
-    this.talent = TALENTS[skill];
+    this.settings = SKILL_SETTINGS[skill];
     this.random = createRandom(`${match.seed} ${slot}`);
     this.senses = new Senses(match, this.me, this.random);
-    this.legs = new Legs(navigation.navMesh, this.me);
-    this.hands = new Hands(this.me, this.talent, this.random);
+    this.steering = new Steering(navigation.navMesh, this.me);
+    this.aiming = new Aiming(this.me, this.settings, this.random);
   }
 
   /** The input for the next tick. The object is reused. */
@@ -68,26 +68,26 @@ export class Bot {
     }
     this.senses.listen();
     if ((match.tick + me.slot) % THINK_TICKS === 0) this.think();
-    this.legs.steer(input, this.talent.pace);
-    this.useHands();
+    this.steering.steer(input, this.settings.pace);
+    this.useWeapons();
     return input;
   }
 
   private rest(): void {
-    this.legs.stop();
+    this.steering.stop();
     this.threat = null;
     this.seesBareGround = false;
     for (let slot = 0; slot < SLOTS; slot++) this.senses.forget(slot);
   }
 
   private think(): void {
-    const { match, senses, legs } = this;
+    const { match, senses, steering } = this;
     senses.look();
-    this.hands.tremble();
+    this.aiming.tremble();
     const threat = (this.threat = senses.threat());
     if (match.mode === 'turf') this.findBareGround();
     if (this.dodge() || match.tick < this.busyUntil) return;
-    if (legs.setbacks > 1 && legs.idle && this.stepAnywhere()) return;
+    if (steering.setbacks > 1 && steering.idle && this.stepAnywhere()) return;
     if (threat && threat.seenSince >= 0) this.fight(threat);
     else if (threat && (match.mode === 'classic' || distanceVec3(threat.position, this.me.position) < 6))
       this.hunt(threat);
@@ -95,11 +95,11 @@ export class Bot {
   }
 
   private fight(threat: Contact): void {
-    const { me, legs, random } = this;
-    if (me.reloadTicks > 45 && random() < this.talent.caution && this.takeCover(threat)) return;
+    const { me, steering, random } = this;
+    if (me.reloadTicks > 45 && random() < this.settings.caution && this.takeCover(threat)) return;
     const distance = distanceVec3(threat.position, me.position);
     if (distance > FIGHT_RANGE) return this.hunt(threat);
-    if (this.activity === 'fight' && !legs.idle) return;
+    if (this.activity === 'fight' && !steering.idle) return;
     this.activity = 'fight';
     // It circles, closing in or backing off toward the range that suits its weapon.
     const slant = distance > (me.weapon === MARKER ? 6 : 12) ? 1.1 : 1.9;
@@ -107,39 +107,39 @@ export class Bot {
     if (random() < 0.35) this.side = -this.side;
     for (let attempt = 0; attempt < 2; attempt++, this.side = -this.side) {
       const yaw = bearing + this.side * slant;
-      if (legs.sidestep(-sin(yaw), -cos(yaw), 18 + randomIndex(random, 16))) return;
+      if (steering.sidestep(-sin(yaw), -cos(yaw), 18 + randomIndex(random, 16))) return;
     }
-    legs.goTo(this.pickSpot((spot) => Math.abs(distanceVec3(spot, me.position) - 5), 24));
+    steering.goTo(this.pickSpot((spot) => Math.abs(distanceVec3(spot, me.position) - 5), 24));
   }
 
   private hunt(threat: Contact): void {
-    const { match, legs, me } = this;
-    const arrived = this.activity === 'hunt' && legs.idle && distanceVec3(legs.goal, threat.position) < 3;
+    const { match, steering, me } = this;
+    const arrived = this.activity === 'hunt' && steering.idle && distanceVec3(steering.goal, threat.position) < 3;
     if (arrived || distanceVec3(threat.position, me.position) < 1.5) {
       // Nobody is there, or there is no way to them. A walk gives it a new view.
       this.senses.forget(this.senses.contacts.indexOf(threat));
       this.busyUntil = match.tick + TICK_RATE;
       return this.roam();
     }
-    const stale = match.tick - this.plannedAt > 1.5 * TICK_RATE && distanceVec3(legs.goal, threat.position) > 3;
-    if (this.activity === 'hunt' && !legs.idle && !stale) return;
+    const stale = match.tick - this.plannedAt > 1.5 * TICK_RATE && distanceVec3(steering.goal, threat.position) > 3;
+    if (this.activity === 'hunt' && !steering.idle && !stale) return;
     this.activity = 'hunt';
     this.plannedAt = match.tick;
-    legs.goTo(threat.position);
+    steering.goTo(threat.position);
   }
 
   private roam(): void {
-    const { match, legs, me } = this;
-    if (this.activity === 'roam' && !legs.idle) return;
+    const { match, steering, me } = this;
+    if (this.activity === 'roam' && !steering.idle) return;
     this.activity = 'roam';
-    const { spawns } = match.stage;
+    const { spawns } = match.arena;
     // In Classic it patrols between the bases, where opponents pass. In Turf, ground anywhere will do.
     const remoteness = (spot: Vec3Like): number =>
       Math.max(distanceVec3(spot, spawns[0][0].position), distanceVec3(spot, spawns[1][0].position));
     const cost = (spot: Vec3Like): number =>
       distanceVec3(spot, me.position) < 4 ? 1000 : match.mode === 'turf' ? 0 : remoteness(spot);
-    legs.goTo(this.pickSpot(cost, 4));
-    if (legs.idle) this.stepAnywhere();
+    steering.goTo(this.pickSpot(cost, 4));
+    if (steering.idle) this.stepAnywhere();
   }
 
   private takeCover(threat: Contact): boolean {
@@ -150,23 +150,23 @@ export class Bot {
     for (const spot of this.navigation.spots) {
       const distance = distanceVec3(spot, me.position);
       if (distance >= least || distance < 1.5 || distance > distanceVec3(spot, threat.position)) continue;
-      if (!isSegmentBlocked(match.stage.bsp, from, setVec3(spot.x, spot.y + BODY.chest, spot.z, to))) continue;
+      if (!isSegmentBlocked(match.arena.bsp, from, setVec3(spot.x, spot.y + BODY.chest, spot.z, to))) continue;
       least = distance;
       best = spot;
     }
     if (!best) return false;
     this.activity = 'cover';
     this.busyUntil = match.tick + me.reloadTicks;
-    this.legs.goTo(best);
+    this.steering.goTo(best);
     return true;
   }
 
   private dodge(): boolean {
-    if (this.talent.dodge === 0 || this.match.tick < this.busyUntil) return false;
+    if (this.settings.dodge === 0 || this.match.tick < this.busyUntil) return false;
     const ball = this.senses.incomingBall();
     if (!ball || ball.id === this.judgedBall) return false;
     this.judgedBall = ball.id;
-    if (this.random() >= this.talent.dodge) return false;
+    if (this.random() >= this.settings.dodge) return false;
     const { position, velocity } = this.me;
     const across = yawOf(ball.velocity.x, ball.velocity.z) + Math.PI / 2;
     const [x, z] = [-sin(across), -cos(across)];
@@ -174,7 +174,7 @@ export class Bot {
     const offset =
       x * (position.x + 0.2 * velocity.x - ball.position.x) + z * (position.z + 0.2 * velocity.z - ball.position.z);
     const way = offset < 0 ? -1 : 1;
-    if (!this.legs.sidestep(x * way, z * way, 18) && !this.legs.sidestep(-x * way, -z * way, 18)) return false;
+    if (!this.steering.sidestep(x * way, z * way, 18) && !this.steering.sidestep(-x * way, -z * way, 18)) return false;
     this.activity = 'dodge';
     this.busyUntil = this.match.tick + 18;
     return true;
@@ -182,7 +182,7 @@ export class Bot {
 
   private stepAnywhere(): boolean {
     const yaw = randomBetween(this.random, -Math.PI, Math.PI);
-    if (!this.legs.sidestep(sin(yaw), cos(yaw), 18)) return false;
+    if (!this.steering.sidestep(sin(yaw), cos(yaw), 18)) return false;
     this.busyUntil = this.match.tick + 18;
     return true;
   }
@@ -212,22 +212,25 @@ export class Bot {
   private lightUp(place: Vec3Like): void {
     const { match, me } = this;
     setVec3(me.position.x, me.position.y + BODY.eye, me.position.z, from);
-    if (match.tick - this.flareAt < FLARE_TICKS || isSegmentBlocked(match.stage.bsp, from, place)) return;
+    if (match.tick - this.flareAt < FLARE_TICKS || isSegmentBlocked(match.arena.bsp, from, place)) return;
     this.flareAt = match.tick;
     this.input.flare = true;
   }
 
-  private useHands(): void {
-    const { match, me, threat, hands, input } = this;
-    if (threat && threat.seenSince >= 0) return hands.engage(threat, match.tick, input);
+  private useWeapons(): void {
+    const { match, me, threat, aiming, input } = this;
+    if (threat && threat.seenSince >= 0) return aiming.engage(threat, match.tick, input);
     const distance =
       threat && match.tick - threat.tick < 2 * TICK_RATE ? distanceVec3(threat.position, me.position) : Infinity;
     if (threat && distance < (match.mode === 'turf' ? 9 : 18)) {
-      const error = hands.aim(setVec3(threat.position.x, threat.position.y + BODY.chest, threat.position.z, to), input);
-      if (match.stage.night && distance > 9 && error < 0.1) this.lightUp(to);
-    } else if (this.seesBareGround) hands.spray(this.bareGround, match.tick, input);
+      const error = aiming.aim(
+        setVec3(threat.position.x, threat.position.y + BODY.chest, threat.position.z, to),
+        input,
+      );
+      if (match.arena.night && distance > 9 && error < 0.1) this.lightUp(to);
+    } else if (this.seesBareGround) aiming.spray(this.bareGround, match.tick, input);
     else {
-      if (input.moveX !== 0 || input.moveZ !== 0) hands.turn(yawOf(input.moveX, input.moveZ), 0, input);
+      if (input.moveX !== 0 || input.moveZ !== 0) aiming.turn(yawOf(input.moveX, input.moveZ), 0, input);
       input.reload = me.ammo[me.weapon] < WEAPONS[me.weapon].hopper * (match.mode === 'turf' ? 0.25 : 0.6);
     }
   }

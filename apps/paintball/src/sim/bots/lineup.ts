@@ -1,9 +1,9 @@
+import type { Navigation } from '../arena/arena';
 import { clamp } from '@engine/math';
 import type { Input } from '../match/input';
 import type { Match } from '../match/match';
 import { SLOTS, USUAL_MATCH, teamOf, type Skill } from '../match/rules';
 import { Bot } from './bot';
-import type { Navigation } from './navigation';
 
 /** Who plays in a match. */
 export interface LineupOptions {

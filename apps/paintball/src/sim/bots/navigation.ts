@@ -1,26 +1,19 @@
 import { createHit, overlapSphere, raycast } from '@engine/bsp';
 import { EngineError, addScaledVec3, createRandom, readVec3, scaleVec3, type Vec3Like } from '@engine/math';
 import { getTileAndPolyByRef, type NavMesh, type NavMeshNode } from 'navcat';
+import type { Navigation } from '../arena/arena';
 import { BODY } from '../match/rules';
-import type { Stage } from '../match/stage';
+import type { MatchArena } from '../match/match-arena';
 import { vector } from '../match/state';
 import { measureTriangle, type Triangles } from '../triangles';
 import { buildNavMesh } from './navmesh';
-
-/** What bots know of an arena: as much as a player who has learnt its plan. It is plain data. */
-export interface Navigation {
-  /** Only its largest connected part is switched on. */
-  navMesh: NavMesh;
-  /** Places to stand, spread evenly over that part. */
-  spots: Vec3Like[];
-}
 
 const MOST_SPOTS = 1500;
 const FEWEST_SPOTS = 100;
 const DOWN = { x: 0, y: -1, z: 0 };
 
 /** Finds the largest connected floor within the bounds. Throws `NO_PLACE_TO_STAND` where there is none. */
-export function buildNavigation(mesh: Triangles, { bsp, bounds }: Pick<Stage, 'bsp' | 'bounds'>): Navigation {
+export function buildNavigation(mesh: Triangles, { bsp, bounds }: Pick<MatchArena, 'bsp' | 'bounds'>): Navigation {
   const navMesh = buildNavMesh(mesh, bounds);
   const spots = navMesh ? scatter(keepLargestIsland(navMesh)).filter((spot) => settle(bsp, spot)) : [];
   if (!navMesh || spots.length === 0) {
@@ -98,7 +91,7 @@ function scatter({ positions, areas, area }: Floor): Vec3Like[] {
 }
 
 /** Lowers a point of the navmesh to the real floor, and tells whether a player fits there. */
-function settle(bsp: Stage['bsp'], spot: Vec3Like): boolean {
+function settle(bsp: MatchArena['bsp'], spot: Vec3Like): boolean {
   const hit = createHit();
   if (!raycast(bsp, { ...spot, y: spot.y + 0.6 }, DOWN, 1.4, hit) || hit.normal.y < 0.8) return false;
   // On a slope, a capsule rests with its lowest point in the air.

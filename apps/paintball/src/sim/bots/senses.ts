@@ -124,8 +124,8 @@ export class Senses {
 
   /** Looks along a heading, and tells whether it ends on ground that is not yet this team's. `out` gets the place. */
   spotBareGround(yaw: number, pitch: number, out: Vec3Like): boolean {
-    const { stage, turf } = this.match;
-    if (!raycast(stage.bsp, this.eye, facing(yaw, pitch, gaze), 16, hit) || hit.normal.y < 0.7) return false;
+    const { arena, turf } = this.match;
+    if (!raycast(arena.bsp, this.eye, facing(yaw, pitch, gaze), 16, hit) || hit.normal.y < 0.7) return false;
     return turf.ownerAt(copyVec3(hit.point, out)) !== this.me.team;
   }
 
@@ -145,7 +145,7 @@ export class Senses {
 
   private canSee(target: Vec3Like): boolean {
     const { eye } = this;
-    const { stage } = this.match;
+    const { arena } = this.match;
     const x = target.x - eye.x;
     const z = target.z - eye.z;
     const distance = Math.sqrt(x * x + z * z);
@@ -155,16 +155,16 @@ export class Senses {
       (distance > 1.5 && -x * sin(this.me.yaw) - z * cos(this.me.yaw) < VIEW_COSINE * distance)
     )
       return false;
-    return !isSegmentBlocked(stage.bsp, eye, target) && (!stage.night || distance < SIGHT.night || this.isLit(target));
+    return !isSegmentBlocked(arena.bsp, eye, target) && (!arena.night || distance < SIGHT.night || this.isLit(target));
   }
 
   private isLit(target: Vec3Like): boolean {
-    const { stage, state } = this.match;
-    for (const lamp of stage.lamps) if (distanceVec3(lamp, target) < SIGHT.lampLight) return true;
+    const { arena, state } = this.match;
+    for (const lamp of arena.lamps) if (distanceVec3(lamp, target) < SIGHT.lampLight) return true;
     for (const { position, brightness } of state.flares) {
       if (
         distanceVec3(position, target) < SIGHT.flareLight * brightness &&
-        !isSegmentBlocked(stage.bsp, position, target)
+        !isSegmentBlocked(arena.bsp, position, target)
       )
         return true;
     }
@@ -175,7 +175,7 @@ export class Senses {
     const distance = distanceVec3(position, this.me.position);
     if (distance > earshot || this.contacts[slot].seenSince >= 0) return;
     setVec3(position.x, position.y + BODY.chest, position.z, point);
-    if (distance > earshot / 2 && isSegmentBlocked(this.match.stage.bsp, this.eye, point)) return;
+    if (distance > earshot / 2 && isSegmentBlocked(this.match.arena.bsp, this.eye, point)) return;
     this.suspect(slot, position, distance * HEARING_ERROR);
   }
 

@@ -1,7 +1,7 @@
 import type { Skill } from '../match/rules';
 
 /** What sets the skills apart. All of them see, hear and move by the same rules. */
-export interface Talent {
+export interface SkillSettings {
   /** From first sight of an opponent to the first shot. */
   reactionTicks: number;
   /** The most that the aim wanders, in radians. */
@@ -22,7 +22,7 @@ export interface Talent {
   pace: number;
 }
 
-export const TALENTS: Record<Skill, Talent> = {
+export const SKILL_SETTINGS: Record<Skill, SkillSettings> = {
   easy: {
     reactionTicks: 48,
     tremor: 0.13,

@@ -1,17 +1,17 @@
 import { createCharacter, moveCharacter } from '@engine/bsp';
 import { copyVec3, type Vec3Like } from '@engine/math';
 import { cos, sin } from '../angles';
-import { roll } from '../dice';
+import { randomOf } from '../stateless-random';
 import { facing, muzzleOf } from './aim';
 import { createEvent, type GameEvent } from './events';
 import type { Input } from './input';
 import { BODY, FLARE, MOTION, SWITCH_TICKS, TICK, TICK_RATE, WEAPONS, type Mode } from './rules';
-import type { Stage } from './stage';
+import type { MatchArena } from './match-arena';
 import { vector, type Player } from './state';
 
 /** What a player's own tick depends on, besides the player and the input. */
 export interface Surroundings {
-  stage: Stage;
+  arena: MatchArena;
   seed: number;
   mode: Mode;
 }
@@ -29,12 +29,12 @@ const direction = vector();
 export function controlPlayer(world: Surroundings, player: Player, input: Input, events: GameEvent[]): void {
   player.yaw = input.yaw;
   player.pitch = input.pitch;
-  accelerate(world.stage, player, input);
+  accelerate(world.arena, player, input);
   if (input.jump && player.grounded) {
     player.velocity.y = MOTION.jump;
     events.push(createEvent('jump', player.slot, player.position));
   }
-  move(world.stage, player, events);
+  move(world.arena, player, events);
   workWeapon(world.seed, player, input, events);
 
   if (player.flareTicks > 0) player.flareTicks--;
@@ -45,7 +45,7 @@ export function controlPlayer(world: Surroundings, player: Player, input: Input,
   }
 }
 
-function accelerate({ sandPit }: Stage, { position, velocity, grounded }: Player, input: Input): void {
+function accelerate({ sandPit }: MatchArena, { position, velocity, grounded }: Player, input: Input): void {
   const { x, z } = position;
   const inSand =
     sandPit !== null && grounded && x > sandPit.min.x && x < sandPit.max.x && z > sandPit.min.z && z < sandPit.max.z;
@@ -60,7 +60,7 @@ function accelerate({ sandPit }: Stage, { position, velocity, grounded }: Player
   velocity.z += dz * share;
 }
 
-function move({ bsp }: Stage, player: Player, events: GameEvent[]): void {
+function move({ bsp }: MatchArena, player: Player, events: GameEvent[]): void {
   const { position, velocity } = player;
   velocity.y = Math.max(-MOTION.fastestFall, velocity.y - MOTION.gravity * TICK);
   displacement.x = velocity.x * TICK;
@@ -111,8 +111,8 @@ function workWeapon(seed: number, player: Player, input: Input, events: GameEven
 
 function shoot(seed: number, player: Player, events: GameEvent[]): void {
   const weapon = WEAPONS[player.weapon];
-  const stray = weapon.spread * Math.sqrt(roll(seed, player.slot, 2 * player.shots));
-  const bearing = 2 * Math.PI * roll(seed, player.slot, 2 * player.shots + 1);
+  const stray = weapon.spread * Math.sqrt(randomOf(seed, player.slot, 2 * player.shots));
+  const bearing = 2 * Math.PI * randomOf(seed, player.slot, 2 * player.shots + 1);
   facing(player.yaw + stray * cos(bearing), player.pitch + stray * sin(bearing), direction);
   events.push(createEvent('shot', player.slot, muzzleOf(player, muzzle), direction, player.weapon));
   player.shots++;

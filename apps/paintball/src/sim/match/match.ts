@@ -1,6 +1,6 @@
 import { copyVec3, normalizeVec3, subtractVec3, type Vec3Like } from '@engine/math';
 import type { Spawn } from '../arena/arena';
-import { roll } from '../dice';
+import { randomOf } from '../stateless-random';
 import { Turf } from '../paint/turf';
 import { turn } from './body';
 import { controlPlayer, type Surroundings } from './control';
@@ -20,10 +20,10 @@ import {
   WEAPONS,
   type Mode,
 } from './rules';
-import type { Stage } from './stage';
+import type { MatchArena } from './match-arena';
 import { copyInto, createMatchState, createPlayer, vector, type Ball, type MatchState, type Player } from './state';
 
-/** What decides a match, besides its stage and its inputs. */
+/** What decides a match, besides its arena and its inputs. */
 export interface MatchOptions {
   mode: Mode;
   /** @defaultValue 1 */
@@ -56,14 +56,14 @@ export class Match implements Surroundings {
   private readonly past: Vec3Like[][];
 
   constructor(
-    readonly stage: Stage,
+    readonly arena: MatchArena,
     { mode, seed = 1, seconds = USUAL_MATCH.seconds }: MatchOptions,
   ) {
     this.mode = mode;
     this.seed = seed;
     this.playTicks = mode === 'free' ? Infinity : Math.round(seconds * TICK_RATE);
     this.state = createMatchState(mode);
-    this.turf = new Turf(stage);
+    this.turf = new Turf(arena);
     this.past = Array.from({ length: MAX_LAG_TICKS + 1 }, () => Array.from({ length: SLOTS }, () => vector()));
     this.rematch();
   }
@@ -118,14 +118,14 @@ export class Match implements Surroundings {
     if (this.news.length > 0) this.events.push(...this.news.splice(0));
     for (const player of this.state.players) if (player.active) this.stepPlayer(player, inputs[player.slot]);
     this.stepBalls();
-    stepFlares(this.stage.bsp, this.state, this.events);
+    stepFlares(this.arena.bsp, this.state, this.events);
     this.stepClock();
   }
 
   private stepPlayer(player: Player, given: Input | null): void {
     const { state, events, input } = this;
     if (player.shieldTicks > 0) player.shieldTicks--;
-    if ((player.outTicks > 0 && --player.outTicks === 0) || player.position.y < this.stage.bounds.min.y - FALL_DEPTH) {
+    if ((player.outTicks > 0 && --player.outTicks === 0) || player.position.y < this.arena.bounds.min.y - FALL_DEPTH) {
       this.respawn(player);
       events.push(createEvent('respawn', player.slot, player.position));
     }
@@ -146,7 +146,7 @@ export class Match implements Surroundings {
   }
 
   private respawn(player: Player): void {
-    this.place(player, this.stage.spawns[player.team][player.slot >> 1]);
+    this.place(player, this.arena.spawns[player.team][player.slot >> 1]);
     player.soak = player.outTicks = player.reloadTicks = 0;
     player.shieldTicks = this.state.phase === 'playing' && this.mode !== 'free' ? SHIELD_TICKS : 0;
     WEAPONS.forEach(({ hopper }, weapon) => (player.ammo[weapon] = hopper));
@@ -157,7 +157,7 @@ export class Match implements Surroundings {
     let kept = 0;
     for (const ball of balls) {
       const feet = this.past[(this.tick - ball.lag + this.past.length) % this.past.length];
-      const met = flyBall(this.stage.bsp, ball, players, feet);
+      const met = flyBall(this.arena.bsp, ball, players, feet);
       if (met === LEVEL) this.paintLevel(ball);
       else if (met !== NOTHING) this.paintPlayer(ball, players[met], feet[met]);
       else if (ball.age < BALL_SECONDS) balls[kept++] = ball;
@@ -168,7 +168,7 @@ export class Match implements Surroundings {
   private paintLevel({ id, owner, team, weapon, position }: Ball): void {
     const { state, turf } = this;
     this.events.push(createEvent('impact', owner, position, landing.normal, weapon));
-    const radius = WEAPONS[weapon].splatRadius * (0.85 + 0.3 * roll(this.seed, SLOTS, id));
+    const radius = WEAPONS[weapon].splatRadius * (0.85 + 0.3 * randomOf(this.seed, SLOTS, id));
     const splat = { position: vector(position), normal: vector(landing.normal), radius, team };
     state.splats.push(splat);
     state.players[owner].painted += turf.paint(splat);

@@ -1,5 +1,5 @@
 import { addScaledVec3, crossVec3, normalizeVec3, type Vec3Like } from '@engine/math';
-import { roll } from '../dice';
+import { randomOf } from '../stateless-random';
 import { vector, type Splat } from '../match/state';
 
 const LOBES = 7;
@@ -27,7 +27,7 @@ export class Blot {
     const along = crossVec3(across, normal, vector());
     const centre = vector();
     let rolls = 0;
-    const between = (low: number, high: number): number => low + (high - low) * roll(seed, 0, rolls++);
+    const between = (low: number, high: number): number => low + (high - low) * randomOf(seed, 0, rolls++);
     const add = (angle: number, distance: number, size: number, run: number): void => {
       addScaledVec3(position, across, distance * Math.cos(angle), centre);
       addScaledVec3(centre, along, distance * Math.sin(angle), centre);

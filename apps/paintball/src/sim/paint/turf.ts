@@ -1,7 +1,7 @@
 import { createHit, isSegmentBlocked, raycast } from '@engine/bsp';
 import type { Vec3Like } from '@engine/math';
 import type { Team } from '../match/rules';
-import type { Stage } from '../match/stage';
+import type { MatchArena } from '../match/match-arena';
 import { vector, type Splat } from '../match/state';
 import { splatSource } from './source';
 
@@ -22,15 +22,15 @@ export class Turf {
   private readonly columns: number;
   private readonly rows: number;
 
-  constructor(private readonly stage: Stage) {
-    const { min, max } = stage.bounds;
+  constructor(private readonly arena: MatchArena) {
+    const { min, max } = arena.bounds;
     this.columns = Math.ceil((max.x - min.x) / CELL);
     this.rows = Math.ceil((max.z - min.z) / CELL);
   }
 
   /** Gives the ground that a splat reaches to its team, and returns the square metres that changed hands. */
   paint(splat: Splat): number {
-    const { bsp, bounds } = this.stage;
+    const { bsp, bounds } = this.arena;
     const { position, radius, team } = splat;
     const before = this.area[team];
     splatSource(bsp, splat, source);
@@ -72,7 +72,7 @@ export class Turf {
 
   /** -1 outside the arena's bounds, where ground does not count. */
   private cellAt({ x, y, z }: Vec3Like): number {
-    const { min, max } = this.stage.bounds;
+    const { min, max } = this.arena.bounds;
     const column = Math.floor((x - min.x) / CELL);
     const row = Math.floor((z - min.z) / CELL);
     if (column < 0 || column >= this.columns || row < 0 || row >= this.rows || y >= max.y) return -1;

@@ -9,10 +9,10 @@ import { raycast } from '../ray/raycast';
 export const DOWN: Vec3Like = { x: 0, y: -1, z: 0 };
 
 /** How far a walk drops for each unit across, once it is off the ground. A level move would float over any gap. */
-const PLUNGE = 100;
+const DROP_RATE = 100;
 
 /** Learns where a character can go by moving one, so that its answers are those of the game. */
-export class Scout {
+export class Walker {
   /** The least `y` of a walkable normal. */
   readonly slopeCosine: number;
   private readonly hit = createHit();
@@ -53,7 +53,7 @@ export class Scout {
 
   private walk(from: Vec3Like, x: number, z: number, slack: number): Vec3Like | undefined {
     const across = Math.abs(x - from.x) + Math.abs(z - from.z);
-    const end = this.move(from, { x: x - from.x, y: -PLUNGE * across, z: z - from.z });
+    const end = this.move(from, { x: x - from.x, y: -DROP_RATE * across, z: z - from.z });
     return end && Math.abs(end.x - x) < slack && Math.abs(end.z - z) < slack ? end : undefined;
   }
 

@@ -5,7 +5,7 @@ import { RateLimit } from './rate-limit';
 const MATCHMAKING = /^\/matchmake\/(create|joinById|reconnect)\/[\w-]{1,32}$/;
 
 /** Keeps each address within its share of the server, before Colyseus sees a request. */
-export class Gate {
+export class RequestFilter {
   private readonly rates = new Map<string, RateLimit>();
   private readonly sweeper = setInterval(() => this.sweep(), 60_000).unref();
 

@@ -2,11 +2,11 @@ import { buildBsp, type Bsp } from '@engine/bsp';
 import type { Arena } from '../arena/arena';
 
 /** What the simulation needs of an arena. */
-export interface Stage extends Pick<Arena, 'night' | 'bounds' | 'spawns' | 'sandPit' | 'lamps'> {
+export interface MatchArena extends Pick<Arena, 'night' | 'bounds' | 'spawns' | 'sandPit' | 'lamps'> {
   bsp: Bsp;
 }
 
 /** Builds an arena's collision tree. */
-export function createStage({ night, bounds, spawns, sandPit, lamps, mesh }: Arena): Stage {
+export function createMatchArena({ night, bounds, spawns, sandPit, lamps, mesh }: Arena): MatchArena {
   return { night, bounds, spawns, sandPit, lamps, bsp: buildBsp(mesh) };
 }

@@ -16,7 +16,7 @@ const PUFFS_A_SECOND = 14;
 const UP = Vector3.Up();
 
 /** What shows one flare. */
-interface Torch {
+interface FlareView {
   /** The id of its flare, or -1. */
   id: number;
   light: PointLight;
@@ -27,7 +27,7 @@ interface Torch {
 
 /** The burning flares: a stick, a glow, sparks, smoke and a light that casts shadows. */
 export class Flares {
-  private readonly torches: Torch[];
+  private readonly views: FlareView[];
   private readonly smoke: Bursts;
   private readonly sparks: Bursts;
   private readonly puff = { color: { r: 1, g: 1, b: 1 }, opacity: 1 };
@@ -39,14 +39,14 @@ export class Flares {
     material.disableLighting = true;
     material.emissiveColor.set(0.75, 0.14, 0.08);
     stick.isVisible = false;
-    this.torches = Array.from({ length: FLARE.most }, () => {
+    this.views = Array.from({ length: FLARE.most }, () => {
       const light = new PointLight('flare', new Vector3(), scene);
       light.diffuse.set(1, 0.56, 0.3);
       light.specular = light.diffuse;
       const glow = createSprite(scene, null, { color: '#ffb070', additive: true });
-      const torch = { id: -1, light, glow, stick: stick.createInstance('flare'), puffsDue: 0 };
-      putOut(torch);
-      return torch;
+      const view = { id: -1, light, glow, stick: stick.createInstance('flare'), puffsDue: 0 };
+      putOut(view);
+      return view;
     });
     const rising = { direction: UP, spread: 0.5, speed: 0.7, gravity: -0.6 };
     this.smoke = createBursts(scene, { ...rising, count: 1, softness: 1, size: 0.12, endSize: 1.1, life: 2.6 });
@@ -56,15 +56,15 @@ export class Flares {
   }
 
   update(dt: number, flares: readonly Flare[], daylight: number): void {
-    // A torch keeps its flare, so that no light jumps when an older flare goes out.
-    for (const torch of this.torches) {
-      const flare = flares.find(({ id }) => id === torch.id);
-      if (flare) this.burn(torch, flare, dt, daylight);
-      else if (torch.id >= 0) putOut(torch);
+    // A view keeps its flare, so that no light jumps when an older flare goes out.
+    for (const view of this.views) {
+      const flare = flares.find(({ id }) => id === view.id);
+      if (flare) this.burn(view, flare, dt, daylight);
+      else if (view.id >= 0) putOut(view);
     }
     for (const flare of flares) {
-      if (this.torches.some(({ id }) => id === flare.id)) continue;
-      const free = this.torches.find(({ id }) => id < 0);
+      if (this.views.some(({ id }) => id === flare.id)) continue;
+      const free = this.views.find(({ id }) => id < 0);
       if (free) this.burn(free, flare, dt, daylight);
     }
   }
@@ -74,12 +74,12 @@ export class Flares {
     this.sparks.clear();
   }
 
-  private burn(torch: Torch, flare: Flare, dt: number, daylight: number): void {
-    const { light, glow, stick } = torch;
+  private burn(view: FlareView, flare: Flare, dt: number, daylight: number): void {
+    const { light, glow, stick } = view;
     const { age, brightness, position } = flare;
     const flicker = 1 + 0.05 * Math.sin(age * 31) + 0.04 * Math.sin(age * 17.3);
-    if (torch.id < 0) for (const mesh of [stick, glow.mesh]) mesh.setEnabled(true);
-    torch.id = flare.id;
+    if (view.id < 0) for (const mesh of [stick, glow.mesh]) mesh.setEnabled(true);
+    view.id = flare.id;
     addScaledVec3(position, flare.normal, flare.stuck && flare.carrier < 0 ? FLAME_HEIGHT : 0, light.position);
     light.intensity = lerp(2.6, 1, daylight) * brightness * flicker;
     light.range = RANGE * lerp(0.5, 1, brightness);
@@ -97,16 +97,16 @@ export class Flares {
     color.g = lerp(0.5, 0.9, daylight);
     color.b = lerp(0.42, 0.88, daylight);
     this.puff.opacity = 0.1 + 0.14 * brightness;
-    for (torch.puffsDue += dt * PUFFS_A_SECOND * (flare.stuck ? 1 : 4); torch.puffsDue >= 1; torch.puffsDue--) {
+    for (view.puffsDue += dt * PUFFS_A_SECOND * (flare.stuck ? 1 : 4); view.puffsDue >= 1; view.puffsDue--) {
       this.smoke.emit(position, this.puff);
       if (Math.random() < brightness) this.sparks.emit(position);
     }
   }
 }
 
-function putOut(torch: Torch): void {
-  torch.id = -1;
-  torch.light.intensity = 0;
-  torch.glow.mesh.setEnabled(false);
-  torch.stick.setEnabled(false);
+function putOut(view: FlareView): void {
+  view.id = -1;
+  view.light.intensity = 0;
+  view.glow.mesh.setEnabled(false);
+  view.stick.setEnabled(false);
 }

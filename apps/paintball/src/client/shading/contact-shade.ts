@@ -13,7 +13,7 @@ const DOWN = createVec3(0, -1, 0);
  * Darkens whatever lies lower than its surroundings, such as the foot of a hedge. It works from a blurred height map,
  * so it suits only an arena with no roof; without `bounds` it darkens nothing.
  */
-export function nooks(scene: Scene, bsp: Bsp, bounds: BoxLike | null): Patch {
+export function contactShade(scene: Scene, bsp: Bsp, bounds: BoxLike | null): Patch {
   const { min, max } = bounds ?? { min: createVec3(), max: createVec3() };
   const corner = createVec3(min.x - MARGIN, min.y, min.z - MARGIN);
   const size = createVec3(max.x + MARGIN - corner.x, max.y - min.y, max.z + MARGIN - corner.z);
@@ -26,14 +26,14 @@ export function nooks(scene: Scene, bsp: Bsp, bounds: BoxLike | null): Patch {
   }
   const blurred = [1, SIZE, 1, SIZE].reduce(blur, heights);
   return {
-    name: 'Nooks',
-    textures: { nookHeights: new RawTexture(blurred, SIZE, SIZE, Constants.TEXTUREFORMAT_R, scene, false, false, 2) },
-    vectors: { nookCorner: corner, nookSize: size },
+    name: 'ContactShade',
+    textures: { shadeHeights: new RawTexture(blurred, SIZE, SIZE, Constants.TEXTUREFORMAT_R, scene, false, false, 2) },
+    vectors: { shadeCorner: corner, shadeSize: size },
     fragment: {
-      CUSTOM_FRAGMENT_DEFINITIONS: 'uniform sampler2D nookHeights;',
+      CUSTOM_FRAGMENT_DEFINITIONS: 'uniform sampler2D shadeHeights;',
       CUSTOM_FRAGMENT_BEFORE_LIGHTS: `
-        float surroundings = textureLod(nookHeights, (vPositionW.xz - nookCorner.xz) / nookSize.xz, 0.0).r * nookSize.y;
-        float buried = max(0.0, surroundings - max(0.0, vPositionW.y - nookCorner.y) * 0.8);
+        float surroundings = textureLod(shadeHeights, (vPositionW.xz - shadeCorner.xz) / shadeSize.xz, 0.0).r * shadeSize.y;
+        float buried = max(0.0, surroundings - max(0.0, vPositionW.y - shadeCorner.y) * 0.8);
         baseAmbientColor *= 1.0 - 0.5 * min(1.0, buried * 0.7) * step(0.01, surroundings);`,
     },
   };

@@ -2,19 +2,19 @@ import { createVec3 } from '@engine/math';
 import { adaptQuality, enableShadows, type Game, type Quality, type Shadows } from '@engine/render-babylon';
 import type { Session } from '../net';
 import { muzzleOf } from '../sim';
-import { Balls } from './actors/balls';
-import { loadDoll, type DollData } from './actors/doll-model';
-import { Flares } from './actors/flares';
-import { Spray } from './actors/spray';
-import { Troupe } from './actors/troupe';
+import { Balls } from './objects/balls';
+import { loadDoll, type DollData } from './objects/doll-model';
+import { Flares } from './objects/flares';
+import { Spray } from './objects/spray';
+import { PlayerModels } from './objects/player-models';
 import type { Palette } from './palette';
-import { Director } from './play/director';
+import { CameraRig } from './play/camera-rig';
 import type { Settings } from './settings';
 import { loadPictures } from './shading/pictures';
-import { Soundscape } from './sound/soundscape';
+import { GameSounds } from './sound/game-sounds';
 import type { BakedArena } from './world/bake';
 import { Daylight } from './world/daylight';
-import { Stage, type Workshop } from './world/stage';
+import { ArenaView, type RenderResources } from './world/arena-view';
 
 /** From the cheapest to the best. */
 const QUALITIES = [
@@ -27,35 +27,35 @@ const CHOSEN_QUALITY = { low: 0, medium: 2, high: 3 };
 const RADIANS_A_PIXEL = 0.0022;
 
 /** Shows and sounds a session. It only reads the session, and knows nothing of menus. */
-export class Theatre {
-  readonly director: Director;
+export class MatchView {
+  readonly cameraRig: CameraRig;
   readonly daylight: Daylight;
-  readonly sounds: Soundscape;
-  readonly troupe: Troupe;
+  readonly sounds: GameSounds;
+  readonly playerModels: PlayerModels;
   readonly quality: Quality;
-  stage: Stage | undefined;
+  arenaView: ArenaView | undefined;
   private readonly ears = createVec3();
   private readonly balls: Balls;
   private readonly flares: Flares;
   private readonly spray: Spray;
 
-  static async open(game: Game, palette: Palette): Promise<Theatre> {
+  static async open(game: Game, palette: Palette): Promise<MatchView> {
     const { scene } = game;
     const [pictures, doll] = await Promise.all([loadPictures(scene), loadDoll()]);
     const shadows = enableShadows(scene, { casts: () => false, maxShadowedLights: 17 });
-    return new Theatre(game, { scene, shadows, palette, pictures }, doll);
+    return new MatchView(game, { scene, shadows, palette, pictures }, doll);
   }
 
   private constructor(
     private readonly game: Game,
-    private readonly workshop: Workshop,
+    private readonly resources: RenderResources,
     doll: DollData,
   ) {
-    const { scene, palette } = workshop;
-    this.director = new Director(scene, game.input);
+    const { scene, palette } = resources;
+    this.cameraRig = new CameraRig(scene, game.input);
     this.daylight = new Daylight(scene);
-    this.sounds = new Soundscape(scene, this.ears);
-    this.troupe = new Troupe(workshop, doll);
+    this.sounds = new GameSounds(scene, this.ears);
+    this.playerModels = new PlayerModels(resources, doll);
     this.balls = new Balls(scene, palette);
     this.flares = new Flares(scene);
     this.spray = new Spray(scene, palette);
@@ -63,11 +63,11 @@ export class Theatre {
   }
 
   get shadows(): Shadows {
-    return this.workshop.shadows;
+    return this.resources.shadows;
   }
 
   configure(settings: Settings): void {
-    const { view } = this.director;
+    const { view } = this.cameraRig;
     view.sensitivity = RADIANS_A_PIXEL * settings.sensitivity;
     view.stickSpeed = 3 * Math.sqrt(settings.sensitivity);
     view.invertY = settings.invertY;
@@ -77,49 +77,49 @@ export class Theatre {
     if (settings.quality !== 'auto') this.quality.level = CHOSEN_QUALITY[settings.quality];
   }
 
-  /** Makes ready for a session, keeping the stage if its arena is the one on show. */
-  async setStage(baked: BakedArena, { bsp, arena }: Session): Promise<void> {
+  /** Makes ready for a session, keeping the arena's view if its arena is the one on show. */
+  async showArena(baked: BakedArena, { bsp, arena }: Session): Promise<void> {
     this.sounds.bsp = bsp;
     this.daylight.set(arena.night ? 0 : 1);
-    if (this.stage?.baked === baked) return;
+    if (this.arenaView?.baked === baked) return;
     this.shadows.culling = undefined;
-    this.stage?.dispose();
-    this.stage = new Stage(this.workshop, baked, bsp);
+    this.arenaView?.dispose();
+    this.arenaView = new ArenaView(this.resources, baked, bsp);
     this.useQuality(this.quality.level);
-    this.shadows.culling = await this.stage.startCulling();
+    this.shadows.culling = await this.arenaView.startCulling();
   }
 
   /** Clears away what the last round left. */
-  wash(): void {
-    this.stage?.wash();
-    this.troupe.wash();
+  reset(): void {
+    this.arenaView?.reset();
+    this.playerModels.reset();
     this.flares.clear();
   }
 
   /** Behind the title, `asPlayer` is false: the match is seen from afar and not heard. */
   update(dt: number, session: Session, asPlayer: boolean): void {
-    const { troupe, sounds, director, stage } = this;
+    const { playerModels, sounds, cameraRig, arenaView } = this;
     const { view } = session;
-    if (asPlayer) director.follow(dt, session);
-    else director.tour(dt, session);
+    if (asPlayer) cameraRig.follow(dt, session);
+    else cameraRig.tour(dt, session);
     muzzleOf(view.players[view.me], this.ears);
 
-    troupe.update(dt, view, asPlayer ? director.view : null);
-    for (const { foot, yaw } of troupe.footfalls) {
-      stage?.pit?.tread(foot, yaw);
+    playerModels.update(dt, view, asPlayer ? cameraRig.view : null);
+    for (const { foot, yaw } of playerModels.footfalls) {
+      arenaView?.pit?.tread(foot, yaw);
       if (asPlayer) sounds.step(foot);
     }
-    this.balls.update(view.balls, troupe.gunOffsets);
+    this.balls.update(view.balls, playerModels.gunOffsets);
     this.flares.update(dt, view.flares, this.daylight.level);
     sounds.followFlares(asPlayer ? view.flares : []);
-    stage?.update(dt, view.splats, this.daylight.level);
+    arenaView?.update(dt, view.splats, this.daylight.level);
   }
 
   /** Shows what happened in the session's last update. */
   react({ events, view }: Session, asPlayer: boolean): void {
     for (const event of events) {
-      this.troupe.notice(event);
-      this.spray.show(event, this.troupe.gunOffsets);
+      this.playerModels.notice(event);
+      this.spray.show(event, this.playerModels.gunOffsets);
       if (asPlayer) this.sounds.hear(event, view);
     }
   }
@@ -127,8 +127,8 @@ export class Theatre {
   private useQuality(level: number): void {
     const { resolution, leaves, anisotropy, sunShadows } = QUALITIES[level];
     this.game.resolutionScale = resolution;
-    this.workshop.pictures.anisotropicFilteringLevel = anisotropy;
+    this.resources.pictures.anisotropicFilteringLevel = anisotropy;
     this.daylight.sun.shadowEnabled = sunShadows;
-    this.stage?.leaves?.setEnabled(leaves);
+    this.arenaView?.leaves?.setEnabled(leaves);
   }
 }

@@ -35,7 +35,7 @@ const EARSHOT = 6;
 const MUFFLING = 0.7;
 
 /** All that is heard. Sounds come from where they happen, and the level's BSP muffles them. */
-export class Soundscape {
+export class GameSounds {
   readonly audio = createAudio({
     occlusion: (listener, source) => (this.bsp && isSegmentBlocked(this.bsp, listener, source) ? MUFFLING : 0),
   });

@@ -5,7 +5,7 @@ import { createText, type TextSprite } from '@engine/render-babylon';
 import { BODY, PISTOL, WEAPONS, type Player } from '../../sim';
 import { wrapAngle } from '../../sim/angles';
 import { BodyPaint } from '../shading/body-paint';
-import type { Workshop } from '../world/stage';
+import type { RenderResources } from '../world/arena-view';
 import { createDollModel, type DollData } from './doll-model';
 import { Gait, type Dance } from './gait';
 
@@ -25,15 +25,15 @@ export class Doll {
   private yaw = 0;
   private lean = 0;
 
-  constructor(workshop: Workshop, data: DollData, team: number) {
-    const { scene } = workshop;
+  constructor(resources: RenderResources, data: DollData, team: number) {
+    const { scene } = resources;
     this.gait = new Gait(data.body);
     this.paint = new BodyPaint(scene);
     const names = ['chest', 'pistol', 'marker', 'pistolMuzzle', 'markerMuzzle'];
     const indices = names.map((name) => [name, data.body.nodes.findIndex((node) => node.name === name)]);
     this.joints = Object.fromEntries(indices);
 
-    this.body = createDollModel(workshop, data, team, this.paint.patch);
+    this.body = createDollModel(resources, data, team, this.paint.patch);
     this.label = createText(scene, '', { size: 0.17, font: '700 40px system-ui, sans-serif' });
     this.label.mesh.parent = this.body.root;
     this.label.position.y = BODY.height + 0.25;

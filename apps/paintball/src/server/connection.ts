@@ -9,7 +9,7 @@ import { RateLimit } from './rate-limit';
 const CLOSING_MILLISECONDS = 2000;
 
 /** One connection of one client. It screens each frame before Colyseus parses it, and bounds what waits to be sent. */
-export class Line {
+export class Connection {
   /** A dismissed client may not reconnect. */
   dismissed = false;
   readonly openedAt = performance.now();

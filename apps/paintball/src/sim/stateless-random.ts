@@ -2,11 +2,11 @@
  * A number in [0, 1) that depends only on three integers. Having no state, it lets a client that predicts one shot
  * roll the same spread as the server, whatever else has been rolled there.
  */
-export function roll(seed: number, a: number, b: number): number {
-  return stir(stir(stir(seed + 0x9e3779b9) + a) + b) / 2 ** 32;
+export function randomOf(seed: number, a: number, b: number): number {
+  return mixBits(mixBits(mixBits(seed + 0x9e3779b9) + a) + b) / 2 ** 32;
 }
 
-function stir(value: number): number {
+function mixBits(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x7feb352d);
   bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b);
   return (bits ^ (bits >>> 16)) >>> 0;

@@ -7,7 +7,7 @@ import { wrapAngle } from '../../sim/angles';
 
 const OVER_SHOULDER = { distance: 3.8, height: 1.65, shoulder: 0.62, pitch: -0.14 };
 /** The doll stands right of the results. */
-const CURTAIN_CALL = { distance: 3, height: 1.1, shoulder: -0.9, pitch: -0.14 };
+const AT_THE_RESULTS = { distance: 3, height: 1.1, shoulder: -0.9, pitch: -0.14 };
 /** The arena lies right of the title. */
 const FROM_THE_AIR = { distance: 17, height: 1, shoulder: -4.5, pitch: -0.46 };
 /** How fast the camera follows the feet up a step or a jump, per second. */
@@ -16,7 +16,7 @@ const CLIMB_RATE = 16;
 const LEAP = 2.5;
 
 /** Moves the camera: over the shoulder in play, round the arena behind the title, and to the front for the dance. */
-export class Director {
+export class CameraRig {
   readonly view: ThirdPersonCamera;
   private readonly target = createVec3();
   private readonly hit = createHit();
@@ -54,7 +54,7 @@ export class Director {
     const share = 1 - Math.exp(-4 * dt);
     view.yaw = lerp(view.yaw, this.danceYaw, share);
     for (const key of ['distance', 'height', 'shoulder', 'pitch'] as const) {
-      view[key] = lerp(view[key], CURTAIN_CALL[key], share);
+      view[key] = lerp(view[key], AT_THE_RESULTS[key], share);
     }
   }
 
@@ -73,8 +73,8 @@ export class Director {
 
   /** The least turn after which the camera has the most room. */
   private roomiestTurn(): number {
-    const from = createVec3(this.target.x, this.target.y + CURTAIN_CALL.height, this.target.z);
-    const reach = CURTAIN_CALL.distance + 0.5;
+    const from = createVec3(this.target.x, this.target.y + AT_THE_RESULTS.height, this.target.z);
+    const reach = AT_THE_RESULTS.distance + 0.5;
     const room = (turn: number): number => {
       const yaw = this.view.yaw + turn;
       const to = createVec3(from.x + Math.sin(yaw) * reach, from.y + 0.4, from.z + Math.cos(yaw) * reach);

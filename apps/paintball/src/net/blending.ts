@@ -38,7 +38,7 @@ export function showStanding(view: View, { round, phase, timeLeft, score, winner
 }
 
 /** Shows balls and flares between ticks, in objects that it reuses. */
-export class Mirror {
+export class Projectiles {
   private readonly balls: Ball[] = [];
   private readonly flares: Flare[] = [];
 

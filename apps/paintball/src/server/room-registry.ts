@@ -1,19 +1,19 @@
 import { EngineError } from '@engine/math';
 import type { RoomRequest } from '../net/wire/messages';
-import { Bakery } from './bakery';
+import { ArenaBuilder } from './arena-builder';
 import type { Limits } from './limits';
 
-/** What the house knows of a room. */
-export interface Tenant {
+/** What the registry knows of a room. */
+export interface RegisteredRoom {
   readonly isPlaying: boolean;
   readonly people: number;
 }
 
 /** What the rooms of one process share. */
-export class House {
-  readonly rooms = new Map<Tenant, { address: string; hasLevel: boolean }>();
+export class RoomRegistry {
+  readonly rooms = new Map<RegisteredRoom, { address: string; hasLevel: boolean }>();
   /** Two, so that no maze waits behind somebody's large level. */
-  readonly bakeries: { maze: Bakery; level: Bakery };
+  readonly builders: { maze: ArenaBuilder; level: ArenaBuilder };
   /** Where clients reach this process, where that is not the address that they asked. */
   publicAddress: string | undefined;
   /** When running matches are cut off, by `performance.now`. It is finite once the server is stopping. */
@@ -22,7 +22,7 @@ export class House {
   readonly ticks = { run: 0, skipped: 0 };
 
   constructor(readonly limits: Limits) {
-    this.bakeries = { maze: new Bakery(limits.bakeSeconds), level: new Bakery(limits.bakeSeconds) };
+    this.builders = { maze: new ArenaBuilder(limits.bakeSeconds), level: new ArenaBuilder(limits.bakeSeconds) };
   }
 
   get stopping(): boolean {
@@ -35,7 +35,7 @@ export class House {
   }
 
   /** Counts a new room in, or throws the reason why there can be none. */
-  admit(room: Tenant, { mazeSeed }: RoomRequest, address: string): void {
+  admit(room: RegisteredRoom, { mazeSeed }: RoomRequest, address: string): void {
     const { limits } = this;
     const others = [...this.rooms.values()];
     const hasLevel = mazeSeed === null;

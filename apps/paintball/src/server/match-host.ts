@@ -12,7 +12,7 @@ import { InputQueue } from './input-queue';
 const SNAPSHOT_TICKS = 2;
 
 /** One person at a match, over any number of connections. */
-export class Guest {
+export class Participant {
   /** -1 until they are first ready. */
   slot = -1;
   /** Whether the present connection has asked for snapshots. */
@@ -27,9 +27,9 @@ export class Guest {
   ) {}
 }
 
-/** Runs one match for its guests: takes their inputs and sends them snapshots. It knows no sockets and no clock. */
-export class Referee {
-  private readonly guests = new Set<Guest>();
+/** Runs one match for its participants: takes their inputs and sends them snapshots. It knows no sockets and no clock. */
+export class MatchHost {
+  private readonly participants = new Set<Participant>();
   private readonly inputs = new Array<Input | null>(SLOTS).fill(null);
   /** The countdown waits for the first input, since a page may still be loading after it has its place. */
   private started = false;
@@ -42,31 +42,31 @@ export class Referee {
 
   constructor(readonly lineup: Lineup) {}
 
-  /** Acts on a guest's message, whose kind has been read. Throws `BAD_MESSAGE` at one that our client would not send. */
-  receive(guest: Guest, kind: number, reader: Reader): void {
+  /** Acts on a participant's message, whose kind has been read. Throws `BAD_MESSAGE` at one that our client would not send. */
+  receive(participant: Participant, kind: number, reader: Reader): void {
     const { match } = this.lineup;
-    if (kind === UP.ready && !guest.ready) this.seat(guest);
-    else if (kind === UP.inputs && guest.ready) {
+    if (kind === UP.ready && !participant.ready) this.seat(participant);
+    else if (kind === UP.inputs && participant.ready) {
       const shownTick = reader.int();
       const count = reader.count(MOST_INPUTS_IN_A_MESSAGE);
-      for (let i = 0; i < count; i++) guest.queue.push(readInput(reader), shownTick - (count - 1 - i));
+      for (let i = 0; i < count; i++) participant.queue.push(readInput(reader), shownTick - (count - 1 - i));
       this.started = true;
     } else if (kind === UP.rematch) {
-      if (guest.ready && match.state.phase === 'over') match.rematch();
+      if (participant.ready && match.state.phase === 'over') match.rematch();
     } else throw malformed(`kind ${kind} is not expected now`);
     if (reader.left > 0) throw malformed('it is too long');
   }
 
-  /** Notes that a guest's connection is gone. Their player stands where it is. */
-  suspend(guest: Guest): void {
-    guest.ready = guest.hasBaseline = false;
-    guest.queue = new InputQueue();
+  /** Notes that a participant's connection is gone. Their player stands where it is. */
+  suspend(participant: Participant): void {
+    participant.ready = participant.hasBaseline = false;
+    participant.queue = new InputQueue();
   }
 
-  /** Gives a guest's place to a bot. */
-  remove(guest: Guest): void {
-    if (!this.guests.delete(guest)) return;
-    this.lineup.unseat(guest.slot);
+  /** Gives a participant's place to a bot. */
+  remove(participant: Participant): void {
+    if (!this.participants.delete(participant)) return;
+    this.lineup.unseat(participant.slot);
     this.sent.names = false;
   }
 
@@ -74,7 +74,7 @@ export class Referee {
   step(): void {
     const { lineup, inputs } = this;
     if (this.started) {
-      for (const { slot, queue } of this.guests) inputs[slot] = queue.take(lineup.match.tick + 1);
+      for (const { slot, queue } of this.participants) inputs[slot] = queue.take(lineup.match.tick + 1);
       lineup.step(inputs);
       // Clients fly the balls themselves, and find their own impacts.
       for (const event of lineup.match.events) if (event.type !== 'impact') this.events.push(event);
@@ -82,11 +82,11 @@ export class Referee {
     if (++this.steps % SNAPSHOT_TICKS === 0) this.broadcast();
   }
 
-  private seat(guest: Guest): void {
-    if (guest.slot < 0) guest.slot = this.lineup.seat(guest.name);
-    if (guest.slot < 0) throw malformed('there is no place left');
-    this.guests.add(guest);
-    guest.ready = true;
+  private seat(participant: Participant): void {
+    if (participant.slot < 0) participant.slot = this.lineup.seat(participant.name);
+    if (participant.slot < 0) throw malformed('there is no place left');
+    this.participants.add(participant);
+    participant.ready = true;
     this.sent.names = false;
   }
 
@@ -107,26 +107,26 @@ export class Referee {
     };
     const changes = writeFrame(this.shared.reset(), frame, sent.fields).finish();
 
-    for (const guest of this.guests) {
-      if (!guest.ready) continue;
-      const { slot, queue } = guest;
+    for (const participant of this.participants) {
+      if (!participant.ready) continue;
+      const { slot, queue } = participant;
       const { position, velocity } = state.players[slot];
-      const writer = writeReceipt(guest.hasBaseline ? this.personal.reset() : new Writer(), {
+      const writer = writeReceipt(participant.hasBaseline ? this.personal.reset() : new Writer(), {
         slot,
         done: queue.done,
         waiting: queue.length,
         position,
         velocity,
       });
-      if (guest.hasBaseline) writer.raw(changes);
+      if (participant.hasBaseline) writer.raw(changes);
       else
         writeFrame(
           writer,
           { ...frame, whole: true, names: names(), events: [], splats: state.splats, stains: state.stains },
           sent.fields,
         );
-      guest.hasBaseline = true;
-      guest.send(writer.finish());
+      participant.hasBaseline = true;
+      participant.send(writer.finish());
     }
     this.fields = sent.fields;
     Object.assign(sent, {

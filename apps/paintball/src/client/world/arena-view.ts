@@ -9,7 +9,7 @@ import { PaintMap, type Splat } from '../../sim';
 import type { Palette } from '../palette';
 import { finishes } from '../shading/finishes';
 import { LevelPaint } from '../shading/level-paint';
-import { nooks } from '../shading/nooks';
+import { contactShade } from '../shading/contact-shade';
 import type { Patch } from '../shading/patch';
 import { createLayers } from '../shading/pictures';
 import { FOLIAGE, surfaces } from '../shading/surfaces';
@@ -20,7 +20,7 @@ import { createMesh, type Geometry } from './level-mesh';
 import { SAND_PAINT, SandPit } from './sand-pit';
 
 /** What lasts from one arena to the next. */
-export interface Workshop {
+export interface RenderResources {
   scene: Scene;
   shadows: Shadows;
   palette: Palette;
@@ -28,7 +28,7 @@ export interface Workshop {
 }
 
 /** One arena in the scene: its level, trimmings, paint, sand and lanterns. */
-export class Stage {
+export class ArenaView {
   readonly paint: LevelPaint;
   readonly pit: SandPit | null;
   readonly leaves: Mesh | null;
@@ -37,15 +37,15 @@ export class Stage {
   private readonly lanterns: Lanterns;
 
   constructor(
-    private readonly workshop: Workshop,
+    private readonly resources: RenderResources,
     readonly baked: BakedArena,
     bsp: Bsp,
   ) {
-    const { scene, shadows, palette, pictures } = workshop;
+    const { scene, shadows, palette, pictures } = resources;
     const { arena } = baked;
     this.paint = this.own(new LevelPaint(scene, new PaintMap(bsp)));
     this.lanterns = this.own(new Lanterns(scene, arena.lamps));
-    const shade = nooks(scene, bsp, arena.seed === null ? null : arena.bounds);
+    const shade = contactShade(scene, bsp, arena.seed === null ? null : arena.bounds);
     Object.values(shade.textures ?? {}).forEach((texture) => this.own(texture));
 
     const looks = [surfaces(pictures)];
@@ -67,12 +67,12 @@ export class Stage {
   /** From now on the PVS and the frustum choose what is drawn, and which lights and casters count. */
   async startCulling(): Promise<Culling> {
     const options = { meshes: this.culled, pvs: this.baked.pvs, levelBlocksLight: true };
-    return this.own(await enableCulling(this.workshop.scene, options));
+    return this.own(await enableCulling(this.resources.scene, options));
   }
 
   /** Takes off all paint, footprints and craters. */
-  wash(): void {
-    this.paint.wash();
+  reset(): void {
+    this.paint.reset();
     this.pit?.rake();
   }
 
@@ -87,13 +87,13 @@ export class Stage {
   }
 
   private createMaterial(...patches: Patch[]): StandardMaterial {
-    const material = this.own(new StandardMaterial(patches[0].name, this.workshop.scene));
+    const material = this.own(new StandardMaterial(patches[0].name, this.resources.scene));
     material.backFaceCulling = false;
-    return makePaintable(material, this.workshop.palette, ...patches);
+    return makePaintable(material, this.resources.palette, ...patches);
   }
 
   private addMesh(name: string, geometry: Geometry, material: StandardMaterial): Mesh {
-    const mesh = this.own(createMesh(this.workshop.scene, name, geometry));
+    const mesh = this.own(createMesh(this.resources.scene, name, geometry));
     mesh.material = material;
     mesh.receiveShadows = true;
     return mesh;

@@ -23,7 +23,7 @@ const BRAKING = 0.45;
 const nearest = createFindNearestPolyResult();
 
 /** Turns a bot's wish to be somewhere into the movement part of its input, and keeps it on the navmesh. */
-export class Legs {
+export class Steering {
   /** Where the path leads. */
   readonly goal = vector();
   /** How often in a row it has been blocked. */

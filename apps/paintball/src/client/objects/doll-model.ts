@@ -7,7 +7,7 @@ import { createModel, type Model } from '@engine/ase-loader/babylon';
 import { assetUrl, fetchAsset } from '../assets';
 import type { Patch } from '../shading/patch';
 import { makePaintable } from '../shading/wet-paint';
-import type { Workshop } from '../world/stage';
+import type { RenderResources } from '../world/arena-view';
 
 /** The doll and its low-polygon twin, each merged into one mesh with a bone for every part. */
 export interface DollData {
@@ -43,7 +43,7 @@ export async function loadDoll(): Promise<DollData> {
 
 /** Puts a doll in the scene, drawn in one call. Its twin moves with the same bones, and casts its shadow. */
 export function createDollModel(
-  { scene, shadows, palette }: Workshop,
+  { scene, shadows, palette }: RenderResources,
   data: DollData,
   team: number,
   paint: Patch,

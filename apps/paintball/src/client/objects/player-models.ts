@@ -2,7 +2,7 @@ import { createVec3, subtractVec3, type Vec3Like } from '@engine/math';
 import type { ThirdPersonCamera } from '@engine/render-babylon';
 import { muzzleOf, PISTOL, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
 import type { View } from '../../net';
-import type { Workshop } from '../world/stage';
+import type { RenderResources } from '../world/arena-view';
 import { Doll } from './doll';
 import type { DollData } from './doll-model';
 import type { Dance } from './gait';
@@ -12,7 +12,7 @@ const HIDE_WITHIN = 0.75;
 const HALF_STANCE = 0.12;
 
 /** The eight dolls. */
-export class Troupe {
+export class PlayerModels {
   readonly dolls: Doll[];
   /** By slot, the way from where a player's balls start to the muzzle of their doll's gun. */
   readonly gunOffsets = Array.from({ length: SLOTS }, () => createVec3());
@@ -20,13 +20,13 @@ export class Troupe {
   readonly footfalls: { foot: Vec3Like; yaw: number }[] = [];
   private stainsSeen = 0;
 
-  constructor(workshop: Workshop, data: DollData) {
-    this.dolls = Array.from({ length: SLOTS }, (_, slot) => new Doll(workshop, data, teamOf(slot)));
+  constructor(resources: RenderResources, data: DollData) {
+    this.dolls = Array.from({ length: SLOTS }, (_, slot) => new Doll(resources, data, teamOf(slot)));
   }
 
-  wash(): void {
+  reset(): void {
     this.stainsSeen = 0;
-    for (const doll of this.dolls) doll.paint.wash();
+    for (const doll of this.dolls) doll.paint.reset();
   }
 
   notice({ type, player, other, weapon }: GameEvent): void {

@@ -1,19 +1,12 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { EngineError } from '@engine/math';
-import type { Navigation } from '../sim/bots/navigation';
-import type { Stage } from '../sim/match/stage';
+import type { PreparedArena } from '../sim/bots';
 
 /** What to bake: a maze's seed, or an encoded level. */
-export interface BakeOrder {
+export interface BuildRequest {
   source: number | Uint8Array;
   night: boolean;
-}
-
-/** All that a match needs of its arena. */
-export interface Venue {
-  stage: Stage;
-  navigation: Navigation;
 }
 
 const HEAP_MEGABYTES = 1024;
@@ -22,9 +15,9 @@ const HEAP_MEGABYTES = 1024;
  * Bakes arenas one at a time on another thread, so that running matches keep their tick. It uses Node's own Worker
  * for its limit on memory: a level comes from a stranger.
  */
-export class Bakery {
+export class ArenaBuilder {
   private worker: Worker | undefined;
-  private line: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
 
   constructor(private readonly seconds: number) {}
@@ -41,12 +34,12 @@ export class Bakery {
   }
 
   /** Rejects with words for the player. An order that is no longer wanted when its turn comes is skipped. */
-  bake(order: BakeOrder, isWanted: () => boolean): Promise<Venue> {
-    const baked = this.line.then(() => {
+  bake(order: BuildRequest, isWanted: () => boolean): Promise<PreparedArena> {
+    const baked = this.queue.then(() => {
       if (this.closed || !isWanted()) throw new EngineError('ROOM_CLOSED', 'The room has closed.');
       return this.run(order);
     });
-    this.line = baked.catch(() => {});
+    this.queue = baked.catch(() => {});
     return baked;
   }
 
@@ -55,12 +48,12 @@ export class Bakery {
     await this.worker?.terminate();
   }
 
-  private async run(order: BakeOrder): Promise<Venue> {
+  private async run(order: BuildRequest): Promise<PreparedArena> {
     const worker = this.open();
     worker.postMessage(order);
     try {
-      const [venue] = await once(worker, 'message', { signal: AbortSignal.timeout(this.seconds * 1000) });
-      return venue as Venue;
+      const [prepared] = await once(worker, 'message', { signal: AbortSignal.timeout(this.seconds * 1000) });
+      return prepared as PreparedArena;
     } catch (cause) {
       this.worker = undefined;
       void worker.terminate();

@@ -7,12 +7,12 @@ import { Cursor } from './controls/cursor';
 import { Orbit } from './controls/orbit';
 import { fromTriangles } from './models/parts';
 import { Scenery } from './scenery/scenery';
-import type { Tool } from './tools/tool';
-import { TOOLS, type ToolName } from './tools/tools';
+import type { Tool, ToolName } from './tools/tool';
+import { TOOLS } from './tools/tools';
 import { BOX } from './world/box';
 import type { Physics } from './world/physics';
+import { SandWorld } from './world/sand-world';
 import { fillBox, sceneLike, SCENES, type SandScene, type SceneName } from './world/scenes';
-import { Stage } from './world/stage';
 import { Walker } from './world/walker';
 
 /** The walker has been out this long when a scene opens, so that there are tracks to see. */
@@ -20,7 +20,7 @@ const HEAD_START_SECONDS = 6;
 
 /** The playground: which scene is open, which tool is held, and what the buttons do. */
 export class Sandbox {
-  stage!: Stage;
+  world!: SandWorld;
   sceneName!: SceneName;
   toolName!: ToolName;
   walker: Walker | undefined;
@@ -48,7 +48,7 @@ export class Sandbox {
   set hasWalker(wanted: boolean) {
     if (wanted === this.hasWalker) return;
     this.walker?.dispose();
-    this.walker = wanted ? new Walker(this.stage, SCENES[this.sceneName].weather === 'winter') : undefined;
+    this.walker = wanted ? new Walker(this.world, SCENES[this.sceneName].weather === 'winter') : undefined;
   }
 
   async open(name: SceneName): Promise<void> {
@@ -59,15 +59,15 @@ export class Sandbox {
     if (request !== this.requests) return;
 
     const rock = scene.rock?.model();
-    this.setStage(name, fillBox(scene, rock));
-    if (rock) this.stage.rock = this.stage.addModel(rock);
-    this.physics = rapier && new rapier.Physics(this.stage);
+    this.setWorld(name, fillBox(scene, rock));
+    if (rock) this.world.rock = this.world.addModel(rock);
+    this.physics = rapier && new rapier.Physics(this.world);
     this.hasWalker = scene.walker ?? false;
     for (let step = 0; this.walker && step < 30 * HEAD_START_SECONDS; step++) {
       this.walker.step(1 / 30);
-      this.stage.step(1 / 30);
+      this.world.step(1 / 30);
     }
-    this.cursor.play(scene.show, this.stage.sand);
+    this.cursor.play(scene.demo, this.world.sand);
     this.take(scene.tool);
   }
 
@@ -90,17 +90,17 @@ export class Sandbox {
     }
     this.requests++;
     for (const body of [...sand.bodies]) body.remove();
-    this.setStage(sceneLike(sand), sand);
+    this.setWorld(sceneLike(sand), sand);
     const scene: SandScene = SCENES[this.sceneName];
-    if (scene.rock) this.stage.rock = this.stage.addModel(scene.rock.model());
-    else this.stage.view.rock = true;
+    if (scene.rock) this.world.rock = this.world.addModel(scene.rock.model());
+    else this.world.view.rock = true;
     this.cursor.play(undefined, sand);
     this.take(this.toolName === 'drop' ? 'foot' : this.toolName);
   }
 
   take(name: ToolName): void {
     this.tool?.dispose();
-    if (this.tool) this.cursor.play(undefined, this.stage.sand);
+    if (this.tool) this.cursor.play(undefined, this.world.sand);
     this.toolName = name;
     this.tool = TOOLS[name].take(this, this.cursor);
   }
@@ -110,54 +110,54 @@ export class Sandbox {
   }
 
   undo(): void {
-    if (this.stage.sand.undo()) this.recover(-1);
+    if (this.world.sand.undo()) this.recover(-1);
   }
 
   redo(): void {
-    if (this.stage.sand.redo()) this.recover(1);
+    if (this.world.sand.redo()) this.recover(1);
   }
 
   applyLook(): void {
     const { mode, cutAway, cutAt } = this.look;
-    this.stage.view.mode = mode;
-    this.stage.view.cutAway = cutAway ? { axis: 'z', at: cutAt, keep: 'below' } : null;
+    this.world.view.mode = mode;
+    this.world.view.cutAway = cutAway ? { axis: 'z', at: cutAt, keep: 'below' } : null;
     this.scenery.cutAt(cutAway ? cutAt : undefined);
     this.cursor.maxZ = cutAway ? cutAt : Infinity;
   }
 
   draw(): void {
     this.orbit.draw(this.cursor.at);
-    this.stage.hideBlockedModels();
+    this.world.hideBlockedModels();
   }
 
   step(dt: number): void {
-    const { cursor, stage } = this;
-    const { pressed: wasPressed, showing: wasShowing } = cursor;
-    cursor.step(dt, stage.sand);
-    if (cursor.pressed && !cursor.showing && (!wasPressed || wasShowing)) stage.beginStroke();
+    const { cursor, world } = this;
+    const { pressed: wasPressed, isDemo: wasDemo } = cursor;
+    cursor.step(dt, world.sand);
+    if (cursor.pressed && !cursor.isDemo && (!wasPressed || wasDemo)) world.beginStroke();
     this.orbit.step(dt, cursor.at);
     this.tool?.step(dt, cursor);
     this.walker?.step(dt);
     this.physics?.step(dt);
-    stage.step(dt);
+    world.step(dt);
   }
 
   /** Undo and redo move the bodies too, so all that moves them has to catch up. */
   private recover(strokes: number): void {
-    this.stage.strokes += strokes;
+    this.world.strokes += strokes;
     this.physics?.recover();
     this.walker?.recover();
     this.take(this.toolName);
   }
 
-  private setStage(name: SceneName, sand: Sand): void {
+  private setWorld(name: SceneName, sand: Sand): void {
     this.physics?.dispose();
-    this.stage?.dispose();
+    this.world?.dispose();
     this.tool = this.walker = this.physics = undefined;
     this.sceneName = name;
     this.scenery.setWeather(SCENES[name].weather);
-    this.stage = new Stage(this.game, this.scenery, sand);
-    this.stage.view.ripples = sand.material.density === SAND_MATERIALS.drySand.density ? 0.55 : null;
+    this.world = new SandWorld(this.game, this.scenery, sand);
+    this.world.view.ripples = sand.material.density === SAND_MATERIALS.drySand.density ? 0.55 : null;
     this.applyLook();
   }
 }

@@ -64,8 +64,8 @@ describe.runIf(hasChromium())('the sandbox', () => {
   afterEach(() => expect(errors.splice(0)).toEqual([]));
 
   const step = (count: number) => page.evaluate((count) => sandbox.game.step(count), count);
-  const height = (x: number, z: number) => page.evaluate(([x, z]) => sandbox.stage.sand.heightAt(x, z), [x, z]);
-  const mass = () => page.evaluate(() => sandbox.stage.sand.mass);
+  const height = (x: number, z: number) => page.evaluate(([x, z]) => sandbox.world.sand.heightAt(x, z), [x, z]);
+  const mass = () => page.evaluate(() => sandbox.world.sand.mass);
   const click = async (name: string) => {
     // Brings the buttons up to date with no frame, which is slow in software.
     await page.evaluate(() => {
@@ -87,7 +87,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
       ([x, z]) => {
         const { camera } = sandbox.orbit.view;
         const { m } = camera.getViewMatrix(true).multiply(camera.getProjectionMatrix());
-        const y = sandbox.stage.sand.heightAt(x, z);
+        const y = sandbox.world.sand.heightAt(x, z);
         const clip = (row: number) => m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
         return [(innerWidth * (1 + clip(0) / clip(3))) / 2, (innerHeight * (1 - clip(1) / clip(3))) / 2] as const;
       },
@@ -119,7 +119,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
   test('opens on a beach where the walker leaves tracks, and no sand is lost', async () => {
     const before = await mass();
     const prints = await page.evaluate(() => {
-      const { sand } = sandbox.stage;
+      const { sand } = sandbox.world;
       const start = sand.exportHeights();
       sandbox.take('pour');
       sandbox.game.step(90);
@@ -186,7 +186,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
   test('the rake leaves furrows, and the wheel a track', async () => {
     const across = (x: number, z: number) =>
       page.evaluate(
-        ([x, z]) => Array.from({ length: 60 }, (_, i) => sandbox.stage.sand.heightAt(x, z - 0.3 + 0.01 * i)),
+        ([x, z]) => Array.from({ length: 60 }, (_, i) => sandbox.world.sand.heightAt(x, z - 0.3 + 0.01 * i)),
         [x, z],
       );
     await openScene('Mud');
@@ -211,7 +211,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
     await openScene('Bucket');
     await click('Bucket');
     const [level, total] = [await height(0.6, 0.2), await mass()];
-    const load = () => page.evaluate(() => 1000 * sandbox.stage.sand.bodies[0].carriedVolume);
+    const load = () => page.evaluate(() => 1000 * sandbox.world.sand.bodies[0].carriedVolume);
     await pointAt(-0.6, 0.2, 20);
     await hold(130);
     await pointAt(0.6, 0.2, 50);
@@ -223,7 +223,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
   });
 
   test('the bridge holds sand over sand, through a save and a load; a damaged save changes nothing', async () => {
-    const spans = () => page.evaluate(() => sandbox.stage.sand.spansAt(0.1, 0).map(({ material }) => material));
+    const spans = () => page.evaluate(() => sandbox.world.sand.spansAt(0.1, 0).map(({ material }) => material));
     await openScene('Bridge');
     await step(70);
     expect(await spans()).toEqual(['sand', 'rock', 'sand']);
@@ -243,8 +243,8 @@ describe.runIf(hasChromium())('the sandbox', () => {
   test('each view and the cut-away draw a different picture, and the panels work', async () => {
     const picture = () =>
       page.evaluate(async () => {
-        const { game, stage } = sandbox;
-        stage.view.update();
+        const { game, world } = sandbox;
+        world.view.update();
         await game.ready();
         game.draw(0);
         return game.canvas.toDataURL();
@@ -261,7 +261,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
     }
     expect(new Set(pictures).size).toBe(5);
     await page.getByLabel('Repose').fill('44');
-    expect(await page.evaluate(() => sandbox.stage.sand.material.reposeDegrees)).toBe(44);
+    expect(await page.evaluate(() => sandbox.world.sand.material.reposeDegrees)).toBe(44);
     expect(await page.textContent('#timings')).toContain(`Mass${(await mass()).toFixed(2)} kg`);
     for (const name of ['Views and materials', 'Timings', 'Cut-away']) await click(name);
     await page.evaluate(() => sandbox.orbit.view.update(Infinity));
@@ -273,17 +273,17 @@ describe.runIf(hasChromium())('the sandbox', () => {
     for (const [name, content] of Object.entries(await modelFiles())) {
       expect(await openFile(name, content)).toMatchObject({ error: false });
       const [{ triangles, tallest }] = await page.evaluate(() =>
-        sandbox.stage.sand.bodies.map(({ mesh }) => ({
+        sandbox.world.sand.bodies.map(({ mesh }) => ({
           triangles: (mesh.indices?.length ?? 0) / 3,
           tallest: Math.max(...Array.from(mesh.positions)),
         })),
       );
       expect([name, triangles, tallest]).toEqual([name, 4, 0.5]);
     }
-    const before = await page.evaluate(() => sandbox.stage.sand.volume);
+    const before = await page.evaluate(() => sandbox.world.sand.volume);
     await pointAt(0, 0);
     await hold(40);
-    expect(await page.evaluate(() => sandbox.stage.sand.volume)).toBeLessThan(before - 0.002);
+    expect(await page.evaluate(() => sandbox.world.sand.volume)).toBeLessThan(before - 0.002);
 
     for (const [name, content] of Object.entries({
       '<img src=x>.png': 'x',
@@ -300,7 +300,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
     expect(fetched.filter((url) => /physics/.test(url))).toEqual([]);
     await openScene('Sinking');
     expect(fetched.filter((url) => /physics/.test(url))).toHaveLength(1);
-    const heights = () => page.evaluate(() => sandbox.physics?.things.map(({ prop }) => prop.body.position.y) ?? []);
+    const heights = () => page.evaluate(() => sandbox.physics?.things.map(({ model }) => model.body.position.y) ?? []);
     await step(90);
     const landed = await heights();
     await step(30);

@@ -122,11 +122,11 @@ function hold(page: i32, layered: bool, wall: i32): i32 {
   for (let cell = 0; cell < TILE * ROW; cell += VECTOR) {
     const at = (cell >> 6) * LINE + (cell & (ROW - 1));
     const reach = i32x4.add(v128.load(at, HEIGHTS), i32x4.splat(ROUNDING));
-    const hemmed = layered ? i32x4.gt_s(reach, lowestAround(at + CEILINGS)) : i32x4.splat(0);
+    const meetsCeiling = layered ? i32x4.gt_s(reach, lowestAround(at + CEILINGS)) : i32x4.splat(0);
     let firm = v128.load(page + cell, FIRM * 4);
     if (wall > 0) {
       const lowest = lowestAround(at + HEIGHTS);
-      const tooTall = v128.andnot(i32x4.gt_s(i32x4.sub(firm, lowest), i32x4.splat(wall)), hemmed);
+      const tooTall = v128.andnot(i32x4.gt_s(i32x4.sub(firm, lowest), i32x4.splat(wall)), meetsCeiling);
       if (v128.any_true(tooTall)) {
         const core = i32x4.shr_s(i32x4.add(v128.load(page + cell, PACKED * 4), i32x4.splat(3)), 2);
         const loosened = i32x4.max_s(lowest, i32x4.add(v128.load(page + cell, FLOOR * 4), core));
@@ -136,7 +136,7 @@ function hold(page: i32, layered: bool, wall: i32): i32 {
         if (v128.any_true(breaks)) moved |= (i32x4.bitmask(breaks) << ((cell >> 2) & 15)) | (0x10000 << (cell >> 6));
       }
     }
-    v128.store(cell, v128.bitselect(i32x4.splat(WALL + 1), firm, hemmed), HELD);
+    v128.store(cell, v128.bitselect(i32x4.splat(WALL + 1), firm, meetsCeiling), HELD);
   }
   return moved;
 }

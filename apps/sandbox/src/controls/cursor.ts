@@ -2,7 +2,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { addScaledVec3, copyVec3, createVec3 } from '@engine/math';
 import type { Input, ThirdPersonCamera } from '@engine/render-babylon';
 import { createSandHit, type Sand } from '@engine/sand-heightspan';
-import type { Grip } from '../tools/tool';
+import type { ToolInput } from '../tools/tool';
 import { groundAt, keepInside } from '../world/box';
 import type { SandScene } from '../world/scenes';
 
@@ -20,14 +20,14 @@ const KEY_SPEED = 1.1;
 /** A finger waits this long before it presses, in case a second one comes to move the camera. */
 const TOUCH_DELAY = 0.08;
 
-/** Turns mouse, finger, keys and gamepad into a grip on the tool. Until one is used, the scene's own show plays. */
-export class Cursor implements Grip {
+/** Turns mouse, finger, keys and gamepad into input for the tool. Until one is used, the scene's own demo plays. */
+export class Cursor implements ToolInput {
   readonly at = createVec3();
   pressed = false;
   turn = 0;
   /** The aim stays on the far side of this z, which is the cut-away's. */
   maxZ = Infinity;
-  private show: SandScene['show'] | undefined;
+  private demo: SandScene['demo'] | undefined;
   private seconds = 0;
   private readonly last = { x: 0, y: 0 };
   private readonly hit = createSandHit();
@@ -39,13 +39,13 @@ export class Cursor implements Grip {
     private readonly view: ThirdPersonCamera,
   ) {}
 
-  get showing(): boolean {
-    return this.show !== undefined;
+  get isDemo(): boolean {
+    return this.demo !== undefined;
   }
 
-  play(show: SandScene['show'] | undefined, sand: Sand): void {
-    [this.show, this.seconds, this.pressed] = [show, 0, false];
-    if (show) this.playShow(0, sand, show);
+  play(demo: SandScene['demo'] | undefined, sand: Sand): void {
+    [this.demo, this.seconds, this.pressed] = [demo, 0, false];
+    if (demo) this.playDemo(0, sand, demo);
   }
 
   step(dt: number, sand: Sand): void {
@@ -56,9 +56,9 @@ export class Cursor implements Grip {
     const orbiting = input.down('orbit') || Number.isNaN(this.touchSeconds);
     const pointed = pointer.inside && !orbiting && (pointer.x !== last.x || pointer.y !== last.y);
     [last.x, last.y] = [pointer.x, pointer.y];
-    // A mouse on its way from the scene's button should not cut the show short.
-    if (pressed || ahead || aside || (pointed && this.seconds > 1)) this.show = undefined;
-    if (this.show) return this.playShow(dt, sand, this.show);
+    // A mouse on its way from the scene's button should not cut the demo short.
+    if (pressed || ahead || aside || (pointed && this.seconds > 1)) this.demo = undefined;
+    if (this.demo) return this.playDemo(dt, sand, this.demo);
 
     if (pointed || input.pressed('MouseLeft') || input.pressed('Touch'))
       this.aimAtPointer(sand, pressed && this.pressed);
@@ -71,8 +71,8 @@ export class Cursor implements Grip {
     this.turn = input.axis('turnRight', 'turnLeft');
   }
 
-  private playShow(dt: number, sand: Sand, show: SandScene['show']): void {
-    const { x, z, pressed } = show((this.seconds += dt));
+  private playDemo(dt: number, sand: Sand, demo: SandScene['demo']): void {
+    const { x, z, pressed } = demo((this.seconds += dt));
     copyVec3({ x, y: groundAt(sand, x, z), z: Math.min(z, this.maxZ) }, this.at);
     this.pressed = pressed;
   }

@@ -25,7 +25,7 @@ export function acceptFiles(sandbox: Sandbox): FileDrop {
 
 export function download(sandbox: Sandbox): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([sandbox.stage.sand.save() as BlobPart]));
+  link.href = URL.createObjectURL(new Blob([sandbox.world.sand.save() as BlobPart]));
   link.download = `${sandbox.sceneName}.sand`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -12,7 +12,7 @@ import { createSkyBox, type SkyBox } from '@engine/render-babylon';
 import { COLORS } from '../models/parts';
 import { createLand, createLandMaterial } from './land';
 import { createSea } from './sea';
-import { createBeachProps, createFrame, createWinterProps } from './surroundings';
+import { createBeachObjects, createFrame, createWinterObjects } from './surroundings';
 
 const WEATHERS = {
   noon: {
@@ -84,11 +84,11 @@ export class Scenery {
     });
     this.landMaterial = createLandMaterial(scene);
     this.sea = createSea(scene, this.sky.horizonColor, this.seaLight);
-    this.dress(createFrame());
+    this.addToScene(createFrame());
   }
 
   /** Gives a model its material and its shadow. */
-  dress(mesh: Mesh, material = this.inside): Mesh {
+  addToScene(mesh: Mesh, material = this.inside): Mesh {
     mesh.material = material;
     // The map is too coarse at its edges for what stands there to shade itself cleanly.
     mesh.receiveShadows = material === this.inside;
@@ -116,8 +116,8 @@ export class Scenery {
     const hasSea = weather !== 'winter';
     if (!this.weather || hasSea !== (this.weather !== 'winter')) {
       for (const mesh of this.surroundings) mesh.dispose();
-      const props = hasSea ? createBeachProps() : createWinterProps();
-      this.surroundings = [createLand(this.scene, this.landMaterial, hasSea), this.dress(props, this.outside)];
+      const models = hasSea ? createBeachObjects() : createWinterObjects();
+      this.surroundings = [createLand(this.scene, this.landMaterial, hasSea), this.addToScene(models, this.outside)];
       this.sea.setEnabled(hasSea);
     }
     this.weather = weather;

@@ -40,7 +40,7 @@ export function createFrame(): Mesh {
   return join(...planks, ...posts, floor);
 }
 
-export function createBeachProps(): Mesh {
+export function createBeachObjects(): Mesh {
   return join(
     place(createPalm(2.1, 0.7), [-4.5, 0, -2.1], [0, 0.3, 0]),
     place(createPalm(1.6, 0.6), [-5, 0, -1.9], [0, 2.6, 0]),
@@ -59,7 +59,7 @@ export function createBeachProps(): Mesh {
   );
 }
 
-export function createWinterProps(): Mesh {
+export function createWinterObjects(): Mesh {
   const random = createRandom('pines');
   const pines = repeat(70, (i) => {
     // None stands so near that the camera could end up inside it.

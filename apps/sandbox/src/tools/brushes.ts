@@ -4,9 +4,9 @@ import { copyQuat, copyVec3, type Vec3Like } from '@engine/math';
 import { createFloat, createFunnel, createSpade } from '../models/toys';
 import { groundAt } from '../world/box';
 import { facing } from '../world/motion';
-import type { Stage } from '../world/stage';
-import { Hand } from './hand';
-import type { Grip, Tool } from './tool';
+import type { SandWorld } from '../world/sand-world';
+import { Follower } from './follower';
+import type { ToolInput, Tool } from './tool';
 
 /** Cubic metres a second. */
 const POUR_RATE = 0.004;
@@ -23,44 +23,45 @@ interface Brush {
 }
 
 /** A tool that changes the sand by a call, not by being a body in it. */
-function holdBrush(stage: Stage, first: Grip, { mesh, heights, pitch, work }: Brush): Tool {
-  const hand = new Hand(stage.sand, first, 0.06, 0, 0.5);
-  stage.addModel(mesh, hand.position);
+function holdBrush(world: SandWorld, first: ToolInput, { mesh, heights, pitch, work }: Brush): Tool {
+  const follower = new Follower(world.sand, first, 0.06, 0, 0.5);
+  world.addModel(mesh, follower.position);
   let seconds = 0;
   return {
-    step(dt, grip) {
-      const toGo = hand.follow(dt, grip);
-      hand.reach(dt, hand.highestGround(grip) + heights[grip.pressed ? 1 : 0], 0.3);
-      seconds = grip.pressed ? seconds + dt : 0;
-      const { x, z } = copyVec3(hand.position, mesh.position);
-      copyQuat(facing(hand.heading, pitch?.(seconds)), mesh.rotationQuaternion as Quaternion);
-      if (grip.pressed && toGo < 0.5) work(dt, hand.position, { x, y: groundAt(stage.sand, x, z, grip.at.y + 0.1), z });
+    step(dt, input) {
+      const toGo = follower.follow(dt, input);
+      follower.reach(dt, follower.highestGround(input) + heights[input.pressed ? 1 : 0], 0.3);
+      seconds = input.pressed ? seconds + dt : 0;
+      const { x, z } = copyVec3(follower.position, mesh.position);
+      copyQuat(facing(follower.heading, pitch?.(seconds)), mesh.rotationQuaternion as Quaternion);
+      if (input.pressed && toGo < 0.5)
+        work(dt, follower.position, { x, y: groundAt(world.sand, x, z, input.at.y + 0.1), z });
     },
     dispose: () => mesh.dispose(),
   };
 }
 
-export function holdFunnel(stage: Stage, grip: Grip): Tool {
-  return holdBrush(stage, grip, {
+export function holdFunnel(world: SandWorld, input: ToolInput): Tool {
+  return holdBrush(world, input, {
     mesh: createFunnel(),
     heights: [0.32, 0.32],
-    work: (dt, tip) => stage.sand.pour(tip, POUR_RATE * dt, { radius: 0.018 }),
+    work: (dt, tip) => world.sand.pour(tip, POUR_RATE * dt, { radius: 0.018 }),
   });
 }
 
-export function holdSpade(stage: Stage, grip: Grip): Tool {
-  return holdBrush(stage, grip, {
+export function holdSpade(world: SandWorld, input: ToolInput): Tool {
+  return holdBrush(world, input, {
     mesh: createSpade(),
     heights: [0.04, -0.04],
     pitch: (seconds) => 0.5 + 0.25 * Math.sin(12 * seconds),
-    work: (dt, _, ground) => stage.sand.dig({ ...ground, y: ground.y + DIG_RADIUS - DIG_SPEED * dt }, DIG_RADIUS),
+    work: (dt, _, ground) => world.sand.dig({ ...ground, y: ground.y + DIG_RADIUS - DIG_SPEED * dt }, DIG_RADIUS),
   });
 }
 
-export function holdFloat(stage: Stage, grip: Grip): Tool {
-  return holdBrush(stage, grip, {
+export function holdFloat(world: SandWorld, input: ToolInput): Tool {
+  return holdBrush(world, input, {
     mesh: createFloat(),
     heights: [0.08, 0.005],
-    work: (_, __, ground) => stage.sand.smooth(ground, 0.22, 1),
+    work: (_, __, ground) => world.sand.smooth(ground, 0.22, 1),
   });
 }

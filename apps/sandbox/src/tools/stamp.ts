@@ -2,47 +2,47 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshLike } from '@engine/math';
 import { surfaceNear, treadDepth } from '../world/box';
 import { facing } from '../world/motion';
-import type { Stage } from '../world/stage';
-import { Hand } from './hand';
-import type { Grip, Tool } from './tool';
+import type { SandWorld } from '../world/sand-world';
+import { Follower } from './follower';
+import type { ToolInput, Tool } from './tool';
 
 const HOVER = 0.07;
 const DRAG_SPEED = 2;
 
 /** A body that hovers, and is pressed in and dragged: the foot, the rake, and the player's own model. */
 export function holdStamp(
-  stage: Stage,
-  first: Grip,
+  world: SandWorld,
+  first: ToolInput,
   mesh: Mesh,
   { radius, steering, depth = 0, solid }: StampOptions,
 ): Tool {
-  const { sand } = stage;
-  const hand = new Hand(sand, first, radius, steering, -0.55);
-  const prop = stage.addProp(mesh, hand.position, facing(hand.heading), solid);
+  const { sand } = world;
+  const follower = new Follower(sand, first, radius, steering, -0.55);
+  const model = world.addBodyModel(mesh, follower.position, facing(follower.heading), solid);
   let sunk = false;
   /** A click is over before the tool is down, and must still leave a print. */
   let owesPrint = false;
   let wasPressed = false;
   return {
-    step(dt, grip) {
-      if (grip.pressed && !wasPressed) owesPrint = true;
-      wasPressed = grip.pressed;
-      const { position } = hand;
-      const clear = hand.highestGround(grip) + HOVER;
-      const leaving = sunk && !grip.pressed;
-      const toGo = leaving ? 0 : hand.follow(dt, grip, sunk ? DRAG_SPEED : undefined);
+    step(dt, input) {
+      if (input.pressed && !wasPressed) owesPrint = true;
+      wasPressed = input.pressed;
+      const { position } = follower;
+      const clear = follower.highestGround(input) + HOVER;
+      const leaving = sunk && !input.pressed;
+      const toGo = leaving ? 0 : follower.follow(dt, input, sunk ? DRAG_SPEED : undefined);
       if (
-        sunk ? grip.pressed : owesPrint && (toGo < 0.06 || (grip.pressed && position.y < clear + 0.01 && toGo < 0.3))
+        sunk ? input.pressed : owesPrint && (toGo < 0.06 || (input.pressed && position.y < clear + 0.01 && toGo < 0.3))
       ) {
-        const surface = surfaceNear(sand, position, radius + 0.06, grip.at.y + 0.1);
+        const surface = surfaceNear(sand, position, radius + 0.06, input.at.y + 0.1);
         const bottom = Math.max(sand.origin.y, surface - treadDepth(sand) - depth);
-        hand.reach(dt, bottom, 0.8);
+        follower.reach(dt, bottom, 0.8);
         if (Math.abs(position.y - bottom) < 0.004) [sunk, owesPrint] = [true, false];
       } else {
-        hand.reach(dt, clear);
+        follower.reach(dt, clear);
         if (position.y > clear - HOVER + 0.01) sunk = false;
       }
-      prop.body.moveTo(position, facing(hand.heading));
+      model.body.moveTo(position, facing(follower.heading));
     },
     dispose: () => mesh.dispose(),
   };

@@ -1,7 +1,7 @@
 import type { Vec3Like } from '@engine/math';
 
 /** What the player asks of a tool in this step. */
-export interface Grip {
+export interface ToolInput {
   /** The point of the ground that is aimed at. */
   readonly at: Vec3Like;
   readonly pressed: boolean;
@@ -11,6 +11,8 @@ export interface Grip {
 
 /** A tool in the player's hand. */
 export interface Tool {
-  step(dt: number, grip: Grip): void;
+  step(dt: number, input: ToolInput): void;
   dispose(): void;
 }
+
+export type ToolName = 'foot' | 'walker' | 'wheel' | 'bucket' | 'rake' | 'pour' | 'dig' | 'smooth' | 'model' | 'drop';

@@ -1,25 +1,35 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { createFoot, createFootHandle, footSolid } from '../models/foot';
 import { COLORS, join, place, rod, turn } from '../models/parts';
 import { createRake } from '../models/toys';
-import type { Sandbox } from '../sandbox';
 import { keepInside } from '../world/box';
+import type { Physics } from '../world/physics';
+import type { SandWorld } from '../world/sand-world';
+import type { Walker } from '../world/walker';
 import { holdFloat, holdFunnel, holdSpade } from './brushes';
 import { holdBucket } from './bucket';
 import { holdStamp } from './stamp';
-import type { Grip, Tool } from './tool';
+import type { Tool, ToolInput, ToolName } from './tool';
 import { driveWheel } from './wheel';
+
+/** What tools need of the sandbox. */
+export interface ToolHost {
+  readonly world: SandWorld;
+  readonly walker: Walker | undefined;
+  readonly physics: Physics | undefined;
+  hasWalker: boolean;
+  createOwnModel(): Mesh;
+}
 
 interface ToolKind {
   label: string;
   hint: string;
   /** An SVG path in a 24 by 24 box. */
   icon: string;
-  take(sandbox: Sandbox, grip: Grip): Tool;
+  take(sandbox: ToolHost, input: ToolInput): Tool;
 }
 
 const FOOT_SCALE = 1.5;
-
-export type ToolName = 'foot' | 'walker' | 'wheel' | 'bucket' | 'rake' | 'pour' | 'dig' | 'smooth' | 'model' | 'drop';
 
 export const TOOLS: Record<ToolName, ToolKind> = {
   foot: {
@@ -38,44 +48,44 @@ export const TOOLS: Record<ToolName, ToolKind> = {
     label: 'Wheel',
     hint: 'The wheel rolls to where you point. Press to bear down on it.',
     icon: 'M12 4a8 8 0 1 0 .01 0M12 9a3 3 0 1 0 .01 0M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.3 1.3M19 19l-1.3-1.3M5 19l1.3-1.3M19 5l-1.3 1.3',
-    take: ({ stage }, grip) => driveWheel(stage, grip),
+    take: ({ world }, input) => driveWheel(world, input),
   },
   bucket: {
     label: 'Bucket',
     hint: 'Press to scoop. Carry it somewhere, and press again to pour.',
     icon: 'M4 10h16l-2.5 11h-11zM6 10a6 7 0 0 1 12 0',
-    take: ({ stage }, grip) => holdBucket(stage, grip),
+    take: ({ world }, input) => holdBucket(world, input),
   },
   rake: {
     label: 'Rake',
     hint: 'Press and drag to rake.',
     icon: 'M12 2v13M4 21v-6h16v6M9.3 15v6M14.7 15v6',
-    take: ({ stage }, grip) => holdStamp(stage, grip, createRake(), { radius: 0.24, steering: 12, depth: 0.012 }),
+    take: ({ world }, input) => holdStamp(world, input, createRake(), { radius: 0.24, steering: 12, depth: 0.012 }),
   },
   pour: {
     label: 'Pour',
     hint: 'Hold to pour.',
     icon: 'M5 2.5h14l-5.5 6v2.5h-3v-2.5zM12 13.5v.1M12 16v.1M4 22l8-3.5l8 3.5z',
-    take: ({ stage }, grip) => holdFunnel(stage, grip),
+    take: ({ world }, input) => holdFunnel(world, input),
   },
   dig: {
     label: 'Dig',
     hint: 'Hold to dig.',
     icon: 'M9 2.5h6M12 2.5v9.5M7.5 12h9v4.5c0 2.5-2 4-4.5 5c-2.5-1-4.5-2.5-4.5-5z',
-    take: ({ stage }, grip) => holdSpade(stage, grip),
+    take: ({ world }, input) => holdSpade(world, input),
   },
   smooth: {
     label: 'Smooth',
     hint: 'Press and rub to smooth.',
     icon: 'M3 14h18v2.5h-18zM8.5 14v-5.5M15.5 14v-5.5M6.5 8.5h11M3 20.5h18',
-    take: ({ stage }, grip) => holdFloat(stage, grip),
+    take: ({ world }, input) => holdFloat(world, input),
   },
   model: {
     label: 'Yours',
     hint: 'Press your model in, or drag it. Drop another .glb, .obj or .ase file to swap it.',
     icon: 'M12 3l8 4.5v9l-8 4.5l-8-4.5v-9zM4 7.5l8 4.5l8-4.5M12 12v9',
-    take: (sandbox, grip) =>
-      holdStamp(sandbox.stage, grip, sandbox.createOwnModel(), { radius: 0.25, steering: 0, depth: 0.04 }),
+    take: (sandbox, input) =>
+      holdStamp(sandbox.world, input, sandbox.createOwnModel(), { radius: 0.25, steering: 0, depth: 0.04 }),
   },
   drop: {
     label: 'Drop',
@@ -85,24 +95,24 @@ export const TOOLS: Record<ToolName, ToolKind> = {
   },
 };
 
-function holdFoot({ stage }: Sandbox, grip: Grip): Tool {
+function holdFoot({ world }: ToolHost, input: ToolInput): Tool {
   const foot = createFoot(FOOT_SCALE);
-  const tool = holdStamp(stage, grip, foot, { radius: 0.2, steering: 0, depth: 0.004, solid: footSolid(FOOT_SCALE) });
-  stage.addModel(createFootHandle(FOOT_SCALE)).parent = foot;
+  const tool = holdStamp(world, input, foot, { radius: 0.2, steering: 0, depth: 0.004, solid: footSolid(FOOT_SCALE) });
+  world.addModel(createFootHandle(FOOT_SCALE)).parent = foot;
   return tool;
 }
 
 /** A tool that is only a marker on the ground. */
-function point({ stage }: Sandbox, act: (grip: Grip) => void, end?: () => void): Tool {
+function point({ world }: ToolHost, act: (input: ToolInput) => void, end?: () => void): Tool {
   // prettier-ignore
   const ring = turn([COLORS.coral], [[0.1, 0], [0.11, 0.01], [0.1, 0.02], [0.09, 0.01], [0.1, 0]]);
-  const marker = stage.addModel(
+  const marker = world.addModel(
     join(place(ring, [0, 0.015, 0]), rod(COLORS.coral, [0, 0.08, 0], [0, 0.18, 0], 0, 0.04)),
   );
   return {
-    step(_, grip) {
-      marker.position.set(grip.at.x, grip.at.y, grip.at.z);
-      act(grip);
+    step(_, input) {
+      marker.position.set(input.at.x, input.at.y, input.at.z);
+      act(input);
     },
     dispose() {
       marker.dispose();
@@ -111,18 +121,18 @@ function point({ stage }: Sandbox, act: (grip: Grip) => void, end?: () => void):
   };
 }
 
-function leadWalker(sandbox: Sandbox): Tool {
+function leadWalker(sandbox: ToolHost): Tool {
   sandbox.hasWalker = true;
-  const lead = (grip?: Grip): void => {
-    if (sandbox.walker) sandbox.walker.goal = grip?.pressed ? grip.at : undefined;
+  const lead = (input?: ToolInput): void => {
+    if (sandbox.walker) sandbox.walker.goal = input?.pressed ? input.at : undefined;
   };
   return point(sandbox, lead, lead);
 }
 
-function dropThings(sandbox: Sandbox): Tool {
+function dropThings(sandbox: ToolHost): Tool {
   let wasPressed = false;
   return point(sandbox, ({ at, pressed }) => {
-    if (pressed && !wasPressed) sandbox.physics?.drop(keepInside(sandbox.stage.sand, { ...at, y: at.y + 0.7 }, 0.25));
+    if (pressed && !wasPressed) sandbox.physics?.drop(keepInside(sandbox.world.sand, { ...at, y: at.y + 0.7 }, 0.25));
     wasPressed = pressed;
   });
 }

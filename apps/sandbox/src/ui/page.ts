@@ -1,6 +1,7 @@
 import { acceptFiles, download } from '../files/open-and-save';
 import type { Sandbox } from '../sandbox';
-import { TOOLS, type ToolName } from '../tools/tools';
+import type { ToolName } from '../tools/tool';
+import { TOOLS } from '../tools/tools';
 import { SCENES, type SceneName } from '../world/scenes';
 import { createButtons, type Button } from './buttons';
 import { say, sayError } from './message';
@@ -34,7 +35,7 @@ export function createPage(sandbox: Sandbox): (dt: number) => void {
   return (dt) => {
     for (const refresh of refreshers) refresh(dt);
     const { device } = sandbox.game.input;
-    const state = [sandbox.stage, sandbox.stage.sand.material, sandbox.toolName, device];
+    const state = [sandbox.world, sandbox.world.sand.material, sandbox.toolName, device];
     if (state.every((part, i) => part === shown[i])) return;
     shown = state;
     refreshSettings();
@@ -87,14 +88,14 @@ function commandButtons(sandbox: Sandbox, chooseFile: () => void): Button[] {
       shortcut: 'Ctrl+Z',
       icon: 'M8 5l-4 4l4 4M4 9h10a5 5 0 0 1 0 10h-4',
       act: () => sandbox.undo(),
-      enabled: () => sandbox.stage.sand.canUndo,
+      enabled: () => sandbox.world.sand.canUndo,
     },
     {
       label: 'Redo',
       shortcut: 'Ctrl+Shift+Z',
       icon: 'M16 5l4 4l-4 4M20 9h-10a5 5 0 0 0 0 10h4',
       act: () => sandbox.redo(),
-      enabled: () => sandbox.stage.sand.canRedo,
+      enabled: () => sandbox.world.sand.canRedo,
     },
     { label: 'Save', shortcut: 'Ctrl+S', icon: 'M12 4v11M8 11l4 4l4-4M5 16v4h14v-4', act: () => download(sandbox) },
     { label: 'Open', shortcut: 'Ctrl+O', icon: 'M3 19v-14h6l2 3h8v3M3 19l3-8h16l-3 8z', act: chooseFile },

@@ -37,16 +37,16 @@ export function createSettings(container: HTMLElement, sandbox: Sandbox): () => 
   folder
     .add(values, 'preset', MATERIALS)
     .name('Preset')
-    .onChange((name: SandMaterialName) => sandbox.stage.sand.setMaterial(name));
+    .onChange((name: SandMaterialName) => sandbox.world.sand.setMaterial(name));
   for (const { key, label, min, max, step } of SLIDERS) {
-    const change = (value: number): void => sandbox.stage.sand.setMaterial({ [key]: value });
+    const change = (value: number): void => sandbox.world.sand.setMaterial({ [key]: value });
     folder.add(values, key, min, max, step).name(label).onChange(change);
   }
   // lil-gui keeps key presses to itself, so a widget that kept the focus would mute the tools.
   gui.onFinishChange(() => container.matches(':hover') && (document.activeElement as HTMLElement | null)?.blur());
 
   return () => {
-    const { material } = sandbox.stage.sand;
+    const { material } = sandbox.world.sand;
     const matches = (name: SandMaterialName): boolean =>
       SLIDERS.every(({ key }) => SAND_MATERIALS[name][key] === material[key]);
     values.preset = Object.values(MATERIALS).find(matches) ?? 'Custom';

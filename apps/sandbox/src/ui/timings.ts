@@ -10,15 +10,15 @@ export function createTimings(panel: HTMLElement, sandbox: Sandbox): (dt: number
   const rows: [label: string, read: () => number, format: (mean: number) => string][] = [
     ['Frames a second', () => game.stats.fps, count],
     ['Script, a frame', () => game.stats.scriptMs, ms],
-    ['Sand, a step', () => sandbox.stage.sand.stats.stepMs, ms],
-    ['– bodies', () => sandbox.stage.sand.stats.bodiesMs, ms],
-    ['– erosion', () => sandbox.stage.sand.stats.erosionMs, ms],
-    ['– falling', () => sandbox.stage.sand.stats.fallingMs, ms],
-    ['Meshing', () => sandbox.stage.view.stats.meshMs, ms],
-    ['Tiles awake', () => sandbox.stage.sand.stats.awakeTiles, count],
-    ['Grains in the air', () => sandbox.stage.sand.fallingCount, count],
-    ['Memory', () => sandbox.stage.sand.stats.memoryBytes, (bytes) => `${(bytes / 1e6).toFixed(1)} MB`],
-    ['Mass', () => sandbox.stage.sand.mass, (kilograms) => `${kilograms.toFixed(2)} kg`],
+    ['Sand, a step', () => sandbox.world.sand.stats.stepMs, ms],
+    ['– bodies', () => sandbox.world.sand.stats.bodiesMs, ms],
+    ['– erosion', () => sandbox.world.sand.stats.erosionMs, ms],
+    ['– falling', () => sandbox.world.sand.stats.fallingMs, ms],
+    ['Meshing', () => sandbox.world.view.stats.meshMs, ms],
+    ['Tiles awake', () => sandbox.world.sand.stats.awakeTiles, count],
+    ['Grains in the air', () => sandbox.world.sand.fallingCount, count],
+    ['Memory', () => sandbox.world.sand.stats.memoryBytes, (bytes) => `${(bytes / 1e6).toFixed(1)} MB`],
+    ['Mass', () => sandbox.world.sand.mass, (kilograms) => `${kilograms.toFixed(2)} kg`],
   ];
   const cells = rows.map(([label]) => {
     panel.appendChild(document.createElement('dt')).textContent = label;

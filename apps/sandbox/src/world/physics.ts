@@ -7,7 +7,7 @@ import { ball, block, join, rod } from '../models/parts';
 import { createBeachBall, createCrate } from '../models/toys';
 import { BOX } from './box';
 import { facing } from './motion';
-import type { Prop, Stage } from './stage';
+import type { BodyModel, SandWorld } from './sand-world';
 
 /** From light to heavy. Densities are in kg/m³. */
 const THINGS: { density: number; model(): Mesh }[] = [
@@ -42,78 +42,78 @@ function hullOf(positions: ArrayLike<number>): RAPIER.ColliderDesc {
 
 /** Things that fall, sink and rest. Rapier moves them, and the sand tells it how hard it pushes back. */
 export class Physics {
-  readonly things: { prop: Prop; rigid: RAPIER.RigidBody; stroke: number }[] = [];
-  private readonly world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  readonly things: { model: BodyModel; rigid: RAPIER.RigidBody; stroke: number }[] = [];
+  private readonly rapier = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
   private dropped = 0;
 
-  constructor(private readonly stage: Stage) {
+  constructor(private readonly world: SandWorld) {
     // Rapier knows only the box. The sand in it acts through forces.
     const { halfWidth, halfLength } = BOX;
-    this.world.createCollider(RAPIER.ColliderDesc.cuboid(9, 1, 9).setTranslation(0, -1, 0));
+    this.rapier.createCollider(RAPIER.ColliderDesc.cuboid(9, 1, 9).setTranslation(0, -1, 0));
     for (const side of [-1, 1]) {
-      this.world.createCollider(RAPIER.ColliderDesc.cuboid(1, 9, 9).setTranslation(side * (halfWidth + 1), 0, 0));
-      this.world.createCollider(RAPIER.ColliderDesc.cuboid(9, 9, 1).setTranslation(0, 0, side * (halfLength + 1)));
+      this.rapier.createCollider(RAPIER.ColliderDesc.cuboid(1, 9, 9).setTranslation(side * (halfWidth + 1), 0, 0));
+      this.rapier.createCollider(RAPIER.ColliderDesc.cuboid(9, 9, 1).setTranslation(0, 0, side * (halfLength + 1)));
     }
     THINGS.forEach((_, i) => this.drop({ x: (i - 2) * 0.62, y: 0.5, z: 0.35 }));
   }
 
   /** Lets go of the next kind of thing, or of a model with the density of stone. */
-  drop(at: Vec3Like, model?: Mesh): void {
+  drop(at: Vec3Like, own?: Mesh): void {
     if (this.things.length === MAX_THINGS) this.remove(0);
-    const kind = model ? { density: 2600, model: () => model } : THINGS[this.dropped++ % THINGS.length];
+    const kind = own ? { density: 2600, model: () => own } : THINGS[this.dropped++ % THINGS.length];
     const mesh = kind.model();
     const solid = trianglesFromMesh(mesh);
     const rotation = facing(1.3 * this.dropped);
-    const rigid = this.world.createRigidBody(
+    const rigid = this.rapier.createRigidBody(
       RAPIER.RigidBodyDesc.dynamic().setTranslation(at.x, at.y, at.z).setRotation(rotation).setCanSleep(false),
     );
-    this.world.createCollider(hullOf(solid.positions).setDensity(kind.density), rigid);
-    this.things.push({ rigid, stroke: this.stage.strokes, prop: this.stage.addProp(mesh, at, rotation, solid) });
+    this.rapier.createCollider(hullOf(solid.positions).setDensity(kind.density), rigid);
+    this.things.push({ rigid, stroke: this.world.strokes, model: this.world.addBodyModel(mesh, at, rotation, solid) });
   }
 
   /** Call before the sand's step. */
   step(dt: number): void {
-    for (const { prop, rigid } of this.things) {
+    for (const { model, rigid } of this.things) {
       const motion = {
         mass: rigid.mass(),
         velocity: rigid.linvel(),
         angularVelocity: rigid.angvel(),
         centreOfMass: rigid.worldCom(),
       };
-      const { force, torque } = prop.body.reaction(motion, dt);
+      const { force, torque } = model.body.reaction(motion, dt);
       rigid.resetForces(false);
       rigid.resetTorques(false);
       rigid.addForce(force, true);
       rigid.addTorque(torque, true);
     }
-    this.world.timestep = dt;
-    this.world.step();
-    for (const { prop, rigid } of this.things) prop.body.moveTo(rigid.translation(), rigid.rotation());
+    this.rapier.timestep = dt;
+    this.rapier.step();
+    for (const { model, rigid } of this.things) model.body.moveTo(rigid.translation(), rigid.rotation());
   }
 
   /** Follows an undo: things go back with the sand, and those dropped since then go away. */
   recover(): void {
     for (let i = this.things.length - 1; i >= 0; i--) {
-      const { prop, rigid, stroke } = this.things[i];
-      if (stroke > this.stage.strokes) {
+      const { model, rigid, stroke } = this.things[i];
+      if (stroke > this.world.strokes) {
         this.remove(i);
         continue;
       }
-      rigid.setTranslation(prop.body.position, true);
-      rigid.setRotation(prop.body.rotation, true);
+      rigid.setTranslation(model.body.position, true);
+      rigid.setRotation(model.body.rotation, true);
       rigid.setLinvel({ x: 0, y: 0, z: 0 }, true);
       rigid.setAngvel({ x: 0, y: 0, z: 0 }, true);
     }
   }
 
   dispose(): void {
-    this.world.free();
+    this.rapier.free();
   }
 
   private remove(index: number): void {
-    const [{ prop, rigid }] = this.things.splice(index, 1);
-    this.world.removeRigidBody(rigid);
-    prop.mesh.dispose();
+    const [{ model, rigid }] = this.things.splice(index, 1);
+    this.rapier.removeRigidBody(rigid);
+    model.mesh.dispose();
   }
 }
 

@@ -5,7 +5,7 @@ import { createSand, SAND_MATERIALS, type Sand, type SandMaterial } from '@engin
 import { createBoulder, createBridge } from '../models/landmarks';
 import { join, place } from '../models/parts';
 import type { Weather } from '../scenery/scenery';
-import type { ToolName } from '../tools/tools';
+import type { ToolName } from '../tools/tool';
 import { BOX } from './box';
 import { ease } from './motion';
 
@@ -22,7 +22,7 @@ export interface SandScene {
   walker?: boolean;
   physics?: boolean;
   /** What the tool does until somebody takes it: where it is at a time, and whether it presses. */
-  show(seconds: number): { x: number; z: number; pressed: boolean };
+  demo(seconds: number): { x: number; z: number; pressed: boolean };
 }
 
 const { drySand, wetSand, snow, mud } = SAND_MATERIALS;
@@ -58,7 +58,7 @@ export const SCENES = {
     tool: 'foot',
     walker: true,
     relief: (x, z) => swell(x, z) + heap(x - 0.5, z + 0.2, 0.55, 0.07),
-    show: (t) => ({
+    demo: (t) => ({
       x: -0.6 + 0.36 * Math.min(3, Math.floor(t / 1.5)),
       z: 0.3,
       pressed: t < 4.5 && Math.abs((t % 1.5) - 0.9) < 0.3,
@@ -82,7 +82,7 @@ export const SCENES = {
           place(createBoulder([0.13, 0.1, 0.12], 5), [-1.4, 0.27, 0.9]),
         ),
     },
-    show: (t) => ({ x: 0.35 * Math.sin(0.7 * t), z: 0.02, pressed: t < 14 }),
+    demo: (t) => ({ x: 0.35 * Math.sin(0.7 * t), z: 0.02, pressed: t < 14 }),
   },
   bucket: {
     label: 'Bucket',
@@ -90,7 +90,7 @@ export const SCENES = {
     weather: 'noon',
     tool: 'bucket',
     relief: (x, z) => swell(x, z) + heap(x + 0.8, z + 0.15, 0.95, 0.3),
-    show: (t) => ({
+    demo: (t) => ({
       x: t % 8 < 3.5 ? -0.6 : 0.7,
       z: 0.3,
       pressed: t < 24 && (Math.abs((t % 8) - 1) < 0.1 || (t % 8 > 4.5 && t % 8 < 7.5)),
@@ -102,7 +102,7 @@ export const SCENES = {
     weather: 'evening',
     tool: 'rake',
     relief: (x, z) => castle(x, z + 0.25),
-    show: (t) => ({
+    demo: (t) => ({
       x: -1.6 + 0.6 * Math.min(t, 5.3),
       z: 1.05 + 0.08 * Math.sin(3 * Math.min(t, 5.3)),
       pressed: t > 0.4 && t < 5.3,
@@ -115,7 +115,7 @@ export const SCENES = {
     tool: 'foot',
     walker: true,
     relief: (x, z) => 1.5 * swell(z, x) + heap(x + 0.4, z + 0.2, 0.7, 0.08),
-    show: (t) => ({ x: 0.3, z: 0.4, pressed: t > 1 && t < 1.6 }),
+    demo: (t) => ({ x: 0.3, z: 0.4, pressed: t > 1 && t < 1.6 }),
   },
   mud: {
     label: 'Mud',
@@ -123,7 +123,7 @@ export const SCENES = {
     weather: 'evening',
     tool: 'wheel',
     relief: swell,
-    show: (t) => ({
+    demo: (t) => ({
       x: 1.45 * Math.sin(0.55 * Math.min(t, 11.5)),
       z: 0.85 * Math.sin(1.1 * Math.min(t, 11.5)),
       pressed: false,
@@ -136,7 +136,7 @@ export const SCENES = {
     tool: 'drop',
     physics: true,
     relief: (x, z) => 0.5 * swell(x, z),
-    show: () => ({ x: 0, z: -0.7, pressed: false }),
+    demo: () => ({ x: 0, z: -0.7, pressed: false }),
   },
 } satisfies Record<string, SandScene>;
 

@@ -6,7 +6,7 @@ import { ANKLE, createFoot, footSolid } from '../models/foot';
 import { COLORS, paint, place } from '../models/parts';
 import { keepInside, surfaceNear, treadDepth } from './box';
 import { ease, facing, headingTo, levelDistance, offset, turnToward } from './motion';
-import type { Prop, Stage } from './stage';
+import type { BodyModel, SandWorld } from './sand-world';
 
 const FOOT_SCALE = 0.62;
 const STRIDE = 0.22;
@@ -23,7 +23,7 @@ interface Footing extends Vec3Like {
 
 interface Leg {
   side: number;
-  foot: Prop;
+  foot: BodyModel;
   thigh: Mesh;
   shin: Mesh;
   arm: Mesh;
@@ -42,28 +42,28 @@ export class Walker {
   private stroll = 0;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly world: SandWorld,
     winter: boolean,
   ) {
     const start = this.strollPoint();
-    this.torso = stage.addModel(createTorso(winter));
+    this.torso = world.addModel(createTorso(winter));
     this.legs = [1, -1].map((side) => {
       const footing = this.footingAt(offset(start, 0, 0, side * STANCE), 0, Infinity);
       const foot = createFoot(FOOT_SCALE, side);
-      const arm = stage.addModel(place(createArm(winter), [side * 0.098, 0.22, 0]));
+      const arm = world.addModel(place(createArm(winter), [side * 0.098, 0.22, 0]));
       arm.parent = this.torso;
       return {
         side,
         footing,
         arm,
-        foot: stage.addProp(
+        foot: world.addBodyModel(
           winter ? paint(foot, COLORS.yellow) : foot,
           { ...footing, y: footing.y + 0.1 },
           facing(0),
           footSolid(FOOT_SCALE, side),
         ),
-        thigh: stage.addModel(createBone(winter ? COLORS.blue : COLORS.coral, 0.048, 0.038)),
-        shin: stage.addModel(createBone(winter ? COLORS.blue : COLORS.skin, 0.032, 0.024)),
+        thigh: world.addModel(createBone(winter ? COLORS.blue : COLORS.coral, 0.048, 0.038)),
+        shin: world.addModel(createBone(winter ? COLORS.blue : COLORS.skin, 0.032, 0.024)),
       };
     });
   }
@@ -94,11 +94,11 @@ export class Walker {
   private strollPoint(): Vec3Like {
     const t = this.stroll;
     const reach = 0.8 + 0.2 * Math.cos(0.37 * t);
-    return keepInside(this.stage.sand, createVec3(-1.6 * reach * Math.cos(t), 0, -1.05 * reach * Math.sin(t)), 0.3);
+    return keepInside(this.world.sand, createVec3(-1.6 * reach * Math.cos(t), 0, -1.05 * reach * Math.sin(t)), 0.3);
   }
 
   private footingAt(at: Vec3Like, heading: number, level: number): Footing {
-    const { sand } = this.stage;
+    const { sand } = this.world;
     const y = Math.max(sand.origin.y, surfaceNear(sand, at, 0.11, level) - treadDepth(sand));
     return { x: at.x, y, z: at.z, heading };
   }
@@ -112,7 +112,7 @@ export class Walker {
     const wanted = arrived ? footing.heading : headingTo(centre, goal);
     const heading = turnToward(footing.heading, wanted, TURN_A_STEP);
     const stride = arrived ? 0 : STRIDE * Math.max(0.2, Math.cos(wanted - heading));
-    const ahead = keepInside(this.stage.sand, offset(centre, heading, stride), 0.2);
+    const ahead = keepInside(this.world.sand, offset(centre, heading, stride), 0.2);
     return this.footingAt(offset(ahead, heading, 0, side * STANCE), heading, footing.y + HEADROOM);
   }
 
@@ -122,7 +122,7 @@ export class Walker {
     const travel = ease(this.phase, 0.12, 0.88);
     const lift = ease(this.phase, 0, 0.25) * ease(this.phase, 1, 0.75);
     const at = lerpVec3(leg.footing, landing, travel, createVec3());
-    at.y += lift * (treadDepth(this.stage.sand) + 0.04);
+    at.y += lift * (treadDepth(this.world.sand) + 0.04);
     leg.foot.body.moveTo(at, facing(lerp(leg.footing.heading, landing.heading, travel)));
     if (this.phase < 1) return;
     leg.footing = landing;

@@ -1,8 +1,7 @@
 import { createBox, createMat4, createVec3, transformBox, unionBox, type BoxLike } from '@engine/math';
 import { FLOOR, NEXT, OWNER, TILE, TOP, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
-import { matrixOf } from './geometry';
-import type { Placement } from './rasterizer';
+import { matrixOf, type GridPose } from './geometry';
 import type { Solid } from './solid';
 
 const origin = createVec3();
@@ -10,7 +9,7 @@ const matrix = createMat4();
 const swept = createBox();
 const atEnd = createBox();
 
-function boundsAt(solid: Solid, placement: Placement, out: BoxLike): BoxLike {
+function boundsAt(solid: Solid, placement: GridPose, out: BoxLike): BoxLike {
   origin.x = placement.cellX + placement.phaseX;
   origin.y = placement.height / UNIT;
   origin.z = placement.cellZ + placement.phaseZ;
@@ -21,7 +20,7 @@ function boundsAt(solid: Solid, placement: Placement, out: BoxLike): BoxLike {
  * Whether a body can go to `to` in one jump, as it passes above all sand but its own. `angle` bounds its turn on the
  * way. A loaded body must clear solids too, which would sweep its load off.
  */
-export function isClear(solid: Solid, to: Placement, angle: number, loaded: boolean, grid: SpanGrid): boolean {
+export function isClear(solid: Solid, to: GridPose, angle: number, loaded: boolean, grid: SpanGrid): boolean {
   const { min, max } = unionBox(boundsAt(solid, solid.state.placement, swept), boundsAt(solid, to, atEnd), swept);
   // A turning point bulges out of the line between its ends by at most this.
   const bulge = solid.shape.radius * Math.min(2, (angle * angle) / 8);

@@ -1,20 +1,9 @@
-import { copyVec3, createVec3, scaleVec3, setVec3, type Vec3Like } from '@engine/math';
+import { copyVec3, createVec3, scaleVec3, setVec3 } from '@engine/math';
+import type { SandContact } from '../field/types';
 import type { World } from '../field/world';
 import { BOTTOM, FLOOR, LEVEL, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
 import type { Solid } from './solid';
-
-/** How a body bears on the sand. */
-export interface SandContact {
-  /** The area that touches, seen from above, in square metres. */
-  area: number;
-  /** The furthest that it has pressed the sand down, in metres. */
-  sinkage: number;
-  /** The load, in newtons, that the sand bears before it yields further, by Bekker's law. */
-  force: number;
-  /** The centre of that pressure. */
-  centre: Vec3Like;
-}
 
 // A sample: a column where the body's underside is near sand. Lengths are in metres.
 export const X = 0;

@@ -1,4 +1,32 @@
-import { composeMat4, createVec3, type QuatLike } from '@engine/math';
+import { composeMat4, createVec3, type BoxLike, type IndexedMesh, type QuatLike } from '@engine/math';
+
+/** A mesh made ready for rasterising, with lengths in cells. */
+export interface Shape {
+  /** A copy of what the caller gave, in metres. */
+  source: IndexedMesh;
+  positions: Float64Array;
+  indices: Uint32Array;
+  /** The triangles that rays might miss, or leave gaps in. */
+  thinIndices: Uint32Array;
+  bounds: BoxLike;
+  /** The furthest vertex from the mesh's origin. */
+  radius: number;
+  /** Whether it has no inside: a sheet or a cup, and not a solid with at most a small hole. */
+  hollow: boolean;
+}
+
+/** Where a shape lies on the grid. */
+export interface GridPose {
+  /** The column that holds its origin. */
+  cellX: number;
+  cellZ: number;
+  /** How far into that column, from 0 to 1. */
+  phaseX: number;
+  phaseZ: number;
+  /** The height of its origin, in units. */
+  height: number;
+  rotation: QuatLike;
+}
 
 const ZERO = createVec3();
 const ONE = createVec3(1, 1, 1);

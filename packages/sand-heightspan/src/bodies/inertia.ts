@@ -1,5 +1,5 @@
 import { createVec3, type Vec3Like } from '@engine/math';
-import type { Shape } from './shape';
+import type { Shape } from './geometry';
 
 /** The moments of inertia of a unit mass about a shape's own axes through its centroid, in square cells. */
 export function unitInertia({ positions: p, indices, bounds, hollow }: Shape): Vec3Like {

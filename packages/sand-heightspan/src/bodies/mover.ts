@@ -1,23 +1,34 @@
-import { copyQuat, copyVec3, createQuat, invertQuat } from '@engine/math';
-import { lerp, lerpVec3, multiplyQuat, normalizeQuat, type QuatLike } from '@engine/math';
-import type { World } from '../field/world';
-import type { Push } from '../flow/router';
+import {
+  copyQuat,
+  copyVec3,
+  createQuat,
+  invertQuat,
+  lerp,
+  lerpVec3,
+  multiplyQuat,
+  normalizeQuat,
+  type QuatLike,
+  type Vec3Like,
+} from '@engine/math';
+import type { Rule } from '../erosion/rule';
+import type { Falling } from '../flow/falling';
+import type { Push, Router } from '../flow/router';
 import { NOBODY, ROCK, UNIT } from '../grid/layout';
-import { Cargo, createRide, loadOn } from './cargo';
+import type { SpanGrid } from '../grid/span-grid';
 import { isClear } from './clearance';
-import { length, matrixOf } from './geometry';
+import { length, matrixOf, type GridPose, type Shape } from './geometry';
+import { createBodyMove, LoadCarrier, loadOn } from './load-carrier';
 import { Raster, type Rect } from './raster';
-import { Rasterizer, SUBCELLS, type Placement } from './rasterizer';
+import { Rasterizer, SUBCELLS } from './rasterizer';
 import { Refitter } from './refitter';
-import type { Shape } from './shape';
-import { copyPlacement, createPlacement, createPose, isSameQuat, type Pose, type Solid } from './solid';
+import { copyGridPose, createGridPose, createPose, isSameQuat, type Pose, type Solid } from './solid';
 
 /** The furthest, in cells, that a body goes sideways through sand at once. A diagonal wall then misses no column. */
 const STRIDE = 0.7;
 /** Sweeps between two strides in sand, so that the bow wave of a fast body sheds to the sides as a slow one's does. */
 const SWEEPS_PER_STRIDE = 2;
 /** In cells. */
-const TREMOR = 1 / 64;
+const SMALLEST_MOVE = 1 / 64;
 /** Owns new rock while its sand is moved out from under it. */
 const NEW_ROCK = -2;
 
@@ -28,38 +39,53 @@ function turnBetween(a: QuatLike, b: QuatLike): number {
   return 4 * Math.sqrt((1 - cosine) / (1 + cosine));
 }
 
-/** Leaves out a change of less than TREMOR, so that a body at rest in a physics engine costs nothing. */
-function keepIfNear(now: Placement, radius: number, next: Placement): void {
-  if (Math.abs(next.height - now.height) < (TREMOR * UNIT) / 8) next.height = now.height;
+/** Leaves out a change of less than SMALLEST_MOVE, so that a body at rest in a physics engine costs nothing. */
+function keepIfNear(now: GridPose, radius: number, next: GridPose): void {
+  if (Math.abs(next.height - now.height) < (SMALLEST_MOVE * UNIT) / 8) next.height = now.height;
   const x = next.cellX + next.phaseX - now.cellX - now.phaseX;
   const z = next.cellZ + next.phaseZ - now.cellZ - now.phaseZ;
-  if (length(x, 0, z) + turnBetween(now.rotation, next.rotation) * radius >= TREMOR) return;
+  if (length(x, 0, z) + turnBetween(now.rotation, next.rotation) * radius >= SMALLEST_MOVE) return;
   const { height } = next;
-  copyPlacement(now, next);
+  copyGridPose(now, next);
   next.height = height;
 }
 
-/** Puts solids into the field and moves them through it. */
+/** What moving a body needs of the field. */
+export interface MoverHost {
+  readonly grid: SpanGrid;
+  readonly rule: Rule;
+  readonly router: Router;
+  readonly falling: Falling;
+  readonly rasters: readonly Raster[];
+  readonly origin: Vec3Like;
+  readonly cellSize: number;
+  erode(sweeps: number): void;
+}
+
+/**
+ * Puts solids into the field and moves them through it. In sand a body goes less than a cell at a time, because one
+ * long jump would leave a row of separate prints where there should be a furrow. In the air it jumps as far as it can.
+ */
 export class Mover {
   private readonly rasterizer: Rasterizer;
   private readonly refitter: Refitter;
-  private readonly cargo: Cargo;
-  private readonly ride = createRide();
+  private readonly carrier: LoadCarrier;
+  private readonly bodyMove = createBodyMove();
   private readonly push: Push = { owner: NOBODY, x: 0, z: 0 };
   private readonly start = createPose();
   private readonly pose = createPose();
-  private readonly next = createPlacement();
-  private readonly corner = createPlacement();
-  private readonly last = createPlacement();
+  private readonly next = createGridPose();
+  private readonly corner = createGridPose();
+  private readonly last = createGridPose();
   private readonly vacated: Rect = { x0: 0, z0: 0, x1: 0, z1: 0 };
   private readonly relative = createQuat();
   private hasDisplaced = false;
 
-  constructor(private readonly world: World) {
+  constructor(private readonly world: MoverHost) {
     const { grid, rule, router, falling } = world;
     this.rasterizer = new Rasterizer(grid.columns, grid.rows);
-    this.cargo = new Cargo(grid, router, falling);
-    this.refitter = new Refitter(grid, rule, router, falling, this.cargo);
+    this.carrier = new LoadCarrier(grid, router, falling);
+    this.refitter = new Refitter(grid, rule, router, falling, this.carrier);
   }
 
   /** Sweeps a body to its target, or as far as the sand lets it. */
@@ -169,7 +195,7 @@ export class Mover {
   }
 
   /** Finds a pose's place on the grid: exactly, or else a whole number of cells from `inStepWith`. */
-  private locate({ position, rotation }: Pose, inStepWith: Placement | undefined, out: Placement): void {
+  private locate({ position, rotation }: Pose, inStepWith: GridPose | undefined, out: GridPose): void {
     const { origin, cellSize } = this.world;
     const x = Math.round(((position.x - origin.x) / cellSize) * SUBCELLS) / SUBCELLS;
     const z = Math.round(((position.z - origin.z) / cellSize) * SUBCELLS) / SUBCELLS;
@@ -186,13 +212,13 @@ export class Mover {
     const { next, corner, last } = this;
     const { placement, cargoRotation } = solid.state;
     const { router } = this.world;
-    copyPlacement(placement, last);
+    copyGridPose(placement, last);
     if (!loaded) copyQuat(placement.rotation, cargoRotation);
     this.hasDisplaced = false;
     let fits = true;
     if (loaded && !clear && next.cellX !== placement.cellX && next.cellZ !== placement.cellZ) {
       // A whole cell on both axes is more than a stride.
-      copyPlacement(placement, corner);
+      copyGridPose(placement, corner);
       corner.cellX = next.cellX;
       fits = this.place(solid, corner);
     }
@@ -205,7 +231,7 @@ export class Mover {
     return false;
   }
 
-  private place(solid: Solid, to: Placement): boolean {
+  private place(solid: Solid, to: GridPose): boolean {
     const { world, vacated, refitter } = this;
     const { raster } = solid;
     const from = solid.state.placement;
@@ -214,8 +240,8 @@ export class Mover {
     const sameSpans = to.phaseX === from.phaseX && to.phaseZ === from.phaseZ && isSameQuat(to.rotation, from.rotation);
     if (sameSpans && shiftX === 0 && shiftZ === 0 && to.height === from.height) return true;
 
-    this.describeRide(solid, to);
-    copyPlacement(to, from);
+    this.describeBodyMove(solid, to);
+    copyGridPose(to, from);
     const x0 = (vacated.x0 = raster.x0) + shiftX;
     const z0 = (vacated.z0 = raster.z0) + shiftZ;
     const x1 = (vacated.x1 = raster.x1) + shiftX;
@@ -231,25 +257,25 @@ export class Mover {
     }
     refitter.refit(raster, world.rasters, solid.id);
     refitter.refit(vacated, world.rasters, solid.id, raster);
-    this.cargo.putBack(this.ride);
+    this.carrier.putBack(this.bodyMove);
     this.hasDisplaced ||= world.router.count > 0;
     return world.router.route(this.push);
   }
 
-  private describeRide({ id, shape, state }: Solid, to: Placement): void {
-    const { ride, relative } = this;
+  private describeBodyMove({ id, shape, state }: Solid, to: GridPose): void {
+    const { bodyMove, relative } = this;
     const { placement: from, cargoRotation } = state;
-    ride.owner = id;
-    ride.shiftX = to.cellX - from.cellX;
-    ride.shiftZ = to.cellZ - from.cellZ;
-    ride.rise = to.height - from.height;
-    ride.pivotX = from.cellX + from.phaseX;
-    ride.pivotY = from.height / UNIT;
-    ride.pivotZ = from.cellZ + from.phaseZ;
-    matrixOf(multiplyQuat(to.rotation, invertQuat(from.rotation, relative), relative), ride.turn);
-    ride.swings = turnBetween(cargoRotation, to.rotation) * shape.radius >= 1;
-    if (!ride.swings) return;
-    matrixOf(multiplyQuat(to.rotation, invertQuat(cargoRotation, relative), relative), ride.swing);
+    bodyMove.owner = id;
+    bodyMove.shiftX = to.cellX - from.cellX;
+    bodyMove.shiftZ = to.cellZ - from.cellZ;
+    bodyMove.rise = to.height - from.height;
+    bodyMove.pivotX = from.cellX + from.phaseX;
+    bodyMove.pivotY = from.height / UNIT;
+    bodyMove.pivotZ = from.cellZ + from.phaseZ;
+    matrixOf(multiplyQuat(to.rotation, invertQuat(from.rotation, relative), relative), bodyMove.turn);
+    bodyMove.swings = turnBetween(cargoRotation, to.rotation) * shape.radius >= 1;
+    if (!bodyMove.swings) return;
+    matrixOf(multiplyQuat(to.rotation, invertQuat(cargoRotation, relative), relative), bodyMove.swing);
     copyQuat(to.rotation, cargoRotation);
   }
 }

@@ -1,21 +1,7 @@
-import { clamp, createMat4, type QuatLike } from '@engine/math';
+import { clamp, createMat4 } from '@engine/math';
 import { UNIT } from '../grid/layout';
-import { matrixOf } from './geometry';
+import { matrixOf, type GridPose, type Shape } from './geometry';
 import type { Raster } from './raster';
-import type { Shape } from './shape';
-
-/** Where a shape lies on the grid. */
-export interface Placement {
-  /** The column that holds its origin. */
-  cellX: number;
-  cellZ: number;
-  /** How far into that column, from 0 to 1. */
-  phaseX: number;
-  phaseZ: number;
-  /** The height of its origin, in units. */
-  height: number;
-  rotation: QuatLike;
-}
 
 /** Vertices snap to this fraction of a cell, which makes edge tests exact, so no ray slips between two triangles. */
 export const SUBCELLS = 256;
@@ -48,7 +34,7 @@ export class Rasterizer {
     private readonly rows: number,
   ) {}
 
-  rasterize(shape: Shape, placement: Placement, out: Raster): void {
+  rasterize(shape: Shape, placement: GridPose, out: Raster): void {
     this.project(shape, placement, out);
     out.clear();
     const cells = this.width * this.length;
@@ -66,7 +52,7 @@ export class Rasterizer {
       const a = thinIndices[i] * 3;
       const b = thinIndices[i + 1] * 3;
       const c = thinIndices[i + 2] * 3;
-      if (this.slice(a, b, c, 0, out) + this.slice(a, b, c, 2, out) === 0) this.keepNeedle(a, b, c, out);
+      if (this.slice(a, b, c, 0, out) + this.slice(a, b, c, 2, out) === 0) this.keepNarrowTriangle(a, b, c, out);
     }
     const { pieces } = this;
     for (let i = 0; i < this.pieceLength; i += 3) {
@@ -77,7 +63,7 @@ export class Rasterizer {
 
   private project(
     { positions }: Shape,
-    { cellX, cellZ, phaseX, phaseZ, height, rotation }: Placement,
+    { cellX, cellZ, phaseX, phaseZ, height, rotation }: GridPose,
     out: Raster,
   ): void {
     if (this.points.length < positions.length) {
@@ -232,7 +218,7 @@ export class Rasterizer {
   }
 
   /** A tall triangle that crosses no line of centres, such as the side of a rake's tine. */
-  private keepNeedle(a: number, b: number, c: number, out: Raster): void {
+  private keepNarrowTriangle(a: number, b: number, c: number, out: Raster): void {
     const { points: p, width } = this;
     const low = Math.min(p[a + 1], p[b + 1], p[c + 1]);
     const high = Math.max(p[a + 1], p[b + 1], p[c + 1]);

@@ -1,36 +1,25 @@
-import { addVec3, copyVec3, createMat4, createVec3, crossVec3, lengthVec3, readVec3 } from '@engine/math';
-import { scaleVec3, setVec3, subtractVec3, type Vec3Like } from '@engine/math';
+import {
+  addVec3,
+  copyVec3,
+  createMat4,
+  createVec3,
+  crossVec3,
+  lengthVec3,
+  readVec3,
+  scaleVec3,
+  setVec3,
+  subtractVec3,
+  type Vec3Like,
+} from '@engine/math';
+import { checkRange } from '@engine/math/check';
 import { tanDegrees } from '../erosion/rule';
-import { checkPoint, checkRange } from '../field/checks';
+import { checkCoordinates } from '../field/checks';
+import type { SandMotion, SandReaction } from '../field/types';
 import type { World } from '../field/world';
 import { GAP, IMPULSE, SAMPLE, SINKAGE, SLOPE_X, SLOPE_Z, X, Y, Z, type ContactPatch } from './contact';
 import { matrixOf } from './geometry';
 import { unitInertia } from './inertia';
 import type { Solid } from './solid';
-
-/** What a physics engine knows of a body. */
-export interface SandMotion {
-  /** In kilograms. */
-  mass: number;
-  /** Of the centre of mass, in metres a second. */
-  velocity: Vec3Like;
-  /** In radians a second, about the world's axes. Leave it out for a body that cannot turn. */
-  angularVelocity?: Vec3Like;
-  /** The moments of inertia about the body's own axes. @defaultValue those of its mesh, as an even solid */
-  inertia?: Vec3Like;
-  /** In the world. @defaultValue the body's position */
-  centreOfMass?: Vec3Like;
-  /** What all other forces add to its velocity in a second. @defaultValue the field's gravity, downwards */
-  acceleration?: Vec3Like;
-}
-
-/** What the sand does to a body over one step. */
-export interface SandReaction {
-  /** In newtons, at the centre of mass. */
-  force: Vec3Like;
-  /** In newton metres. */
-  torque: Vec3Like;
-}
 
 const ITERATIONS = 24;
 /** The mean distance of a contact from its middle, as a share of its width. */
@@ -67,7 +56,7 @@ export class ReactionSolver {
     const { world, solid, patch, result, velocity, spin } = this;
     const { cellSize } = world;
     checkRange('mass', motion?.mass, 1e-12, 1e15);
-    const centre = checkPoint('centreOfMass', motion.centreOfMass ?? solid.state.pose.position);
+    const centre = checkCoordinates('centreOfMass', motion.centreOfMass ?? solid.state.pose.position);
     this.readMotion(motion, checkRange('dt, in seconds,', dt, 1e-6, 60));
     setVec3(0, 0, 0, result.force);
     setVec3(0, 0, 0, result.torque);
@@ -92,17 +81,17 @@ export class ReactionSolver {
   private readMotion({ mass, velocity, angularVelocity, inertia, acceleration }: SandMotion, dt: number): void {
     const { world, solid, inverseInertia } = this;
     this.inverseMass = 1 / mass;
-    checkPoint('velocity', velocity);
+    checkCoordinates('velocity', velocity);
     const { x, y, z } = acceleration
-      ? checkPoint('acceleration', acceleration)
+      ? checkCoordinates('acceleration', acceleration)
       : setVec3(0, -world.settings.gravity, 0, this.arm);
     setVec3(velocity.x + x * dt, velocity.y + y * dt, velocity.z + z * dt, this.velocity);
-    copyVec3(checkPoint('angularVelocity', angularVelocity ?? ZERO), this.spin);
+    copyVec3(checkCoordinates('angularVelocity', angularVelocity ?? ZERO), this.spin);
     inverseInertia.fill(0);
     if (!angularVelocity) return;
 
     const own = scaleVec3((this.unitInertia ??= unitInertia(solid.shape)), mass * world.cellSize ** 2, this.arm);
-    const moments = inertia ? checkPoint('inertia', inertia) : own;
+    const moments = inertia ? checkCoordinates('inertia', inertia) : own;
     const frame = matrixOf(solid.state.pose.rotation, this.frame);
     for (let axis = 0; axis < 3; axis++) {
       const moment = axis === 0 ? moments.x : axis === 1 ? moments.y : moments.z;

@@ -4,7 +4,7 @@ import type { Router } from '../flow/router';
 import { BOTTOM, FALL_HEIGHT, FIRM, FLOOR, LEVEL, NEXT, NOBODY, OWNER, PACKED, ROCK, TOP, UNIT } from '../grid/layout';
 import { bottomOf, ceilingOf, coreOf, MAX_PACKING, ownerOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
-import type { Cargo } from './cargo';
+import type { LoadCarrier } from './load-carrier';
 import type { Raster, Rect } from './raster';
 import { SolidStack } from './solid-stack';
 
@@ -27,7 +27,7 @@ const MOST_PACKED = 1 << 29;
 
 /** Rebuilds columns round solids that have changed, and hands on the sand that no longer fits or has lost its floor. */
 export class Refitter {
-  /** The body that moves smoothly, if any. Its load goes to the cargo, and sand under it stays under it. */
+  /** The body that moves smoothly, if any. Its load goes to the carrier, and sand under it stays under it. */
   private mover = NOBODY;
   private readonly stack = new SolidStack();
   private readonly old: OldPocket[] = [];
@@ -41,7 +41,7 @@ export class Refitter {
     private readonly rule: Rule,
     private readonly router: Router,
     private readonly falling: Falling,
-    private readonly cargo: Cargo,
+    private readonly carrier: LoadCarrier,
   ) {}
 
   /** Brings a rectangle into line with `rasters`, which are all the solids but settled rock. `skip` is already done. */
@@ -71,7 +71,7 @@ export class Refitter {
     for (let i = 0; i < this.oldCount; i++) {
       const old = this.old[i];
       if (old.top === old.floor) continue;
-      if (old.owner === mover) this.cargo.lift(x, z, old.floor, old.top - old.floor + old.packed);
+      if (old.owner === mover) this.carrier.lift(x, z, old.floor, old.top - old.floor + old.packed);
       else this.refill(x, z, old);
     }
   }
@@ -161,7 +161,7 @@ export class Refitter {
         displaced = this.restore(pocket, old, kept, displaced);
       } else {
         this.drop(x, z, pocket, low, kept);
-        if (stack.owners[i] === mover) this.cargo.sliced += kept;
+        if (stack.owners[i] === mover) this.carrier.sliced += kept;
         displaced += packed;
       }
       packed = 0;

@@ -1,22 +1,6 @@
-import { boxFromPositions, checkMesh, createBox, EngineError, findEdges, weldMesh } from '@engine/math';
-import type { BoxLike, IndexedMesh, MeshLike } from '@engine/math';
-import { areaNormal, length } from './geometry';
+import { boxFromPositions, checkMesh, createBox, EngineError, findEdges, weldMesh, type MeshLike } from '@engine/math';
+import { areaNormal, length, type Shape } from './geometry';
 import { findThinTriangles } from './thickness';
-
-/** A mesh made ready for rasterising, with lengths in cells. */
-export interface Shape {
-  /** A copy of what the caller gave, in metres. */
-  source: IndexedMesh;
-  positions: Float64Array;
-  indices: Uint32Array;
-  /** The triangles that rays might miss, or leave gaps in. */
-  thinIndices: Uint32Array;
-  bounds: BoxLike;
-  /** The furthest vertex from the mesh's origin. */
-  radius: number;
-  /** Whether it has no inside: a sheet or a cup, and not a solid with at most a small hole. */
-  hollow: boolean;
-}
 
 /** Beyond this, the rasteriser's edge tests would no longer be exact. */
 const MAX_RADIUS = 1 << 17;

@@ -1,7 +1,6 @@
 import { copyQuat, copyVec3, createQuat, createVec3, type QuatLike, type Vec3Like } from '@engine/math';
+import type { GridPose, Shape } from './geometry';
 import { Raster } from './raster';
-import type { Placement } from './rasterizer';
-import type { Shape } from './shape';
 
 /** A position, in metres, and a unit quaternion. */
 export interface Pose {
@@ -13,11 +12,11 @@ export function createPose(): Pose {
   return { position: createVec3(), rotation: createQuat() };
 }
 
-export function createPlacement(): Placement {
+export function createGridPose(): GridPose {
   return { cellX: 0, cellZ: 0, phaseX: 0, phaseZ: 0, height: 0, rotation: createQuat() };
 }
 
-export function copyPlacement(from: Placement, out: Placement): void {
+export function copyGridPose(from: GridPose, out: GridPose): void {
   out.cellX = from.cellX;
   out.cellZ = from.cellZ;
   out.phaseX = from.phaseX;
@@ -37,7 +36,7 @@ export interface SolidState {
   target: Pose;
   moving: boolean;
   blocked: boolean;
-  placement: Placement;
+  placement: GridPose;
   /** Its rotation when its load last went round with it. */
   cargoRotation: QuatLike;
 }
@@ -50,7 +49,7 @@ export function copySolidState(from: SolidState, out: SolidState): void {
   }
   out.moving = from.moving;
   out.blocked = from.blocked;
-  copyPlacement(from.placement, out.placement);
+  copyGridPose(from.placement, out.placement);
   copyQuat(from.cargoRotation, out.cargoRotation);
 }
 
@@ -61,7 +60,7 @@ export class Solid {
     target: createPose(),
     moving: false,
     blocked: false,
-    placement: createPlacement(),
+    placement: createGridPose(),
     cargoRotation: createQuat(),
   };
   readonly raster: Raster;

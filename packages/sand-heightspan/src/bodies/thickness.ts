@@ -1,9 +1,8 @@
 import { createQuat } from '@engine/math';
 import { UNIT } from '../grid/layout';
-import { areaNormal, length } from './geometry';
+import { areaNormal, length, type Shape } from './geometry';
 import { Raster } from './raster';
 import { Rasterizer } from './rasterizer';
-import type { Shape } from './shape';
 
 /** Larger shapes are not worth a raster of their own. */
 const LARGEST = 256;

@@ -15,7 +15,7 @@ import {
 import type { SpanGrid } from '../grid/span-grid';
 import { TileSet } from '../grid/tile-set';
 import { GraphPass } from './graph-pass';
-import type { Kernel } from './kernel';
+import type { Kernel } from './kernel-exports';
 import type { Rule } from './rule';
 
 const FIRST = 1;
@@ -82,7 +82,7 @@ export class Eroder {
       words[job + JOB_NORTH] = pages[tile - stride];
       words[job + JOB_BLOCK] = blocks[i];
       words[job + JOB_LAYERED] = layered ? 1 : 0;
-      if (layered) this.graph.enlist(tile, job);
+      if (layered) this.graph.register(tile, job);
     }
   }
 

@@ -51,7 +51,7 @@ export class GraphPass {
   ) {}
 
   /** Adds a tile, in order: a pocket that fills up turns later sand away, and waking order must not decide whose. */
-  enlist(tile: number, job: number): void {
+  register(tile: number, job: number): void {
     const { tiles, jobs } = this;
     let at = this.tileCount++;
     for (; at > 0 && tiles[at - 1] > tile; at--) {

@@ -1,4 +1,6 @@
-// The twin of assembly/erosion.ts, rounding to float32 wherever that does.
+// The twin of assembly/erosion.ts, rounding to float32 wherever that does. Two copies are worth keeping here: the SIMD
+// kernel is about ten times as fast, and this one runs where a browser or a page's security policy refuses WebAssembly.
+// The tests hold both to the same bits.
 //
 // A column whose downhill gradient is steeper than `start` sends each lower neighbour a share of the drop to it, scaled
 // by how far the gradient exceeds `stop`. Comparing neighbours pair by pair piles an octagon; the gradient piles a cone.
@@ -29,7 +31,7 @@ import {
   TILE,
 } from '../grid/layout';
 import { breakWall, ceilingOf } from '../grid/pockets';
-import type { Kernel } from './kernel';
+import type { Kernel } from './kernel-exports';
 
 const { fround, max, min, sqrt } = Math;
 const RATE = fround(0.24);
@@ -67,12 +69,16 @@ function flowTile(words: Int32Array, job: number, start: number, stop: number, w
     const top = words[at];
     if (layered && hasUpperSand(words, at)) words[block + BLOCK_SKIPPED + z] |= 0x10000 << x;
     // Sand that reaches a ceiling beside it may be stopped by it, or spill onto the solid: that is the graph pass's job.
-    const isHemmed =
+    const meetsCeiling =
       layered &&
       top + ROUNDING >
         min(ceilingOf(words, east), ceilingOf(words, west), ceilingOf(words, south), ceilingOf(words, north));
     const bits = (1 << x) | (0x10000 << z);
-    if (wall > 0 && !isHemmed && breakWall(words, at, min(words[east], words[west], words[south], words[north]), wall))
+    if (
+      wall > 0 &&
+      !meetsCeiling &&
+      breakWall(words, at, min(words[east], words[west], words[south], words[north]), wall)
+    )
       moved |= bits;
 
     const dE = fround(max(top - words[east], 0));
@@ -81,9 +87,9 @@ function flowTile(words: Int32Array, job: number, start: number, stop: number, w
     const dN = fround(max(top - words[north], 0));
     const slopeSquared = fround(fround(fround(dE * dE) + fround(dW * dW)) + fround(fround(dS * dS) + fround(dN * dN)));
     if (slopeSquared <= startSquared) continue;
-    if (isHemmed) words[block + BLOCK_SKIPPED + z] |= 1 << x;
+    if (meetsCeiling) words[block + BLOCK_SKIPPED + z] |= 1 << x;
     const loose = top - words[at + FIRM];
-    if (isHemmed || loose < LEAST_LOOSE) continue;
+    if (meetsCeiling || loose < LEAST_LOOSE) continue;
 
     const excess = fround(1 - fround(stop / fround(sqrt(slopeSquared))));
     const drops = fround(fround(dE + dW) + fround(dS + dN));

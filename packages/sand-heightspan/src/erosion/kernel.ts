@@ -1,18 +1,9 @@
 import { EngineError } from '@engine/math';
+import type { SandKernel } from '../field/types';
 import { compileKernel } from '../generated/erosion';
 import { Heap } from '../grid/heap';
 import { createJsKernel } from './js-kernel';
-
-/** Which erosion kernel runs. Both give the same bits. */
-export type SandKernel = 'wasm' | 'js';
-
-/** Erodes the ground pockets of the tiles in the job list. */
-export interface Kernel {
-  /** Works out each job's changes from the old heights. `wall` is the tallest firm face, or 0 without cohesion. */
-  flow(count: number, start: number, stop: number, wall: number): void;
-  /** Adds those changes to the pages. */
-  apply(count: number): void;
-}
+import type { Kernel } from './kernel-exports';
 
 export interface Backend {
   name: SandKernel;

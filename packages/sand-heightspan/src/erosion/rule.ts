@@ -1,3 +1,4 @@
+import { stableTan } from '@engine/math';
 import type { SandMaterial } from '../field/material';
 import { MAX_HEIGHT, UNIT } from '../grid/layout';
 
@@ -14,12 +15,8 @@ export interface Rule {
 
 const MARGIN_DEGREES = 0.25;
 
-/** Lambert's continued fraction. Math.tan may differ in its last bit from one JS engine to the next. */
 export function tanDegrees(degrees: number): number {
-  const angle = (degrees * Math.PI) / 180;
-  let tail = 0;
-  for (let odd = 31; odd > 1; odd -= 2) tail = (angle * angle) / (odd - tail);
-  return angle / (1 - tail);
+  return stableTan((degrees * Math.PI) / 180);
 }
 
 export function createRule({ reposeDegrees, cohesion, compaction }: SandMaterial, cellSize: number): Rule {

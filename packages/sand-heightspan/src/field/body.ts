@@ -1,10 +1,10 @@
 import { copyQuat, copyVec3, EngineError, type IndexedMesh, type QuatLike, type Vec3Like } from '@engine/math';
-import { loadOn } from '../bodies/cargo';
-import { ContactPatch, type SandContact } from '../bodies/contact';
-import { ReactionSolver, type SandMotion, type SandReaction } from '../bodies/reaction';
+import { ContactPatch } from '../bodies/contact';
+import { loadOn } from '../bodies/load-carrier';
+import { ReactionSolver } from '../bodies/reaction';
 import { isSameQuat, type Solid } from '../bodies/solid';
 import { readPose } from './checks';
-import type { ReadonlySandBody, SandBody } from './types';
+import type { ReadonlySandBody, SandBody, SandContact, SandMotion, SandReaction } from './types';
 import type { World } from './world';
 
 export function removedError(): EngineError {

@@ -1,31 +1,19 @@
 import { copyQuat, copyVec3, EngineError, normalizeQuat, type QuatLike, type Vec3Like } from '@engine/math';
+import { checkCount, checkPoint } from '@engine/math/check';
 import type { Pose } from '../bodies/solid';
 import type { SandRegion } from './types';
 
 /** No coordinate may be further out than this, in metres. */
 const FURTHEST = 1e7;
 
-export function checkRange(name: string, value: number, min: number, max: number): number {
-  if (typeof value === 'number' && value >= min && value <= max) return value;
-  const shown = typeof value === 'string' ? `the text "${value}"` : value;
-  throw new EngineError('BAD_OPTION', `${name} is ${shown}. Give a number from ${min} to ${max}.`);
-}
-
-export function checkCount(name: string, value: number, min: number, max: number): number {
-  if (Number.isInteger(checkRange(name, value, min, max))) return value;
-  throw new EngineError('BAD_OPTION', `${name} is ${value}. Give a whole number from ${min} to ${max}.`);
-}
-
-export function checkPoint(name: string, point: Vec3Like, code = 'BAD_OPTION'): Vec3Like {
-  const isNumeric = Number.isFinite(point?.x) && Number.isFinite(point.y) && Number.isFinite(point.z);
-  if (isNumeric && Math.max(Math.abs(point.x), Math.abs(point.y), Math.abs(point.z)) <= FURTHEST) return point;
-  const shown = point ? `(${point.x}, ${point.y}, ${point.z})` : point;
-  throw new EngineError(code, `${name} is ${shown}. Give { x, y, z }, each finite and within ${FURTHEST} of zero.`);
+/** The shared check of a point, with the limit that keeps a field's sums exact. */
+export function checkCoordinates(name: string, point: Vec3Like, code?: EngineError['code']): Vec3Like {
+  return checkPoint(name, point, code, FURTHEST);
 }
 
 /** Copies a pose into `out` if all of it is sound. With no rotation, `out` keeps its own. */
 export function readPose(position: Vec3Like, rotation: QuatLike | null | undefined, out: Pose): Pose {
-  checkPoint('The position', position, 'BAD_POSE');
+  checkCoordinates('The position', position, 'BAD_POSE');
   if (rotation) {
     const { x, y, z, w } = rotation;
     const squared = x * x + y * y + z * z + w * w;

@@ -1,18 +1,26 @@
 import { createVec3, type MeshLike, type Vec3Like } from '@engine/math';
+import { checkRange } from '@engine/math/check';
 import { createShape } from '../bodies/shape';
 import { createPose, Solid } from '../bodies/solid';
 import { crater, dig, smooth } from '../edit/brushes';
 import { importHeights } from '../edit/import-heights';
 import { pour } from '../edit/pour';
-import type { SandKernel } from '../erosion/kernel';
 import { loadWorld } from '../state/file';
 import { History } from '../state/history';
 import { Body } from './body';
-import { checkPoint, checkRange, readPose, readRegion } from './checks';
+import { checkCoordinates, readPose, readRegion } from './checks';
 import { resolveMaterial, type SandMaterial, type SandMaterialName } from './material';
 import { SandReader } from './reader';
 import { readMaterial, readSettings, type SandOptions } from './settings';
-import type { Sand, SandBodyOptions, SandPourOptions, SandRegion, SandRockOptions, SandStepOptions } from './types';
+import type {
+  Sand,
+  SandBodyOptions,
+  SandKernel,
+  SandPourOptions,
+  SandRegion,
+  SandRockOptions,
+  SandStepOptions,
+} from './types';
 import { World } from './world';
 
 const ZERO = createVec3();
@@ -41,12 +49,12 @@ class SandField extends SandReader<Body> implements Sand {
   step(dt: number, options?: SandStepOptions): void {
     checkRange('dt, in seconds,', dt, 0, 60);
     const budgetMs = checkRange('budgetMs', options?.budgetMs ?? Infinity, 0, Infinity);
-    this.world.followLeaders();
+    this.world.followMeshes();
     this.world.step(dt, budgetMs);
   }
 
   settle(): void {
-    this.world.followLeaders();
+    this.world.followMeshes();
     while (!this.world.resting) this.world.step(1 / 60, Infinity);
   }
 
@@ -55,7 +63,7 @@ class SandField extends SandReader<Body> implements Sand {
   }
 
   pour(at: Vec3Like, cubicMetres: number, { radius, velocity = ZERO }: SandPourOptions = {}): number {
-    checkPoint('The point', at);
+    checkCoordinates('The point', at);
     checkRange('The volume', cubicMetres, 0, 1e18);
     if (radius !== undefined) checkRange('radius', radius, 0, 512 * this.cellSize);
     for (const axis of ['x', 'y', 'z'] as const) checkRange(`velocity.${axis}`, velocity?.[axis], -1000, 1000);
@@ -63,16 +71,16 @@ class SandField extends SandReader<Body> implements Sand {
   }
 
   dig(centre: Vec3Like, radius: number): number {
-    return dig(this.world, checkPoint('The centre', centre), checkRange('radius', radius, 0, LONGEST));
+    return dig(this.world, checkCoordinates('The centre', centre), checkRange('radius', radius, 0, LONGEST));
   }
 
   smooth(centre: Vec3Like, radius: number, strength = 0.5): void {
-    checkPoint('The centre', centre);
+    checkCoordinates('The centre', centre);
     smooth(this.world, centre, checkRange('radius', radius, 0, LONGEST), checkRange('strength', strength, 0, 1));
   }
 
   crater(centre: Vec3Like, radius: number, depth = radius / 3): void {
-    checkPoint('The centre', centre);
+    checkCoordinates('The centre', centre);
     crater(this.world, centre, checkRange('radius', radius, 0, LONGEST), checkRange('depth', depth, 0, LONGEST));
   }
 
@@ -82,7 +90,7 @@ class SandField extends SandReader<Body> implements Sand {
     readPose(position, rotation, solid.state.pose);
     readPose(position, rotation, solid.state.target);
     world.nextId++;
-    world.enlist(solid);
+    world.register(solid);
     world.mover.insert(solid);
     return this.handleOf(solid);
   }

@@ -1,5 +1,5 @@
 import { EngineError } from '@engine/math';
-import { checkRange } from './checks';
+import { checkRange } from '@engine/math/check';
 
 /** What a field is made of. */
 export interface SandMaterial {

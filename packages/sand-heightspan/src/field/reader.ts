@@ -3,14 +3,23 @@ import type { Solid } from '../bodies/solid';
 import { AMOUNT, PARTICLE, X, Y, Z } from '../flow/falling';
 import { TILE } from '../grid/layout';
 import { exportHeights, heightAt, materialAt, spansAt } from '../query/columns';
-import { raycast, type SandHit, type SandRayOptions } from '../query/raycast';
+import { raycast } from '../query/raycast';
 import { saveWorld } from '../state/file';
 import { hashWorld } from '../state/snapshot';
 import type { BodyReader } from './body';
 import { readRegion } from './checks';
 import { WORLD } from './internals';
 import type { SandMaterial } from './material';
-import type { ReadonlySand, SandRegion, SandSpan, SandStats, SandWatcher, SpanMaterial } from './types';
+import type {
+  ReadonlySand,
+  SandHit,
+  SandRayOptions,
+  SandRegion,
+  SandSpan,
+  SandStats,
+  SandWatcher,
+  SpanMaterial,
+} from './types';
 import type { World } from './world';
 
 /** The questions that both a field and a worker's mirror answer. */
@@ -48,8 +57,8 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
   }
 
   get volume(): number {
-    const { census, falling, unitVolume } = this.world;
-    return (census.update().bulk + falling.total()) * unitVolume;
+    const { counter, falling, unitVolume } = this.world;
+    return (counter.update().bulk + falling.total()) * unitVolume;
   }
 
   get mass(): number {

@@ -1,8 +1,9 @@
 import { copyVec3, createVec3, EngineError, type Vec3Like } from '@engine/math';
-import type { SandKernel } from '../erosion/kernel';
+import { checkCount, checkRange } from '@engine/math/check';
 import { MAX_HEIGHT, UNIT } from '../grid/layout';
-import { checkCount, checkPoint, checkRange } from './checks';
+import { checkCoordinates } from './checks';
 import { resolveMaterial, SAND_MATERIALS, type SandMaterial, type SandMaterialName } from './material';
+import type { SandKernel } from './types';
 
 /** How to make a field. */
 export interface SandOptions {
@@ -54,7 +55,7 @@ export function readSettings(options: SandOptions): Settings {
     rows: checkCount('rows', rows, 1, MAX_SIDE),
     cellSize: checkRange('cellSize', cellSize, 1e-5, 1000),
     depth: checkRange('depth', depth, 0, (MAX_HEIGHT / UNIT) * cellSize),
-    origin: Object.freeze(copyVec3(checkPoint('origin', origin), createVec3())),
+    origin: Object.freeze(copyVec3(checkCoordinates('origin', origin), createVec3())),
     sweepRate: checkRange('sweepRate', sweepRate, 1, 1e6),
     gravity: checkRange('gravity', gravity, 0.01, 1000),
   };

@@ -1,8 +1,4 @@
 import type { BoxLike, IndexedMesh, MeshLike, QuatLike, Vec3Like } from '@engine/math';
-import type { SandContact } from '../bodies/contact';
-import type { SandMotion, SandReaction } from '../bodies/reaction';
-import type { SandKernel } from '../erosion/kernel';
-import type { SandHit, SandRayOptions } from '../query/raycast';
 import type { SandMaterial, SandMaterialName } from './material';
 
 /** What a span is made of. `sand` is the field's material, whichever that is. */
@@ -91,6 +87,65 @@ export interface SandStepOptions {
   /** Cuts erosion short once the step has taken this long. The result then depends on the clock. @defaultValue Infinity */
   budgetMs?: number;
 }
+
+/** How a body bears on the sand. */
+export interface SandContact {
+  /** The area that touches, seen from above, in square metres. */
+  area: number;
+  /** The furthest that it has pressed the sand down, in metres. */
+  sinkage: number;
+  /** The load, in newtons, that the sand bears before it yields further, by Bekker's law. */
+  force: number;
+  /** The centre of that pressure. */
+  centre: Vec3Like;
+}
+
+/** What a physics engine knows of a body. */
+export interface SandMotion {
+  /** In kilograms. */
+  mass: number;
+  /** Of the centre of mass, in metres a second. */
+  velocity: Vec3Like;
+  /** In radians a second, about the world's axes. Leave it out for a body that cannot turn. */
+  angularVelocity?: Vec3Like;
+  /** The moments of inertia about the body's own axes. @defaultValue those of its mesh, as an even solid */
+  inertia?: Vec3Like;
+  /** In the world. @defaultValue the body's position */
+  centreOfMass?: Vec3Like;
+  /** What all other forces add to its velocity in a second. @defaultValue the field's gravity, downwards */
+  acceleration?: Vec3Like;
+}
+
+/** What the sand does to a body over one step. */
+export interface SandReaction {
+  /** In newtons, at the centre of mass. */
+  force: Vec3Like;
+  /** In newton metres. */
+  torque: Vec3Like;
+}
+
+/** Where a ray met a span. */
+export interface SandHit {
+  /** Metres along the ray. It is 0 where the ray starts inside a span. */
+  distance: number;
+  /** The point there. */
+  point: Vec3Like;
+  /** The slope's normal near the top of a span, and the cell's face elsewhere. */
+  normal: Vec3Like;
+  /** What the span is made of. The bed is rock. */
+  material: SpanMaterial;
+  /** The body that it is part of, if any. */
+  body: ReadonlySandBody | undefined;
+}
+
+/** What a ray can hit. */
+export interface SandRayOptions {
+  /** With false, it passes through bodies, though not the sand on them. @defaultValue true */
+  bodies?: boolean;
+}
+
+/** Which erosion kernel runs. Both give the same bits. */
+export type SandKernel = 'wasm' | 'js';
 
 /** What can be asked of a body. */
 export interface ReadonlySandBody {

@@ -3,17 +3,17 @@ import { Mover } from '../bodies/mover';
 import type { Raster } from '../bodies/raster';
 import type { Solid } from '../bodies/solid';
 import { Eroder } from '../erosion/eroder';
-import { createBackend, type SandKernel } from '../erosion/kernel';
+import { createBackend } from '../erosion/kernel';
 import { createRule, type Rule } from '../erosion/rule';
 import { Falling } from '../flow/falling';
 import { Router } from '../flow/router';
 import { FIRM, NEXT, PLANE, TOP, UNIT } from '../grid/layout';
 import { coreOf } from '../grid/pockets';
 import { SpanGrid } from '../grid/span-grid';
-import { Census } from '../query/census';
+import { MassCounter } from '../query/mass-counter';
 import type { SandMaterial } from './material';
 import type { Settings } from './settings';
-import type { SandStats } from './types';
+import type { SandKernel, SandStats } from './types';
 
 /** The simulation behind a field. It trusts its input, which the public classes check. */
 export class World {
@@ -29,7 +29,7 @@ export class World {
   readonly router: Router;
   readonly falling: Falling;
   readonly mover: Mover;
-  readonly census: Census;
+  readonly counter: MassCounter;
   /** In order of id, which is also who wins where two overlap. */
   readonly solids: Solid[] = [];
   readonly rasters: Raster[] = [];
@@ -68,7 +68,7 @@ export class World {
     this.falling = new Falling(this.grid, this.router, gravity / cellSize);
     this.eroder = new Eroder(this.grid, backend.kernel, this.falling);
     this.mover = new Mover(this);
-    this.census = new Census(this.grid);
+    this.counter = new MassCounter(this.grid);
   }
 
   get resting(): boolean {
@@ -100,16 +100,16 @@ export class World {
 
   /** All sand, as the units that it would take when loose. */
   totalSand(): number {
-    return this.census.update().bulk + this.census.packed + this.falling.total();
+    return this.counter.update().bulk + this.counter.packed + this.falling.total();
   }
 
-  followLeaders(): void {
+  followMeshes(): void {
     // Backwards, as a body may remove itself.
     for (let i = this.solids.length - 1; i >= 0; i--) this.solids[i].follow?.();
   }
 
   /** Lists a body, and leaves the columns to the caller. */
-  enlist(solid: Solid): void {
+  register(solid: Solid): void {
     this.solids.push(solid);
     this.rasters.push(solid.raster);
   }

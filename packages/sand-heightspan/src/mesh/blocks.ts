@@ -16,8 +16,8 @@ export interface BlockStyle {
 }
 
 /** Faces of unlike heights meet in T-junctions, so they overlap a little, or stray pixels would show through. */
-const EAVE = 0.03;
-const SIDE_WIDTH = 1 + 2 * EAVE;
+const OVERLAP = 0.03;
+const SIDE_WIDTH = 1 + 2 * OVERLAP;
 
 function kindOf(words: Int32Array, pocket: number, ground: number): number {
   return ownerOf(words, pocket, ground) === ROCK ? ROCK_KIND : BODY_KIND;
@@ -42,7 +42,7 @@ function addSide(
     leftZ,
     leftX + stepZ * SIDE_WIDTH,
     leftZ - stepX * SIDE_WIDTH,
-    low / UNIT - 2 * EAVE,
+    low / UNIT - 2 * OVERLAP,
     high / UNIT,
     high / UNIT,
     kind,
@@ -102,7 +102,15 @@ export function writeBlocks(
         const floor = words[pocket + FLOOR];
         const top = rockOnly ? floor : words[pocket + TOP];
         if (rockOnly && (kind !== ROCK_KIND || floor === 0)) continue;
-        out.addLevel(x - EAVE, z - EAVE, x + 1 + EAVE, z + 1 + EAVE, top / UNIT, 1, top > floor ? SAND_KIND : kind);
+        out.addLevel(
+          x - OVERLAP,
+          z - OVERLAP,
+          x + 1 + OVERLAP,
+          z + 1 + OVERLAP,
+          top / UNIT,
+          1,
+          top > floor ? SAND_KIND : kind,
+        );
         if (!rockOnly) shadeTop(grid, x, z, top, out);
         if (topsOnly) {
           if (top > floor && floor > 0) out.addLevel(x, z, x + 1, z + 1, floor / UNIT, 1, kind);

@@ -7,32 +7,12 @@ import {
   setVec3,
   type Vec3Like,
 } from '@engine/math';
-import type { ReadonlySandBody, SpanMaterial } from '../field/types';
+import type { SandHit } from '../field/types';
 import type { World } from '../field/world';
 import { BOTTOM, FLOOR, NEXT, ROCK, SKY, TOP, UNIT } from '../grid/layout';
 import { ownerOf, riseAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { BodyLookup } from './columns';
-
-/** Where a ray met a span. */
-export interface SandHit {
-  /** Metres along the ray. It is 0 where the ray starts inside a span. */
-  distance: number;
-  /** The point there. */
-  point: Vec3Like;
-  /** The slope's normal near the top of a span, and the cell's face elsewhere. */
-  normal: Vec3Like;
-  /** What the span is made of. The bed is rock. */
-  material: SpanMaterial;
-  /** The body that it is part of, if any. */
-  body: ReadonlySandBody | undefined;
-}
-
-/** What a ray can hit. */
-export interface SandRayOptions {
-  /** With false, it passes through bodies, though not the sand on them. @defaultValue true */
-  bodies?: boolean;
-}
 
 /** Makes a result for `sand.raycast`, to be used again and again. */
 export function createSandHit(): SandHit {
@@ -107,8 +87,8 @@ export function raycast(
     let nearest = Infinity;
     let met = 0;
     for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
-      const isGhost = !bodyOf && ownerOf(words, pocket, ground) !== ROCK;
-      const bottom = pocket === ground ? -Infinity : words[pocket + (isGhost ? FLOOR : BOTTOM)];
+      const isIgnored = !bodyOf && ownerOf(words, pocket, ground) !== ROCK;
+      const bottom = pocket === ground ? -Infinity : words[pocket + (isIgnored ? FLOOR : BOTTOM)];
       const top = words[pocket + TOP];
       if (bottom === top) continue;
       if ((y > top && dy >= 0) || (y < bottom && dy <= 0)) continue;

@@ -1,11 +1,12 @@
 import { EngineError } from '@engine/math';
+import { checkCount, checkRange } from '@engine/math/check';
 import { packFile, unpackFile, type FileArray } from '@engine/math/file';
 import { createShape } from '../bodies/shape';
 import { copySolidState, createPose, Solid, type SolidState } from '../bodies/solid';
-import type { SandKernel } from '../erosion/kernel';
-import { checkCount, checkRange, readPose } from '../field/checks';
+import { readPose } from '../field/checks';
 import type { SandMaterial } from '../field/material';
 import { readMaterial, readSettings, type Settings } from '../field/settings';
+import type { SandKernel } from '../field/types';
 import { World } from '../field/world';
 import { AMOUNT, PARTICLE, X, Z } from '../flow/falling';
 import { ROCK } from '../grid/layout';
@@ -88,7 +89,7 @@ function readBodies(world: World, { bodies, nextId }: Meta, arrays: Arrays): voi
     const mesh = { positions: arrays[`positions${id}`], indices: arrays[`indices${id}`] };
     const solid = new Solid(id, String(name), createShape(mesh, world.cellSize));
     copySolidState(state, solid.state);
-    world.enlist(solid);
+    world.register(solid);
     world.mover.rasterize(solid);
   }
 }

@@ -61,7 +61,7 @@ function connect(link: Link): SandWorker {
     redo: forward('redo'),
     async addBody(mesh: MeshLike, options?: SandBodyOptions) {
       const shape = createShape(mesh, field.cellSize);
-      const adopt = (id: number): void => link.mirror.enlist(new Solid(id, String(options?.name ?? ''), shape));
+      const adopt = (id: number): void => link.mirror.register(new Solid(id, String(options?.name ?? ''), shape));
       const id = await link.call('addBody', [mesh, options], undefined, adopt);
       return field.bodies.find((body) => body.id === id) as RemoteBody;
     },

@@ -53,7 +53,7 @@ export class Link {
       const solid = before.get(id) as Solid;
       copySolidState(state, solid.state);
       Object.assign(solid.raster, window);
-      mirror.enlist(solid);
+      mirror.register(solid);
       mirror.nextId = Math.max(mirror.nextId, id + 1);
     }
   }

@@ -1,7 +1,6 @@
 import type { QuatLike, Vec3Like } from '@engine/math';
-import type { SandKernel } from '../erosion/kernel';
 import type { SandOptions } from '../field/settings';
-import type { SandStats } from '../field/types';
+import type { SandKernel, SandStats } from '../field/types';
 import type { Motion } from '../state/snapshot';
 
 export interface Opening {

@@ -7,7 +7,7 @@ import type { SpanGrid } from '../grid/span-grid';
 import type { Solid } from './solid';
 
 /** One move of a body, as the sand on it feels it. */
-export interface Ride {
+export interface BodyMove {
   owner: number;
   /** Whole cells. */
   shiftX: number;
@@ -25,7 +25,7 @@ export interface Ride {
   swings: boolean;
 }
 
-export function createRide(): Ride {
+export function createBodyMove(): BodyMove {
   const pivot = { pivotX: 0.5, pivotY: 0.5, pivotZ: 0.5 };
   return { owner: 0, shiftX: 0, shiftZ: 0, rise: 0, ...pivot, turn: createMat4(), swing: createMat4(), swings: false };
 }
@@ -44,13 +44,13 @@ export function loadOn({ raster, id }: Solid, grid: SpanGrid): number {
   return total;
 }
 
-/** A floor more than this above where a parcel expects one is a wall, or the far side of one. */
+/** A floor more than this above where an amount expects one is a wall, or the far side of one. */
 const STEP_UP = 2 * UNIT;
-/** The most that a pocket takes on top of its own parcel, as a share of it. */
+/** The most that a pocket takes on top of its own amount, as a share of it. */
 const SPARE_SHARE = 0.25;
 
 /** Lists of x, z, a height or a pocket, and an amount. */
-class Parcels {
+class AmountList {
   readonly data: number[] = [];
   length = 0;
   total = 0;
@@ -72,13 +72,13 @@ class Parcels {
  * Carries the sand on a body: it is lifted off before the body moves, and put back after. A loaded body keeps to whole
  * cells, so a shift puts back exactly what was lifted. Only turning resamples, and only once it amounts to a cell.
  */
-export class Cargo {
+export class LoadCarrier {
   /** The sand that the body has cut under in this move. */
   sliced = 0;
-  private readonly lifted = new Parcels();
-  private readonly landed = new Parcels();
-  /** Parcels whose place the new raster has taken away. */
-  private readonly strays = new Parcels();
+  private readonly lifted = new AmountList();
+  private readonly landed = new AmountList();
+  /** AmountList whose place the new raster has taken away. */
+  private readonly unplaced = new AmountList();
 
   constructor(
     private readonly grid: SpanGrid,
@@ -90,24 +90,24 @@ export class Cargo {
     this.lifted.add(x, z, floor, amount);
   }
 
-  putBack(ride: Ride): void {
+  putBack(bodyMove: BodyMove): void {
     const { data, length } = this.lifted;
     // In the ground, sand on a steep side is the ground's. It must not be passed up to the load on top.
     const isInGround = this.router.count > 0 || this.sliced > 0;
-    const { owner, shiftX, shiftZ, turn, swing } = ride;
+    const { owner, shiftX, shiftZ, turn, swing } = bodyMove;
     // A scoop slides under sand that the ground ahead holds still. That is how it fills.
     const scooping = (shiftX !== 0 || shiftZ !== 0) && this.sliced > (Math.sqrt(length / 4) * UNIT) / 8;
     for (let i = 0; i < length; i += 4) {
       const x = data[i] | 0;
       const z = data[i + 1] | 0;
       const amount = data[i + 3];
-      const armX = x + 0.5 - ride.pivotX;
-      const armY = data[i + 2] / UNIT - ride.pivotY;
-      const armZ = z + 0.5 - ride.pivotZ;
+      const armX = x + 0.5 - bodyMove.pivotX;
+      const armY = data[i + 2] / UNIT - bodyMove.pivotY;
+      const armZ = z + 0.5 - bodyMove.pivotZ;
       const tilt = turn[1] * armX + (turn[5] - 1) * armY + turn[9] * armZ;
-      const floor = clamp(Math.floor(data[i + 2] + ride.rise + tilt * UNIT), 0, 1 << 29) | 0;
+      const floor = clamp(Math.floor(data[i + 2] + bodyMove.rise + tilt * UNIT), 0, 1 << 29) | 0;
       if (scooping && this.leaveInPlace(x, z, floor, amount)) continue;
-      if (!ride.swings) {
+      if (!bodyMove.swings) {
         this.land(owner, x + shiftX, z + shiftZ, floor, amount);
         continue;
       }
@@ -123,14 +123,14 @@ export class Cargo {
       this.land(owner, west, north + 1, floor, southern - southEast);
       this.land(owner, west + 1, north + 1, floor, southEast);
     }
-    this.placeStrays(owner, isInGround ? 0 : SPARE_SHARE);
+    this.spreadUnplaced(owner, isInGround ? 0 : SPARE_SHARE);
     this.sliced = 0;
     this.lifted.clear();
     this.landed.clear();
-    this.strays.clear();
+    this.unplaced.clear();
   }
 
-  /** Says false where a wall has arrived, which takes the parcel along. */
+  /** Says false where a wall has arrived, which takes the amount along. */
   private leaveInPlace(x: number, z: number, floor: number, amount: number): boolean {
     const { words } = this.grid.heap;
     const pocket = pocketAt(words, this.grid.groundAt(x, z), floor + UNIT);
@@ -153,7 +153,7 @@ export class Cargo {
     let pocket = pocketAt(words, ground, floor);
     if (ownerOf(words, pocket, ground) !== owner) pocket = pocketAt(words, ground, floor + UNIT);
     if (ownerOf(words, pocket, ground) !== owner || words[pocket + FLOOR] > floor + STEP_UP) {
-      this.strays.add(x, z, floor, amount);
+      this.unplaced.add(x, z, floor, amount);
       return;
     }
     this.landed.add(x, z, words[pocket + FLOOR], amount);
@@ -162,25 +162,25 @@ export class Cargo {
   }
 
   /** A turning wall flickers from column to column. What it catches is spread over the load, or put down nearby. */
-  private placeStrays(owner: number, spareShare: number): void {
-    const { landed, strays } = this;
-    if (strays.length === 0) return;
-    const spread = Math.min(strays.total, Math.floor(landed.total * spareShare));
+  private spreadUnplaced(owner: number, spareShare: number): void {
+    const { landed, unplaced } = this;
+    if (unplaced.length === 0) return;
+    const spread = Math.min(unplaced.total, Math.floor(landed.total * spareShare));
     for (let i = 0, seen = 0, given = 0; i < landed.length; i += 4) {
       seen += landed.data[i + 3];
       const due = Math.floor(spread * (seen / landed.total));
       this.router.lay(landed.data[i] | 0, landed.data[i + 1] | 0, landed.data[i + 2], due - given);
       given = due;
     }
-    for (let i = 0, owed = spread; i < strays.length; i += 4) {
-      const paid = Math.min(owed, strays.data[i + 3]);
-      const left = strays.data[i + 3] - paid;
+    for (let i = 0, owed = spread; i < unplaced.length; i += 4) {
+      const paid = Math.min(owed, unplaced.data[i + 3]);
+      const left = unplaced.data[i + 3] - paid;
       owed -= paid;
-      if (left > 0) this.putDown(owner, strays.data[i] | 0, strays.data[i + 1] | 0, strays.data[i + 2] | 0, left);
+      if (left > 0) this.putDown(owner, unplaced.data[i] | 0, unplaced.data[i + 1] | 0, unplaced.data[i + 2] | 0, left);
     }
   }
 
-  /** Leaves a parcel in the nearest column that is open at its height, on the body if it can. */
+  /** Leaves an amount in the nearest column that is open at its height, on the body if it can. */
   private putDown(owner: number, x: number, z: number, floor: number, amount: number): void {
     const { grid } = this;
     const { words } = grid.heap;

@@ -3,7 +3,7 @@ import type { SpanGrid } from '../grid/span-grid';
 import type { TileSet } from '../grid/tile-set';
 
 /** Counts the sand that lies in the columns. It keeps no ledger of what came and went: changed tiles are counted again. */
-export class Census {
+export class MassCounter {
   /** The room that the sand takes, in units. */
   bulk: number;
   /** What compaction has taken from that. */

@@ -2,7 +2,7 @@ import { createVec3, lerp, type Vec3Like } from '@engine/math';
 import type { Sand } from '@engine/sand-heightspan';
 import { groundAround, groundAt, keepInside } from '../world/box';
 import { approach, headingTo, levelDistance, turnToward } from '../world/motion';
-import type { Grip } from './tool';
+import type { ToolInput } from './tool';
 
 const MAX_SPEED = 6;
 const TURN_SPEED = 3;
@@ -10,37 +10,37 @@ const TURN_SPEED = 3;
 const HEADROOM = 0.1;
 
 /** Carries a tool smoothly after the aim. */
-export class Hand {
+export class Follower {
   readonly position: Vec3Like;
   heading: number;
 
   /** `radius` is the tool's. `steering` is how far, in radians a metre, it turns into the way that it is moved. */
   constructor(
     private readonly sand: Sand,
-    grip: Grip,
+    input: ToolInput,
     private readonly radius: number,
     private readonly steering = 0,
     heading = 0,
   ) {
     this.heading = heading;
-    this.position = keepInside(sand, createVec3(grip.at.x, 0, grip.at.z), radius);
-    this.position.y = this.highestGround(grip) + 0.25;
+    this.position = keepInside(sand, createVec3(input.at.x, 0, input.at.z), radius);
+    this.position.y = this.highestGround(input) + 0.25;
   }
 
   /** The highest ground under the tool. */
-  highestGround({ at }: Grip): number {
+  highestGround({ at }: ToolInput): number {
     const { sand, position } = this;
     const level = at.y + HEADROOM;
     return Math.max(groundAt(sand, position.x, position.z, level), ...groundAround(sand, position, this.radius, level));
   }
 
   /** Moves across, and returns how far the aim still is. */
-  follow(dt: number, grip: Grip, maxSpeed = MAX_SPEED): number {
+  follow(dt: number, input: ToolInput, maxSpeed = MAX_SPEED): number {
     const { position } = this;
-    const goal = keepInside(this.sand, createVec3(grip.at.x, 0, grip.at.z), this.radius);
+    const goal = keepInside(this.sand, createVec3(input.at.x, 0, input.at.z), this.radius);
     const distance = levelDistance(position, goal);
     const travel = Math.min(distance * (1 - Math.exp(-18 * dt)), maxSpeed * dt);
-    this.heading += grip.turn * TURN_SPEED * dt;
+    this.heading += input.turn * TURN_SPEED * dt;
     // Coming to a full stop lets the sand rest.
     if (distance < 0.002) return 0;
     this.heading = turnToward(this.heading, headingTo(position, goal), this.steering * travel);

@@ -7,18 +7,18 @@ import { showSand, type SandView } from '@engine/sand-heightspan/babylon';
 import type { Scenery } from '../scenery/scenery';
 
 /** A model that pushes the sand. Move its body, and the mesh follows to wherever the sand let that get. */
-export interface Prop {
+export interface BodyModel {
   readonly mesh: Mesh;
   readonly body: SandBody;
 }
 
 /** One field of sand, and the things in it. */
-export class Stage {
+export class SandWorld {
   readonly view: SandView;
   /** The player's strokes so far, less those undone. */
   strokes = 0;
   rock: Mesh | undefined;
-  private readonly props = new Set<Prop>();
+  private readonly models = new Set<BodyModel>();
   private readonly meshes = new Set<Mesh>();
 
   constructor(
@@ -33,25 +33,30 @@ export class Stage {
   addModel(mesh: Mesh, at?: Vec3Like): Mesh {
     if (at) mesh.position.set(at.x, at.y, at.z);
     mesh.rotationQuaternion ??= Quaternion.FromEulerVector(mesh.rotation);
-    this.meshes.add(this.scenery.dress(mesh));
+    this.meshes.add(this.scenery.addToScene(mesh));
     mesh.onDisposeObservable.addOnce(() => this.meshes.delete(mesh));
     this.game.interpolate(mesh);
     return mesh;
   }
 
-  /** Disposing of the mesh takes the prop away. */
-  addProp(mesh: Mesh, position: Vec3Like, rotation?: QuatLike, solid: MeshLike = trianglesFromMesh(mesh)): Prop {
-    const prop = { body: this.sand.addBody(solid, { position, rotation }), mesh: this.addModel(mesh, position) };
-    this.props.add(prop);
+  /** Disposing of the mesh takes the model away. */
+  addBodyModel(
+    mesh: Mesh,
+    position: Vec3Like,
+    rotation?: QuatLike,
+    solid: MeshLike = trianglesFromMesh(mesh),
+  ): BodyModel {
+    const model = { body: this.sand.addBody(solid, { position, rotation }), mesh: this.addModel(mesh, position) };
+    this.models.add(model);
     mesh.onDisposeObservable.addOnce(() => {
-      if (this.props.delete(prop)) prop.body.remove();
+      if (this.models.delete(model)) model.body.remove();
     });
-    return prop;
+    return model;
   }
 
   step(dt: number): void {
     this.sand.step(dt);
-    for (const { mesh, body } of this.props) {
+    for (const { mesh, body } of this.models) {
       mesh.position.set(body.position.x, body.position.y, body.position.z);
       mesh.rotationQuaternion?.set(body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
     }
@@ -60,7 +65,7 @@ export class Stage {
   /** In the view of blocks the sand draws bodies and rock itself, as it holds them. */
   hideBlockedModels(): void {
     const isVisible = this.view.mode !== 'blocks';
-    for (const { mesh } of this.props) mesh.isVisible = isVisible;
+    for (const { mesh } of this.models) mesh.isVisible = isVisible;
     if (this.rock) this.rock.isVisible = isVisible;
   }
 
@@ -71,7 +76,7 @@ export class Stage {
   }
 
   dispose(): void {
-    this.props.clear();
+    this.models.clear();
     for (const mesh of [...this.meshes]) mesh.dispose();
     this.view.dispose();
   }

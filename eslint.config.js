@@ -5,16 +5,18 @@ import tseslint from 'typescript-eslint';
 /** The siblings that each package may import. */
 const USES = {
   math: [],
+  'scene-reader': ['math'],
   bsp: ['math'],
   visibility: ['math', 'bsp'],
   'ase-loader': ['math'],
   'render-babylon': ['math'],
-  audio: ['math'],
+  audio: ['math', 'bsp'],
   'sand-heightspan': ['math'],
 };
 
 const BABYLON_BARREL = { regex: '^@babylonjs/core$', message: 'Import Babylon by deep path.' };
 const BABYLON = { regex: '^@babylonjs/', message: 'A core knows no renderer. Babylon glue goes in src/babylon.' };
+const THREE = { regex: '^three(/|$)', message: 'A core knows no renderer. three.js glue goes in src/three.' };
 const NODE = { regex: '^node:', message: 'Node-only code goes in src/cli or src/node.' };
 const PRIVATE_PATH = { regex: '(^|/)packages/|^@engine/[^/]+/(src|dist)/', message: 'Use the public exports.' };
 
@@ -24,14 +26,17 @@ function forbid(files, ...patterns) {
 
 function importRules([name, uses]) {
   const src = `packages/${name}/src`;
-  const siblings = {
-    regex: `^@engine/(?!(${uses.join('|')})(/|$))`,
-    message: `Of its siblings, ${name} may use: ${uses.join(', ') || 'none'}.`,
-  };
+  const only = (names) => ({
+    regex: `^@engine/(?!(${names.join('|')})(/|$))`,
+    message: `Of its siblings, this part of ${name} may use: ${names.join(', ') || 'none'}.`,
+  });
+  const withReader = only([...uses, 'scene-reader']);
+  const babylonGlue = name === 'render-babylon' ? `${src}/**` : `${src}/{babylon,internals}/**`;
   return [
-    forbid([`${src}/**`], siblings, NODE, name === 'render-babylon' ? BABYLON_BARREL : BABYLON),
-    forbid([`${src}/babylon/**`], siblings, NODE, BABYLON_BARREL),
-    forbid([`${src}/{cli,node}/**`], siblings, BABYLON),
+    forbid([`${src}/**`], only(uses), NODE, BABYLON, THREE),
+    forbid([babylonGlue], withReader, NODE, BABYLON_BARREL, THREE),
+    forbid([`${src}/three/**`], withReader, NODE, BABYLON),
+    forbid([`${src}/{cli,node}/**`], only(uses), BABYLON, THREE),
   ];
 }
 

@@ -1,10 +1,8 @@
-import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { EngineError, mergeMeshes, transformMesh, type IndexedMesh } from '@engine/math';
+import { mergeMeshes } from '@engine/math';
+import { meshesUnder, readTriangles } from '@engine/scene-reader';
 import type { Bsp } from '../bsp';
 import { buildBsp } from '../build/build-bsp';
 import type { BspOptions } from '../build/read-source';
@@ -29,38 +27,28 @@ export interface TriangleSource {
   thinInstanceIndex: number;
 }
 
-interface Part extends IndexedMesh {
-  mesh: AbstractMesh;
-  thinInstanceIndex: number;
-}
-
-type Run = Omit<TriangleSource, 'faceId'> & { first: number };
+type Run = Omit<TriangleSource, 'faceId'> & { first: number; faceIds?: Uint32Array };
 
 const runsOf = new WeakMap<Bsp, Run[]>();
 
 /**
  * Builds a BSP from meshes and their descendants, as they stand now, with their instances and thin instances.
+ * A mesh with levels of detail is taken at its finest.
  * A triangle's front is the side that Babylon draws, in either handedness and under mirrors.
  * @example const bsp = buildBspFromMeshes(scene.meshes);
  */
-export function buildBspFromMeshes(
-  roots: TransformNode | readonly TransformNode[],
-  { include = isScenery, layerOf, relativeTo, air }: MeshesOptions = {},
-): Bsp {
-  const nodes = new Set([roots].flat().flatMap((root) => [root, ...root.getChildMeshes()]));
-  const meshes = [...nodes]
-    .filter((node): node is AbstractMesh => 'getIndices' in node)
-    .filter((mesh) => include(mesh));
-  const toSpace = relativeTo ? poseOf(relativeTo).invert() : Matrix.Identity();
-  const parts = meshes.flatMap((mesh) => readParts(mesh, toSpace));
+export function buildBspFromMeshes(roots: TransformNode | readonly TransformNode[], options: MeshesOptions = {}): Bsp {
+  const { include = isScenery, layerOf, relativeTo, air } = options;
+  const meshes = meshesUnder(roots).filter((mesh) => include(mesh));
+  const parts = readTriangles(meshes, 'buildBspFromMeshes', relativeTo && poseOf(relativeTo).invert().asArray());
   const merged = mergeMeshes(parts);
   const layers = layerOf && new Float64Array(merged.indices.length / 3);
   let next = 0;
-  const runs = parts.map(({ mesh, thinInstanceIndex, indices }): Run => {
+  const runs = parts.map(({ mesh, instanceIndex, indices, faceIds }): Run => {
     const first = next;
     next += indices.length / 3;
     if (layers) layers.fill(layerOf(mesh), first, next);
-    return { mesh, thinInstanceIndex, first };
+    return { mesh, thinInstanceIndex: instanceIndex, first, faceIds };
   });
   const bsp = buildBsp(merged, { layers, air });
   runsOf.set(bsp, runs);
@@ -70,7 +58,9 @@ export function buildBspFromMeshes(
 /** Finds the mesh that a hit's triangle came from. Only the BSP that {@link buildBspFromMeshes} returned knows, not a copy. */
 export function sourceOfTriangle(bsp: Bsp, triangle: number): TriangleSource | undefined {
   const run = triangle < bsp.triangleCount ? runsOf.get(bsp)?.findLast(({ first }) => first <= triangle) : undefined;
-  return run && { mesh: run.mesh, faceId: triangle - run.first, thinInstanceIndex: run.thinInstanceIndex };
+  if (!run) return undefined;
+  const { mesh, thinInstanceIndex, first, faceIds } = run;
+  return { mesh, faceId: faceIds?.[triangle - first] ?? triangle - first, thinInstanceIndex };
 }
 
 function isScenery(mesh: AbstractMesh): boolean {
@@ -80,39 +70,4 @@ function isScenery(mesh: AbstractMesh): boolean {
 function poseOf(node: TransformNode): Matrix {
   node.computeWorldMatrix(true);
   return Matrix.Compose(Vector3.One(), node.absoluteRotationQuaternion, node.absolutePosition);
-}
-
-function readParts(mesh: AbstractMesh, toSpace: Matrix): Part[] {
-  const source = mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : (mesh as Mesh);
-  const positions = source.getPositionData(true, true);
-  if (!positions?.length || !drawsTriangles(source)) return [];
-  const given = source.getIndices();
-  const indices = given?.length ? given : undefined;
-  const world = mesh.computeWorldMatrix(true).multiply(toSpace);
-  const thin = mesh.hasThinInstances ? thinInstancesOf(source) : undefined;
-  // By default Babylon draws the side that we call the back, in either handedness. Meshes from glTF say otherwise.
-  const orientation = source.material?.sideOrientation ?? source.sideOrientation;
-  const isReversed =
-    (orientation === Constants.MATERIAL_ClockWiseSideOrientation) === mesh.getScene().useRightHandedSystem;
-  try {
-    return (thin?.map((matrix) => matrix.multiply(world)) ?? [world]).map((matrix, index) => {
-      const placed = transformMesh(matrix.asArray(), { positions, indices });
-      for (let i = 0; isReversed && i < placed.indices.length; i += 3) placed.indices.subarray(i + 1, i + 3).reverse();
-      return { ...placed, mesh, thinInstanceIndex: thin ? index : -1 };
-    });
-  } catch (cause) {
-    if (!(cause instanceof EngineError)) throw cause;
-    throw new EngineError(cause.code, `In the mesh "${mesh.name}": ${cause.message}`, { cause });
-  }
-}
-
-/** Babylon's thinInstanceGetWorldMatrices keeps a copy, which misses changes to the buffer. */
-function thinInstancesOf(mesh: Mesh): Matrix[] {
-  const matrices = mesh._thinInstanceDataStorage.matrixData ?? [];
-  return Array.from({ length: mesh.thinInstanceCount }, (_, i) => Matrix.FromArray(matrices, 16 * i));
-}
-
-function drawsTriangles(mesh: Mesh): boolean {
-  const fillMode = mesh.material?.fillMode ?? Constants.MATERIAL_TriangleFillMode;
-  return fillMode <= Constants.MATERIAL_WireFrameFillMode && !/Line/.test(mesh.getClassName());
 }

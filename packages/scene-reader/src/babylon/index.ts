@@ -1,0 +1,13 @@
+export * from '../drawn';
+export { copyIfChanged, growByPlacedBox, isMirrored } from '../numbers';
+export type { PlacedTriangles } from '../placed-triangles';
+export { warnOnce } from './warn';
+export { DrawnGeometry } from './drawn-geometry';
+export { DrawnMesh } from './drawn-mesh';
+export { DrawnPart } from './drawn-part';
+export { DrawnSource } from './drawn-source';
+export * from './meshes';
+export { Pose } from './pose';
+export * from './read-triangles';
+export * from './scene-reader';
+export * from './scene-watcher';

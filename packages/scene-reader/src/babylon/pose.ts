@@ -1,0 +1,210 @@
+// Poses a mesh on the CPU as Babylon's vertex shader does: morph targets first, then bones. Babylon's own
+// `getPositionData` allocates on each call, and skins a second time what the CPU has skinned already. Most users need only
+// a box round the pose, which costs one step for each bone and none for a vertex, so the vertices are posed when asked for.
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { boundPoints, growByPlacedBox } from '../numbers';
+import type { Bones } from './bones';
+import type { DrawnGeometry } from './drawn-geometry';
+
+type Floats = ArrayLike<number>;
+
+/** Four bone numbers and four weights for each vertex. A mesh has a second set where more than four bones move a vertex. */
+export interface SkinWeights {
+  bones: Floats;
+  weights: Floats;
+}
+
+/** A vertex with less weight than this in all goes to the origin, which no bone's box holds. */
+const LEAST_WEIGHT = 1e-3;
+
+export function countMorphTargets(mesh: Mesh): number {
+  const manager = mesh.morphTargetManager;
+  return manager?.supportsPositions ? manager.numTargets : 0;
+}
+
+/** The present pose of a skinned or morphed mesh, in its own space. */
+export class Pose {
+  /** Goes up when the pose changes. */
+  version = 0;
+  readonly skin: SkinWeights[] = [];
+  /** How many of a vertex's bones the shader reads. */
+  readonly bonesPerVertex: number;
+  /** One for each morph target. */
+  readonly influences: Float32Array;
+  /** Where each morph target puts the vertices. */
+  readonly targets: (Floats | null)[];
+  private bonesVersion = -1;
+  private geometryVersion = -1;
+  private posed = new Float32Array(0);
+  private posedVersion = -1;
+  private readonly box = new Float64Array(6);
+  private boxVersion = -1;
+  /** The box of the vertices that each bone moves, at rest. Null where such boxes would not hold the pose. */
+  private boneBoxes: Float64Array[] | null | undefined;
+  /** For each morph target, the box of the moves that it gives. */
+  private targetBoxes: Float64Array[] | undefined;
+  private readonly morphGrowth = new Float64Array(6);
+  private readonly grown = new Float64Array(6);
+
+  constructor(
+    private readonly mesh: Mesh,
+    private readonly geometry: DrawnGeometry,
+    readonly bones: Bones | null,
+  ) {
+    this.bonesPerVertex = mesh.numBoneInfluencers;
+    for (const suffix of !bones ? [] : this.bonesPerVertex > 4 ? ['', 'Extra'] : ['']) {
+      const numbers = mesh.getVerticesData(`matricesIndices${suffix}`);
+      const weights = mesh.getVerticesData(`matricesWeights${suffix}`);
+      if (numbers && weights) this.skin.push({ bones: numbers, weights });
+    }
+    this.influences = new Float32Array(countMorphTargets(mesh));
+    this.targets = Array.from(this.influences, () => null);
+  }
+
+  /** x, y, z of each vertex as it is posed. The array is reused. */
+  get positions(): Float32Array {
+    if (this.posedVersion === this.version) return this.posed;
+    this.posedVersion = this.version;
+    const rest = this.geometry.positions;
+    if (this.posed.length !== rest.length) this.posed = new Float32Array(rest.length);
+    const { posed } = this;
+    posed.set(rest);
+    for (let target = 0; target < this.influences.length; target++) {
+      const influence = this.influences[target];
+      const goal = influence === 0 ? null : this.targets[target];
+      for (let i = 0; goal && i < posed.length; i++) posed[i] += influence * (goal[i] - rest[i]);
+    }
+    if (this.bones && this.skin.length > 0) this.applyBones(this.bones.matrices, posed);
+    return posed;
+  }
+
+  /** The least and then the greatest x, y and z of a box that holds the pose. It may be larger than it must be. */
+  get bounds(): Float64Array {
+    const { box, bones, grown, morphGrowth } = this;
+    if (this.boxVersion === this.version) return box;
+    this.boxVersion = this.version;
+    this.measureMorphs();
+    if (!bones || this.skin.length === 0) {
+      const rest = this.geometry.bounds;
+      for (let i = 0; i < 6; i++) box[i] = rest[i] + morphGrowth[i];
+      return box;
+    }
+    if (this.boneBoxes === undefined) this.boneBoxes = this.measureBones();
+    if (!this.boneBoxes) {
+      boundPoints(this.positions, box);
+      return box;
+    }
+    // Each vertex lies among the places to which its bones alone would take it.
+    box.fill(Infinity, 0, 3).fill(-Infinity, 3, 6);
+    for (let bone = 0; bone < this.boneBoxes.length; bone++) {
+      const rest = this.boneBoxes[bone];
+      if (rest[0] > rest[3]) continue;
+      for (let i = 0; i < 6; i++) grown[i] = rest[i] + morphGrowth[i];
+      growByPlacedBox(grown, bones.matrices, 16 * bone, box);
+    }
+    return box;
+  }
+
+  update(): void {
+    const { influences, targets, bones, geometry } = this;
+    let changed = bones !== null && bones.version !== this.bonesVersion;
+    if (bones) this.bonesVersion = bones.version;
+    if (geometry.version !== this.geometryVersion) {
+      this.geometryVersion = geometry.version;
+      this.boneBoxes = this.targetBoxes = undefined;
+      changed = true;
+    }
+    const manager = this.mesh.morphTargetManager;
+    for (let i = 0; manager && i < influences.length; i++) {
+      const target = manager.getTarget(i);
+      const influence = Math.fround(target.influence);
+      if (targets[i] !== target.getPositions()) this.targetBoxes = undefined;
+      else if (influence === influences[i]) continue;
+      targets[i] = target.getPositions();
+      influences[i] = influence;
+      changed = true;
+    }
+    if (changed) this.version++;
+  }
+
+  private measureMorphs(): void {
+    const { morphGrowth, influences } = this;
+    this.targetBoxes ??= this.measureTargets();
+    morphGrowth.fill(0);
+    for (let target = 0; target < influences.length; target++) {
+      const moves = this.targetBoxes[target];
+      for (let axis = 0; axis < 3; axis++) {
+        const a = influences[target] * moves[axis];
+        const b = influences[target] * moves[axis + 3];
+        morphGrowth[axis] += Math.min(a, b);
+        morphGrowth[axis + 3] += Math.max(a, b);
+      }
+    }
+  }
+
+  private measureTargets(): Float64Array[] {
+    const rest = this.geometry.positions;
+    return this.targets.map((goal) => {
+      const box = new Float64Array(6);
+      if (goal)
+        boundPoints(
+          rest.map((value, i) => goal[i] - value),
+          box,
+        );
+      return box;
+    });
+  }
+
+  private measureBones(): Float64Array[] | null {
+    const rest = this.geometry.positions;
+    const boxes = Array.from({ length: (this.bones?.matrices.length ?? 0) / 16 }, () =>
+      new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3, 6),
+    );
+    const count = Math.min(this.bonesPerVertex, 4 * this.skin.length);
+    for (let vertex = 0; vertex < rest.length / 3; vertex++) {
+      let total = 0;
+      for (let k = 0; k < count; k++) {
+        const { bones, weights } = this.skin[k >> 2];
+        const weight = weights[4 * vertex + (k & 3)];
+        if (weight === 0) continue;
+        const box = boxes[bones[4 * vertex + (k & 3)]];
+        if (!box || weight < 0) return null;
+        total += weight;
+        for (let axis = 0; axis < 3; axis++) {
+          box[axis] = Math.min(box[axis], rest[3 * vertex + axis]);
+          box[axis + 3] = Math.max(box[axis + 3], rest[3 * vertex + axis]);
+        }
+      }
+      if (total < LEAST_WEIGHT) return null;
+    }
+    return boxes;
+  }
+
+  private applyBones(m: Float32Array, posed: Float32Array): void {
+    const { skin } = this;
+    const count = Math.min(this.bonesPerVertex, 4 * skin.length);
+    for (let at = 0, slots = 0; at < posed.length; at += 3, slots += 4) {
+      const x = posed[at];
+      const y = posed[at + 1];
+      const z = posed[at + 2];
+      let posedX = 0;
+      let posedY = 0;
+      let posedZ = 0;
+      let total = 0;
+      for (let k = 0; k < count; k++) {
+        const weight = skin[k >> 2].weights[slots + (k & 3)];
+        if (weight === 0) continue;
+        const b = skin[k >> 2].bones[slots + (k & 3)] << 4;
+        posedX += weight * (m[b] * x + m[b + 4] * y + m[b + 8] * z + m[b + 12]);
+        posedY += weight * (m[b + 1] * x + m[b + 5] * y + m[b + 9] * z + m[b + 13]);
+        posedZ += weight * (m[b + 2] * x + m[b + 6] * y + m[b + 10] * z + m[b + 14]);
+        total += weight;
+      }
+      // Weights that do not add up to 1 scale w too, and the GPU divides by it.
+      const scale = 1 / (total || 1);
+      posed[at] = posedX * scale;
+      posed[at + 1] = posedY * scale;
+      posed[at + 2] = posedZ * scale;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { EngineError, transformMesh, type IndexedMesh, type Mat4Like, type MeshLike } from '@engine/math';
+
+/** One copy of a mesh, as plain triangles. Each one's front is where (b − a) × (c − a) points. */
+export interface PlacedTriangles<Mesh> extends IndexedMesh {
+  mesh: Mesh;
+  /** Which thin instance it is, or which instance of a three.js mesh; otherwise -1. */
+  instanceIndex: number;
+  /** The matrix that placed it. */
+  matrix: Mat4Like;
+  /** The number that the renderer's picking gives each triangle. Absent where they count up from 0. */
+  faceIds?: Uint32Array;
+}
+
+/** A run of a mesh's triangles, and the number that picking gives its first. */
+export interface TriangleRun {
+  triangles: Uint32Array;
+  firstFace: number;
+}
+
+/** Joins runs, and keeps once the triangles that two runs share. */
+export function joinRuns(runs: TriangleRun[]): { indices: Uint32Array; faceIds?: Uint32Array } {
+  if (runs.length === 1 && runs[0].firstFace === 0) return { indices: runs[0].triangles };
+  const most = runs.reduce((sum, { triangles }) => sum + triangles.length, 0);
+  const indices = new Uint32Array(most);
+  const faceIds = new Uint32Array(most / 3);
+  let count = 0;
+  let nextFace = 0;
+  for (const { triangles, firstFace } of runs.toSorted((a, b) => a.firstFace - b.firstFace)) {
+    const fresh = triangles.subarray(3 * Math.max(0, nextFace - firstFace));
+    indices.set(fresh, 3 * count);
+    nextFace = Math.max(nextFace, firstFace);
+    for (let i = 0; i < fresh.length; i += 3) faceIds[count++] = nextFace++;
+  }
+  return { indices: indices.subarray(0, 3 * count), faceIds: faceIds.subarray(0, count) };
+}
+
+/** Transforms a mesh, and puts its name in the error if it is unsound. */
+export function placeMesh(name: string, matrix: Mat4Like, mesh: MeshLike): IndexedMesh {
+  try {
+    return transformMesh(matrix, mesh);
+  } catch (cause) {
+    if (!(cause instanceof EngineError)) throw cause;
+    throw new EngineError(cause.code, `In the mesh "${name}": ${cause.message}`, { cause });
+  }
+}

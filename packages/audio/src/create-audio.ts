@@ -1,4 +1,5 @@
 import { EngineError } from '@engine/math';
+import { checkChoice } from '@engine/math/check';
 import type { AudioOptions, GameAudio } from './game-audio';
 import { Mixer } from './mixer/mixer';
 
@@ -16,9 +17,6 @@ export function createAudio(options: AudioOptions = {}): GameAudio {
       'There is no Web Audio here. Call createAudio in a page, not in Node or a worker.',
     );
   }
-  const { panning = 'stereo' } = options;
-  if (panning !== 'stereo' && panning !== 'hrtf') {
-    throw new EngineError('BAD_OPTION', `panning is "${panning}". Give 'stereo' or 'hrtf'.`);
-  }
+  checkChoice('panning', options.panning ?? 'stereo', ['stereo', 'hrtf']);
   return new Mixer(options);
 }

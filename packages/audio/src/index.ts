@@ -5,7 +5,7 @@ export type { Clip, ClipSource } from './mixer/clips';
 export type { ReverbOptions } from './mixer/reverb';
 export type { Music, MusicOptions } from './music/music';
 export type { Listener } from './space/listener';
-export type { Cone } from './space/placement';
+export type { Cone } from './space/cone';
 export type { OcclusionTest } from './voices/occlusion';
 export type { PlayOptions, SoundOptions, StreamVoice, Voice } from './voices/voice';
 

@@ -21,7 +21,8 @@ export interface AudioLink {
  * Makes the listener follow the camera, and calls `audio.update` after each frame.
  * @example attachAudio(audio, scene);
  */
-export function attachAudio(audio: GameAudio, scene: Scene, { camera, at }: AttachAudioOptions = {}): AudioLink {
+export function attachAudio(audio: GameAudio, scene: Scene, options: AttachAudioOptions = {}): AudioLink {
+  const { camera, at } = options;
   const { listener } = audio;
   // Vectors of our own, since the listener's may be the caller's.
   const eye = createVec3();

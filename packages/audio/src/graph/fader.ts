@@ -1,3 +1,5 @@
+/** The largest volume that is accepted. An `AudioParam` holds 32-bit floats, and several volumes multiply. */
+export const MAX_GAIN = 1e9;
 /** The steepest change of gain, per second, whose corners stay below −60 dB. */
 export const MAX_GAIN_SLOPE = 6;
 

@@ -1,6 +1,6 @@
 import { EngineError } from '@engine/math';
-import { inRange } from '../check';
-import { Fader } from '../graph/fader';
+import { checkRange } from '@engine/math/check';
+import { Fader, MAX_GAIN } from '../graph/fader';
 
 /** How a bus makes way for another. */
 export interface DuckOptions {
@@ -38,7 +38,7 @@ export class MixerBus implements Bus {
   #parent: MixerBus | undefined;
   #volume = 1;
   #muted = false;
-  #strips = 0;
+  #sources = 0;
   #level = new Fader(1);
   #duck = new Fader(1);
   #reverb: Fader;
@@ -64,7 +64,7 @@ export class MixerBus implements Bus {
   }
 
   set volume(volume: number) {
-    this.#volume = inRange('volume', volume);
+    this.#volume = checkRange('volume', volume, 0, MAX_GAIN);
     this.#applyLevel();
   }
 
@@ -83,22 +83,22 @@ export class MixerBus implements Bus {
 
   set reverb(share: number) {
     if (!this.#parent) throw new EngineError('BAD_OPTION', 'The master bus has no reverb. Set it on the other buses.');
-    this.#move(this.#reverb, inRange('reverb', share), 0);
+    this.#move(this.#reverb, checkRange('reverb', share, 0, MAX_GAIN), 0);
   }
 
   duckUnder(other: Bus, { volume = 0.3, attack = 0.15, release = 0.6 }: DuckOptions = {}): void {
     if (!(other instanceof MixerBus) || other === this || !other.#parent) {
       throw new EngineError('BAD_OPTION', 'A bus can duck only under another named bus. Give audio.bus(name).');
     }
-    inRange('volume', volume, 0, 1);
-    const rule = { other, volume, attack: inRange('attack', attack), release: inRange('release', release) };
+    checkRange('volume', volume, 0, 1);
+    const rule = { other, volume, attack: checkRange('attack', attack, 0), release: checkRange('release', release, 0) };
     this.#rules = [...this.#rules.filter((each) => each.other !== other), rule];
   }
 
-  /** Counts the strips that feed it, those fading out included. With none, a change of volume need not glide. */
-  countStrips(change: number): void {
-    this.#strips += change;
-    this.#parent?.countStrips(change);
+  /** Counts the voices that feed it, those fading out included. With none, a change of volume need not glide. */
+  countSources(change: number): void {
+    this.#sources += change;
+    this.#parent?.countSources(change);
   }
 
   updateDucking(): void {
@@ -120,6 +120,6 @@ export class MixerBus implements Bus {
 
   #move(fader: Fader, value: number, seconds: number): void {
     const { currentTime } = this.input.context;
-    fader.moveTo(value, currentTime, seconds, this.#strips > 0 && currentTime > 0);
+    fader.moveTo(value, currentTime, seconds, this.#sources > 0 && currentTime > 0);
   }
 }

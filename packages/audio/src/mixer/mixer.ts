@@ -1,15 +1,15 @@
 import { EngineError } from '@engine/math';
-import { inRange } from '../check';
+import { checkRange } from '@engine/math/check';
 import type { AudioOptions, AudioStats, GameAudio } from '../game-audio';
 import type { Music, MusicOptions } from '../music/music';
 import type { Listener } from '../space/listener';
-import { Walls, type OcclusionTest } from '../voices/occlusion';
-import { Sound } from '../voices/sound';
-import { Stage } from '../voices/stage';
+import { OcclusionScheduler, type OcclusionTest } from '../voices/occlusion';
+import { MixerVoice } from '../voices/mixer-voice';
+import { VoicePool } from '../voices/voice-pool';
 import type { PlayOptions, SoundOptions, StreamVoice, Voice } from '../voices/voice';
 import { MixerBus } from './bus';
 import { Clips, type Clip, type ClipSource } from './clips';
-import { Gate } from './gate';
+import { ContextResumer } from './context-resumer';
 import { addLimiter } from './limiter';
 import { toSourceNode } from './live-input';
 import { Reverb, type ReverbOptions } from './reverb';
@@ -19,9 +19,9 @@ export class Mixer implements GameAudio {
   readonly listener: Listener;
   readonly master: MixerBus;
   readonly stats: AudioStats = { voices: 0, audible: 0 };
-  #stage: Stage;
-  #walls: Walls;
-  #gate: Gate;
+  #pool: VoicePool;
+  #occlusion: OcclusionScheduler;
+  #resumer: ContextResumer;
   #clips: Clips;
   #reverb: Reverb;
   #outlet: AudioNode;
@@ -34,41 +34,44 @@ export class Mixer implements GameAudio {
 
   constructor(options: AudioOptions) {
     const { maxVoices = 32, panning = 'stereo', occlusionCalls = 8, limiter = true } = options;
-    const voices = Math.floor(inRange('maxVoices', maxVoices, 1, 1024));
-    this.#walls = new Walls(options.occlusion, Math.floor(inRange('occlusionCalls', occlusionCalls, 1, 1024)));
+    const voices = Math.floor(checkRange('maxVoices', maxVoices, 1, 1024));
+    this.#occlusion = new OcclusionScheduler(
+      options.occlusion,
+      Math.floor(checkRange('occlusionCalls', occlusionCalls, 1, 1024)),
+    );
     const context = (this.context = options.context ?? options.output?.context ?? new AudioContext());
     this.#ownsContext = !options.context && !options.output;
     this.#random = options.random ?? Math.random;
-    this.#stage = new Stage(context, panning, voices, this.#walls);
-    this.listener = this.#stage.listener;
+    this.#pool = new VoicePool(context, panning, voices, this.#occlusion);
+    this.listener = this.#pool.listener;
     this.#clips = new Clips(context);
     this.master = new MixerBus(context, 0);
     this.#reverb = new Reverb(this.master.input);
     this.#outlet = limiter ? addLimiter(this.master.output) : this.master.output;
     this.#outlet.connect(options.output ?? context.destination);
-    this.#gate = new Gate(context);
-    this.#gate.watchers.add(() => this.#followGate());
-    this.#followGate();
+    this.#resumer = new ContextResumer(context);
+    this.#resumer.watchers.add(() => this.#followContext());
+    this.#followContext();
   }
 
   get locked(): boolean {
-    return !this.#gate.isOpen && !this.paused;
+    return !this.#resumer.isRunning && !this.paused;
   }
 
   get paused(): boolean {
-    return this.#gate.paused;
+    return this.#resumer.paused;
   }
 
   set paused(paused: boolean) {
-    this.#gate.paused = paused;
+    this.#resumer.paused = paused;
   }
 
   get occlusion(): OcclusionTest | undefined {
-    return this.#walls.test;
+    return this.#occlusion.test;
   }
 
   set occlusion(test: OcclusionTest | undefined) {
-    this.#walls.test = test;
+    this.#occlusion.test = test;
   }
 
   load(source: ClipSource): Promise<Clip> {
@@ -77,33 +80,33 @@ export class Mixer implements GameAudio {
 
   unload(which: Clip | string | URL): void {
     const clip = this.#clips.unload(which);
-    for (const sound of this.#stage.sounds) if (sound.feed === clip) sound.stop();
-    this.#stage.sweep();
+    for (const voice of this.#pool.voices) if (voice.feed === clip) voice.stop();
+    this.#pool.dropEnded();
   }
 
   play(clip: Clip | readonly Clip[], options: PlayOptions = {}): Voice {
-    const sound = this.#createSound(this.#clips.pick(clip, this.#random), options);
+    const voice = this.#createVoice(this.#clips.pick(clip, this.#random), options);
     const { pitchVariation } = options;
     if (pitchVariation !== undefined)
-      sound.pitch *= 1 + inRange('pitchVariation', pitchVariation, 0, 1) * (2 * this.#random() - 1);
-    if (this.#stage.isHeld && !sound.loop) {
+      voice.pitch *= 1 + checkRange('pitchVariation', pitchVariation, 0, 1) * (2 * this.#random() - 1);
+    if (this.#pool.isSuspended && !voice.loop) {
       this.#dropStaleShots();
-      sound.waitingSince = performance.now();
+      voice.waitingSince = performance.now();
     }
-    this.#stage.add(sound);
-    return sound;
+    this.#pool.add(voice);
+    return voice;
   }
 
   playStream(stream: MediaStream | HTMLMediaElement | AudioNode, options: SoundOptions = {}): StreamVoice {
-    const sound = this.#createSound(toSourceNode(this.context, stream), options);
-    this.#stage.add(sound);
-    return sound;
+    const voice = this.#createVoice(toSourceNode(this.context, stream), options);
+    this.#pool.add(voice);
+    return voice;
   }
 
   async openMusic(url: string | URL, options: MusicOptions = {}): Promise<Music> {
     const { openTrack } = await import('../music/open-track'); // A game with no music never loads it.
     const track = await openTrack(
-      { audio: this, gate: this.#gate, clips: this.#clips, tracks: this.#tracks },
+      { audio: this, resumer: this.#resumer, clips: this.#clips, tracks: this.#tracks },
       String(url),
       options,
     );
@@ -126,23 +129,23 @@ export class Mixer implements GameAudio {
   }
 
   update(dt: number): void {
-    const stage = this.#stage;
-    if (stage.isHeld) this.#dropStaleShots();
-    stage.update(dt > 0 && dt < Infinity ? dt : 0);
+    const pool = this.#pool;
+    if (pool.isSuspended) this.#dropStaleShots();
+    pool.update(dt > 0 && dt < Infinity ? dt : 0);
     for (let i = 0; i < this.#buses.length; i++) this.#buses[i].updateDucking();
     this.master.updateDucking();
-    this.stats.voices = stage.sounds.length;
-    this.stats.audible = stage.audible.length;
+    this.stats.voices = pool.voices.length;
+    this.stats.audible = pool.audible.length;
   }
 
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     for (const track of this.#tracks) track.dispose();
-    for (const sound of this.#stage.sounds) sound.stop();
+    for (const voice of this.#pool.voices) voice.stop();
     this.update(0);
     this.#clips.clear();
-    this.#gate.dispose();
+    this.#resumer.dispose();
     // The voices get a moment to go out.
     setTimeout(() => {
       this.#outlet.disconnect();
@@ -150,27 +153,27 @@ export class Mixer implements GameAudio {
     }, 50);
   }
 
-  #createSound(feed: Clip | AudioNode, options: PlayOptions): Sound {
+  #createVoice(feed: Clip | AudioNode, options: PlayOptions): MixerVoice {
     if (this.#isDisposed) throw new EngineError('DISPOSED', 'This audio was disposed. Call createAudio for another.');
     // The context's state changes before its event arrives.
-    if (this.#stage.isHeld === this.#gate.isOpen) this.#followGate();
-    return new Sound(this.#stage, feed, this.bus(options.bus ?? 'effects'), options);
+    if (this.#pool.isSuspended === this.#resumer.isRunning) this.#followContext();
+    return new MixerVoice(this.#pool, feed, this.bus(options.bus ?? 'effects'), options);
   }
 
-  #followGate(): void {
-    const stage = this.#stage;
-    const wasHeld = stage.isHeld;
-    stage.isHeld = !this.#gate.isOpen;
-    if (!wasHeld || stage.isHeld) return;
+  #followContext(): void {
+    const pool = this.#pool;
+    const wasSuspended = pool.isSuspended;
+    pool.isSuspended = !this.#resumer.isRunning;
+    if (!wasSuspended || pool.isSuspended) return;
     this.#dropStaleShots();
-    for (const sound of stage.sounds) sound.waitingSince = undefined;
+    for (const voice of pool.voices) voice.waitingSince = undefined;
     this.update(0);
   }
 
   /** Keeps only the one-shots of the gesture that is unlocking the sound, such as a button's own click. */
   #dropStaleShots(): void {
-    const oldest = Math.max(this.#gate.askedAt - 20, performance.now() - 1000);
-    for (const sound of this.#stage.sounds) if ((sound.waitingSince ?? Infinity) < oldest) sound.stop();
-    this.#stage.sweep();
+    const oldest = Math.max(this.#resumer.askedAt - 20, performance.now() - 1000);
+    for (const voice of this.#pool.voices) if ((voice.waitingSince ?? Infinity) < oldest) voice.stop();
+    this.#pool.dropEnded();
   }
 }

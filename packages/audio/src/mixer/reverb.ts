@@ -1,5 +1,5 @@
-import { inRange } from '../check';
-import { Fader } from '../graph/fader';
+import { checkRange } from '@engine/math/check';
+import { Fader, MAX_GAIN } from '../graph/fader';
 
 /** A room. */
 export interface ReverbOptions {
@@ -59,8 +59,8 @@ export class Reverb {
     const { seconds = 1.2, mix = 0.3, damping = 0.5 } = options ?? {};
     const { context } = this.input;
     const now = context.currentTime;
-    const shape = `${inRange('seconds', seconds, 0.1, 10)} ${inRange('damping', damping, 0, 1)}`;
-    inRange('mix', mix);
+    const shape = `${checkRange('seconds', seconds, 0.1, 10)} ${checkRange('damping', damping, 0, 1)}`;
+    checkRange('mix', mix, 0, MAX_GAIN);
     if (!options || shape !== this.#room?.shape) this.#leave();
     if (!options) return;
     if (!this.#room) {

@@ -1,6 +1,6 @@
 import type { GameAudio } from '../game-audio';
 import type { Clips } from '../mixer/clips';
-import type { Gate } from '../mixer/gate';
+import type { ContextResumer } from '../mixer/context-resumer';
 import { ClipTransport } from './clip-transport';
 import type { Music, MusicOptions } from './music';
 import { closeElement, openElement, StreamTransport } from './stream-transport';
@@ -11,16 +11,16 @@ const LONGEST_GAPLESS_LOOP = 30;
 /** What music needs of its mixer. */
 export interface MusicHost {
   audio: GameAudio;
-  gate: Gate;
+  resumer: ContextResumer;
   clips: Clips;
   /** The music that is open. */
   tracks: Set<Music>;
 }
 
-async function openTransport({ audio, gate, clips }: MusicHost, url: string, loop: boolean): Promise<Transport> {
-  if (!gate.isOffline) {
+async function openTransport({ audio, resumer, clips }: MusicHost, url: string, loop: boolean): Promise<Transport> {
+  if (!resumer.isOffline) {
     const element = await openElement(url);
-    if (!loop || element.duration > LONGEST_GAPLESS_LOOP) return new StreamTransport(audio, element, gate);
+    if (!loop || element.duration > LONGEST_GAPLESS_LOOP) return new StreamTransport(audio, element, resumer);
     closeElement(element);
   }
   return new ClipTransport(audio, await clips.fetch(url));

@@ -1,7 +1,7 @@
 import { EngineError } from '@engine/math';
 import type { GameAudio } from '../game-audio';
 import { fetchSound, undecodable } from '../mixer/fetch-sound';
-import type { Gate } from '../mixer/gate';
+import type { ContextResumer } from '../mixer/context-resumer';
 import type { SoundOptions, StreamVoice } from '../voices/voice';
 import type { Transport } from './track';
 
@@ -35,18 +35,18 @@ export class StreamTransport implements Transport {
   error: EngineError | undefined;
   #audio: GameAudio;
   #element: HTMLAudioElement;
-  #gate: Gate;
+  #resumer: ContextResumer;
   #voice: StreamVoice | undefined;
   #isWanted = false;
   /** Where the element is about to jump to. */
   #seekTarget: number | undefined;
   #haltTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(audio: GameAudio, element: HTMLAudioElement, gate: Gate) {
+  constructor(audio: GameAudio, element: HTMLAudioElement, resumer: ContextResumer) {
     this.#audio = audio;
     this.#element = element;
-    this.#gate = gate;
-    gate.watchers.add(this.#sync);
+    this.#resumer = resumer;
+    resumer.watchers.add(this.#sync);
     element.onseeked = this.#rejoin;
     // It may have been played again, or moved, before the event came.
     element.onended = () => (this.finished ? this.#finish() : this.#sync());
@@ -105,7 +105,7 @@ export class StreamTransport implements Transport {
   }
 
   dispose(): void {
-    this.#gate.watchers.delete(this.#sync);
+    this.#resumer.watchers.delete(this.#sync);
     setTimeout(() => closeElement(this.#element), RELEASE_MS);
   }
 
@@ -124,7 +124,7 @@ export class StreamTransport implements Transport {
   /** Playing an element that has ended would start it again. A refusal before a gesture is tried again at the gesture. */
   #sync = (): void => {
     const element = this.#element;
-    if (!this.#isWanted || this.#gate.paused) element.pause();
+    if (!this.#isWanted || this.#resumer.paused) element.pause();
     else if (element.paused && !element.ended) element.play().catch(() => {});
   };
 }

@@ -1,5 +1,6 @@
 import { EngineError } from '@engine/math';
-import { inRange } from '../check';
+import { checkRange } from '@engine/math/check';
+import { MAX_GAIN } from '../graph/fader';
 import type { SoundOptions, StreamVoice } from '../voices/voice';
 import type { Music } from './music';
 
@@ -30,7 +31,7 @@ export class Track implements Music {
   constructor(transport: Transport, options: SoundOptions, onDispose: () => void) {
     this.#transport = transport;
     this.#options = options;
-    this.#volume = inRange('volume', options.volume ?? 1);
+    this.#volume = checkRange('volume', options.volume ?? 1, 0, MAX_GAIN);
     this.#onDispose = onDispose;
   }
 
@@ -55,7 +56,7 @@ export class Track implements Music {
   }
 
   set position(seconds: number) {
-    const position = Math.min(inRange('position', seconds), this.duration);
+    const position = Math.min(checkRange('position', seconds, 0), this.duration);
     if (this.#cue === undefined) this.#transport.position = position;
     else this.#cue = position;
   }
@@ -65,7 +66,7 @@ export class Track implements Music {
   }
 
   set volume(volume: number) {
-    if (inRange('volume', volume) !== this.#volume && this.#voice) this.#voice.volume = volume;
+    if (checkRange('volume', volume, 0, MAX_GAIN) !== this.#volume && this.#voice) this.#voice.volume = volume;
     this.#volume = volume;
   }
 
@@ -111,7 +112,7 @@ export class Track implements Music {
 
   #silence(seconds: number): void {
     if (!this.#voice) return;
-    this.#transport.halt(inRange('The fade', seconds));
+    this.#transport.halt(checkRange('The fade', seconds, 0));
     this.#voice.stop(seconds);
     this.#fadingOut = this.#voice;
     this.#voice = undefined;

@@ -40,7 +40,7 @@ export function createListener(): Listener {
 const usable = (value: number, min: number, last: number): number => (value >= min && value < Infinity ? value : last);
 
 /** The listener as last read, with square axes. Whatever was NaN or out of range keeps its earlier value. */
-export class Ears {
+export class ListenerState {
   readonly motion = new Motion();
   readonly right = createVec3(1, 0, 0);
   readonly up = createVec3(0, 1, 0);

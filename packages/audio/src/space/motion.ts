@@ -1,5 +1,14 @@
 import type { Vec3Like } from '@engine/math';
-import type { Ears } from './listener';
+
+/** What working out a velocity needs to know of the frame. */
+export interface MotionStep {
+  /** Seconds since the last frame. */
+  readonly dt: number;
+  /** Metres in one unit of the world. */
+  readonly metres: number;
+  /** In the world's units a second. A faster move is a teleport. */
+  readonly speedOfSound: number;
+}
 
 /** Movements further apart in time than this are separate jumps, not one motion. */
 const LONGEST_STEP = 0.25;
@@ -30,21 +39,21 @@ export class Motion {
   #waited = 0;
   #age = 0;
   #unevenness = 0;
-  #inDoubt = false;
+  #isUnconfirmed = false;
 
   /** Whether it has ever had a finite position. */
   get isPlaced(): boolean {
     return !Number.isNaN(this.x);
   }
 
-  track(at: Vec3Like, velocity: Vec3Like | undefined, ears: Ears): void {
+  track(at: Vec3Like, velocity: Vec3Like | undefined, step: MotionStep): void {
     const { x, y, z } = at;
-    this.#waited += ears.dt;
+    this.#waited += step.dt;
     const isFinite = Math.abs(x) + Math.abs(y) + Math.abs(z) < 1e30;
     if (isFinite && (x !== this.#fromX || y !== this.#fromY || z !== this.#fromZ)) {
       // Between frames, as when a sound starts, the move is left for the next frame to measure.
-      if (ears.dt > 0 || !this.isPlaced) {
-        if (this.isPlaced && !velocity) this.#measure(at, ears);
+      if (step.dt > 0 || !this.isPlaced) {
+        if (this.isPlaced && !velocity) this.#measure(at, step);
         this.#waited = 0;
         this.#fromX = x;
         this.#fromY = y;
@@ -65,7 +74,7 @@ export class Motion {
     }
   }
 
-  #measure(at: Vec3Like, ears: Ears): void {
+  #measure(at: Vec3Like, step: MotionStep): void {
     const seconds = this.#waited;
     const x = (at.x - this.#fromX) / seconds;
     const y = (at.y - this.#fromY) / seconds;
@@ -73,13 +82,13 @@ export class Motion {
     const { vx, vy, vz } = this;
     const stepSpeed = Math.sqrt(x * x + y * y + z * z);
     // Differences under a walking pace are not heard.
-    const scale = Math.sqrt(vx * vx + vy * vy + vz * vz) + 0.5 / ears.metres;
+    const scale = Math.sqrt(vx * vx + vy * vy + vz * vz) + 0.5 / step.metres;
     const fromLastStep = Math.sqrt((x - this.#stepX) ** 2 + (y - this.#stepY) ** 2 + (z - this.#stepZ) ** 2);
-    const isPossible = seconds <= LONGEST_STEP && stepSpeed < ears.speedOfSound;
+    const isPossible = seconds <= LONGEST_STEP && stepSpeed < step.speedOfSound;
 
     if (isPossible && (x - vx) ** 2 + (y - vy) ** 2 + (z - vz) ** 2 < 2 * scale * scale) {
-      // A step in doubt that was not borne out says nothing about how even the motion is.
-      const jolt = this.#inDoubt ? 0 : fromLastStep / scale;
+      // An unconfirmed step that was not borne out says nothing about how even the motion is.
+      const jolt = this.#isUnconfirmed ? 0 : fromLastStep / scale;
       this.#unevenness = Math.max(jolt, this.#unevenness * (1 - seconds));
       const memory = Math.min(this.#age, LONGEST_AVERAGE, 8 * this.#unevenness ** 2);
       const share = seconds / (memory + seconds);
@@ -87,15 +96,15 @@ export class Motion {
       this.vy += (y - vy) * share;
       this.vz += (z - vz) * share;
       this.#age += seconds;
-      this.#inDoubt = false;
-    } else if (isPossible && this.#inDoubt && fromLastStep < 0.6 * stepSpeed) {
+      this.#isUnconfirmed = false;
+    } else if (isPossible && this.#isUnconfirmed && fromLastStep < 0.6 * stepSpeed) {
       this.vx = x;
       this.vy = y;
       this.vz = z;
       this.#age = seconds;
-      this.#inDoubt = false;
+      this.#isUnconfirmed = false;
     } else {
-      this.#inDoubt = isPossible;
+      this.#isUnconfirmed = isPossible;
       if (!isPossible) return;
     }
     this.#stepX = x;

@@ -1,5 +1,5 @@
-import { inRange } from '../check';
-import type { Frame } from '../graph/follower';
+import { checkRange } from '@engine/math/check';
+import type { Frame } from '../graph/param-follower';
 import type { PlayOptions } from './voice';
 
 /** Where a voice is in its clip. It runs on the context's clock, whether the voice sounds or not. */
@@ -15,11 +15,11 @@ export class Playhead {
 
   constructor(duration: number, now: number, { offset = 0, loop = false, loopStart = 0, loopEnd }: PlayOptions) {
     this.duration = duration;
-    this.position = inRange('offset', offset);
+    this.position = checkRange('offset', offset, 0);
     this.loop = loop;
     // Decoders disagree about a clip's length by a few samples, so an end past it is no error.
-    this.loopEnd = loopEnd === undefined ? duration : Math.min(duration, inRange('loopEnd', loopEnd, 1e-4));
-    this.loopStart = inRange('loopStart', loopStart, 0, Math.max(0, this.loopEnd - 1e-4));
+    this.loopEnd = loopEnd === undefined ? duration : Math.min(duration, checkRange('loopEnd', loopEnd, 1e-4));
+    this.loopStart = checkRange('loopStart', loopStart, 0, Math.max(0, this.loopEnd - 1e-4));
     this.#time = now;
   }
 

@@ -1,5 +1,5 @@
 import type { Vec3Like } from '@engine/math';
-import type { Cone } from '../space/placement';
+import type { Cone } from '../space/cone';
 
 /** What every kind of sound takes. */
 export interface SoundOptions {

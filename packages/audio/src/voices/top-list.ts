@@ -1,8 +1,6 @@
-import type { Sound } from './sound';
-
-/** Keeps the best few of many sounds, in order, without allocating. Most candidates cost one comparison. */
-export class Shortlist {
-  readonly sounds: (Sound | undefined)[];
+/** Keeps the best few of many items, in order, without allocating. Most candidates cost one comparison. */
+export class TopList<Item> {
+  readonly items: (Item | undefined)[];
   count = 0;
   /** Set these, then call `consider`. Rank decides first, and score breaks its ties. */
   rank = 0;
@@ -11,18 +9,18 @@ export class Shortlist {
   #scores: Float64Array;
 
   constructor(size: number) {
-    this.sounds = Array.from({ length: size });
+    this.items = Array.from({ length: size });
     this.#ranks = new Float64Array(size);
     this.#scores = new Float64Array(size);
   }
 
   clear(): void {
-    this.sounds.fill(undefined);
+    this.items.fill(undefined);
     this.count = 0;
   }
 
-  consider(sound: Sound): void {
-    const { sounds, rank, score } = this;
+  consider(item: Item): void {
+    const { items, rank, score } = this;
     const ranks = this.#ranks;
     const scores = this.#scores;
     let place = this.count;
@@ -31,15 +29,15 @@ export class Shortlist {
       place > 0 && (rank > ranks[place - 1] || (rank === ranks[place - 1] && score > scores[place - 1]));
       place--
     ) {
-      if (place === sounds.length) continue;
-      sounds[place] = sounds[place - 1];
+      if (place === items.length) continue;
+      items[place] = items[place - 1];
       ranks[place] = ranks[place - 1];
       scores[place] = scores[place - 1];
     }
-    if (place === sounds.length) return;
-    sounds[place] = sound;
+    if (place === items.length) return;
+    items[place] = item;
     ranks[place] = rank;
     scores[place] = score;
-    if (this.count < sounds.length) this.count++;
+    if (this.count < items.length) this.count++;
   }
 }

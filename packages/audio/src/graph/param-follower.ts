@@ -7,7 +7,7 @@ export interface Frame {
 }
 
 /** Keeps an `AudioParam` on a value that changes every frame, and writes only what has changed. */
-export class Follower {
+export class ParamFollower {
   /** Set these two, then call `follow`. As fields they cost nothing, where arguments would be boxed. */
   wanted = 0.5;
   maxSlope = 0.5;

@@ -1,5 +1,5 @@
-import type { Placement } from '../space/placement';
-import { Follower, type Frame } from './follower';
+import type { Arrival } from '../space/arrival';
+import { ParamFollower, type Frame } from './param-follower';
 import { Spatializer } from './spatializer';
 
 /** How long a sound takes to come in and to go out. A raised cosine is clean in a tenth of the time of a straight line. */
@@ -12,25 +12,25 @@ const MAX_RATE_SLOPE = 1.2;
 // A plain array, which Chromium reads several times as fast as a typed one.
 const RISE = /* @__PURE__ */ Array.from({ length: 49 }, (_, i) => Math.sin((Math.PI / 96) * i) ** 2);
 
-export interface StripOptions {
+export interface VoiceNodesOptions {
   output: AudioNode;
   panning: 'flat' | 'stereo' | 'hrtf';
   /** Skips the attack. */
   abrupt: boolean;
-  /** Called once, when the strip has fallen silent and is disconnected. */
-  onEnded(strip: Strip): void;
+  /** Called once, when the nodes have fallen silent and are disconnected. */
+  onEnded(nodes: VoiceNodes): void;
 }
 
 /** The nodes of one audible stretch of a voice. It comes in once and goes out once, and is then thrown away. */
-export class Strip {
+export class VoiceNodes {
   readonly start: number;
   readonly volume: AudioParam;
   /** Plays the clip. For a live input it is silent, and serves to time the end. */
   readonly source: AudioBufferSourceNode;
   readonly spatializer: Spatializer | undefined;
-  #rate: Follower;
+  #rate: ParamFollower;
 
-  constructor(feed: AudioBuffer | AudioNode, now: number, { output, panning, abrupt, onEnded }: StripOptions) {
+  constructor(feed: AudioBuffer | AudioNode, now: number, { output, panning, abrupt, onEnded }: VoiceNodesOptions) {
     const { context } = output;
     const live = 'connect' in feed ? feed : undefined;
     const source = (this.source = context.createBufferSource());
@@ -41,7 +41,7 @@ export class Strip {
     if (!abrupt) attack.gain.setValueCurveAtTime(RISE, now, ATTACK_SECONDS);
     this.start = now;
     this.volume = fader.gain;
-    this.#rate = new Follower(source.playbackRate, 0.0002, now);
+    this.#rate = new ParamFollower(source.playbackRate, 0.0002, now);
     if (panning !== 'flat') this.spatializer = new Spatializer(context, panning === 'hrtf', now);
 
     const last = this.spatializer?.output ?? fader;
@@ -64,11 +64,11 @@ export class Strip {
     };
   }
 
-  follow(placement: Placement, frame: Frame): void {
-    this.#rate.wanted = placement.rate;
-    this.#rate.maxSlope = this.spatializer ? MAX_RATE_SLOPE / (placement.loudness + 0.001) : Infinity;
+  follow(arrival: Arrival, frame: Frame): void {
+    this.#rate.wanted = arrival.rate;
+    this.#rate.maxSlope = this.spatializer ? MAX_RATE_SLOPE / (arrival.loudness + 0.001) : Infinity;
     this.#rate.follow(frame);
-    this.spatializer?.follow(placement, frame);
+    this.spatializer?.follow(arrival, frame);
   }
 
   /** Goes out from the `volume` that it has now. */

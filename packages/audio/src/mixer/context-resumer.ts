@@ -1,7 +1,7 @@
-const CHANCES = ['pointerdown', 'pointerup', 'touchend', 'keydown', 'click', 'visibilitychange', 'focus'];
+const RETRY_EVENTS = ['pointerdown', 'pointerup', 'touchend', 'keydown', 'click', 'visibilitychange', 'focus'];
 
 /** Gets a context running, at the first gesture and after every interruption. */
-export class Gate {
+export class ContextResumer {
   /** Called at each chance that sound may have been allowed or taken away. */
   readonly watchers = new Set<() => void>();
   /** When the browser was last asked. */
@@ -15,7 +15,7 @@ export class Gate {
     this.#context = context as AudioContext;
     const { signal } = this.#listening;
     const ask = (): void => this.#ask();
-    for (const type of CHANCES) globalThis.addEventListener?.(type, ask, { capture: true, passive: true, signal });
+    for (const type of RETRY_EVENTS) globalThis.addEventListener?.(type, ask, { capture: true, passive: true, signal });
     context.addEventListener('statechange', ask, { signal });
     ask();
   }
@@ -24,7 +24,7 @@ export class Gate {
     return !this.#context;
   }
 
-  get isOpen(): boolean {
+  get isRunning(): boolean {
     return !this.#paused && (this.#context?.state ?? 'running') === 'running';
   }
 

@@ -1,32 +1,45 @@
 import type { Vec3Like } from '@engine/math';
-import { asVector, inRange } from '../check';
-import { Fader } from '../graph/fader';
-import { Strip } from '../graph/strip';
+import { checkVector, checkRange } from '@engine/math/check';
+import { Fader, MAX_GAIN } from '../graph/fader';
+import type { Frame } from '../graph/param-follower';
+import { VoiceNodes } from '../graph/voice-nodes';
 import type { MixerBus } from '../mixer/bus';
+import type { ListenerState } from '../space/listener';
 import { Motion } from '../space/motion';
-import { Placement } from '../space/placement';
+import { Arrival } from '../space/arrival';
 import { Playhead } from './playhead';
-import type { Stage } from './stage';
+import type { VoiceState } from './voice-state';
 import type { PlayOptions, Voice } from './voice';
 
+/** What a voice needs of the pool that it plays in. */
+export interface VoiceHost {
+  readonly frame: Frame;
+  readonly listenerState: ListenerState;
+  readonly panning: 'stereo' | 'hrtf';
+  tick(): Frame;
+  tryToSound(voice: MixerVoice): void;
+  addAudible(voice: MixerVoice): void;
+  removeAudible(voice: MixerVoice): void;
+}
+
 /** A voice. It owns nodes only while it is audible; otherwise it is a few numbers that keep time. */
-export class Sound implements Voice {
+export class MixerVoice implements Voice, VoiceState {
   at: Vec3Like | undefined;
   velocity: Vec3Like | undefined;
   readonly feed: AudioBuffer | AudioNode;
   readonly bus: MixerBus;
-  readonly placement: Placement;
+  readonly arrival: Arrival;
   readonly motion = new Motion();
-  strip: Strip | undefined;
+  nodes: VoiceNodes | undefined;
   paused = false;
   isOver = false;
   /** Whether the latest ranking gave it a place. */
   isChosen = false;
-  /** Frames since its walls were tested. */
+  /** Frames since its occlusion was tested. */
   untestedFrames = 1e9;
   /** For a one-shot that waits for the browser to allow sound, when it was asked for. */
   waitingSince: number | undefined;
-  #stage: Stage;
+  #pool: VoiceHost;
   #playhead: Playhead;
   #fader: Fader;
   #pitch = 1;
@@ -35,39 +48,39 @@ export class Sound implements Voice {
   #abrupt: boolean;
   #hasGlided = false;
 
-  constructor(stage: Stage, feed: AudioBuffer | AudioNode, bus: MixerBus, options: PlayOptions) {
+  constructor(pool: VoiceHost, feed: AudioBuffer | AudioNode, bus: MixerBus, options: PlayOptions) {
     const { volume = 1, fadeIn, at } = options;
-    const { now } = stage.tick();
-    this.#stage = stage;
+    const { now } = pool.tick();
+    this.#pool = pool;
     this.feed = feed;
     this.bus = bus;
-    this.at = at && asVector('at', at);
+    this.at = at && checkVector('at', at);
     this.velocity = options.velocity;
     this.pitch = options.pitch ?? 1;
     this.priority = options.priority ?? 0;
-    this.placement = new Placement(options);
+    this.arrival = new Arrival(options);
     this.#playhead = new Playhead('duration' in feed ? feed.duration : Infinity, now, options);
     this.#abrupt = fadeIn === 0;
     this.#fader = new Fader(0);
-    this.#fader.moveTo(inRange('volume', volume), now, inRange('fadeIn', fadeIn ?? 0), false);
+    this.#fader.moveTo(checkRange('volume', volume, 0, MAX_GAIN), now, checkRange('fadeIn', fadeIn ?? 0, 0), false);
   }
 
   get audible(): boolean {
-    return !!this.strip;
+    return !!this.nodes;
   }
 
   get ended(): boolean {
-    this.#stage.tick();
+    this.#pool.tick();
     return !this.advance();
   }
 
   get position(): number {
-    this.#playhead.advance(this.#stage.tick());
+    this.#playhead.advance(this.#pool.tick());
     return Math.min(this.#playhead.position, this.#playhead.duration);
   }
 
   get volume(): number {
-    return this.#fader.valueAt(this.#stage.tick().now);
+    return this.#fader.valueAt(this.#pool.tick().now);
   }
 
   set volume(volume: number) {
@@ -79,7 +92,7 @@ export class Sound implements Voice {
   }
 
   set pitch(pitch: number) {
-    this.#pitch = inRange('pitch', pitch, 0, 64);
+    this.#pitch = checkRange('pitch', pitch, 0, 64);
   }
 
   get priority(): number {
@@ -87,7 +100,7 @@ export class Sound implements Voice {
   }
 
   set priority(priority: number) {
-    this.#priority = inRange('priority', priority, -Infinity, Infinity);
+    this.#priority = checkRange('priority', priority, -Infinity, Infinity);
   }
 
   get loop(): boolean {
@@ -95,18 +108,18 @@ export class Sound implements Voice {
   }
 
   set loop(loop: boolean) {
-    this.#playhead.advance(this.#stage.tick());
+    this.#playhead.advance(this.#pool.tick());
     this.#playhead.loop = loop;
-    if (this.strip) this.strip.source.loop = loop;
+    if (this.nodes) this.nodes.source.loop = loop;
   }
 
   fadeTo(volume: number, seconds: number): void {
-    inRange('volume', volume);
-    inRange('The fade', seconds);
+    checkRange('volume', volume, 0, MAX_GAIN);
+    checkRange('The fade', seconds, 0);
     if (this.#stopTime < Infinity) return;
-    const { now } = this.#stage.tick();
-    this.#fader.moveTo(volume, now, seconds, !!this.strip && now > this.strip.start);
-    if (!this.strip) this.#stage.offer(this);
+    const { now } = this.#pool.tick();
+    this.#fader.moveTo(volume, now, seconds, !!this.nodes && now > this.nodes.start);
+    if (!this.nodes) this.#pool.tryToSound(this);
   }
 
   pause(): void {
@@ -119,98 +132,98 @@ export class Sound implements Voice {
   resume(): void {
     if (this.ended || !this.paused) return;
     this.paused = false;
-    this.#stage.offer(this);
+    this.#pool.tryToSound(this);
   }
 
   seek(seconds: number): void {
-    inRange('The position', seconds);
+    checkRange('The position', seconds, 0);
     if (this.ended) return;
     this.#playhead.position = seconds;
     this.close();
-    this.#stage.offer(this);
+    this.#pool.tryToSound(this);
   }
 
   stop(fadeSeconds = 0): void {
-    inRange('The fade', fadeSeconds);
+    checkRange('The fade', fadeSeconds, 0);
     if (this.ended) return;
-    const { now } = this.#stage.frame;
+    const { now } = this.#pool.frame;
     if (fadeSeconds === 0 || this.paused) return this.#end();
     if (now + fadeSeconds >= this.#stopTime) return;
     this.#fader.moveTo(0, now, fadeSeconds, true);
     this.#stopTime = this.#fader.end;
-    this.strip?.source.stop(this.#stopTime);
+    this.nodes?.source.stop(this.#stopTime);
   }
 
-  /** Brings the playhead up to the stage's time. Returns false once the voice has ended. */
+  /** Brings the playhead up to the frame's time. Returns false once the voice has ended. */
   advance(): boolean {
     if (this.isOver) return false;
-    const { frame } = this.#stage;
+    const { frame } = this.#pool;
     const playhead = this.#playhead;
     playhead.advance(frame);
     // An audible voice may lag its playhead while its pitch glides, and is left a moment to reach the end by itself.
-    const slack = this.strip && this.#hasGlided ? 0.1 : 0;
+    const slack = this.nodes && this.#hasGlided ? 0.1 : 0;
     if (playhead.position >= playhead.duration + slack || frame.now >= this.#stopTime) this.#end();
     return !this.isOver;
   }
 
   /** Reads where it is, and works out how loud and how fast it would be. */
   measure(): void {
-    const { ears, frame } = this.#stage;
-    const { placement, at } = this;
+    const { listenerState, frame } = this.#pool;
+    const { arrival, at } = this;
     if (at) {
-      this.motion.track(at, this.velocity, ears);
-      placement.measure(this.motion, ears);
+      this.motion.track(at, this.velocity, listenerState);
+      arrival.measure(this.motion, listenerState);
     } else {
-      placement.flatten();
+      arrival.flatten();
     }
-    placement.rate = this.#pitch * placement.doppler;
+    arrival.rate = this.#pitch * arrival.doppler;
     if (!this.paused) {
-      this.#hasGlided ||= !!this.strip && placement.rate !== this.#playhead.rate;
-      this.#playhead.rate = placement.rate;
+      this.#hasGlided ||= !!this.nodes && arrival.rate !== this.#playhead.rate;
+      this.#playhead.rate = arrival.rate;
     }
     // A voice that is fading in competes with the volume that it will have.
     const fader = this.#fader;
     const volume = frame.now < fader.end ? Math.max(fader.target, fader.valueAt(frame.now)) : fader.target;
-    placement.loudness = this.paused ? 0 : placement.gain * volume * this.bus.loudness;
+    arrival.loudness = this.paused ? 0 : arrival.gain * volume * this.bus.loudness;
   }
 
   /** Makes it sound, or brings its nodes up to date if it does. */
   apply(): void {
-    const { ears, frame } = this.#stage;
-    if (!this.at !== !this.strip?.spatializer) this.close(); // Flat and placed sounds have different nodes.
-    if (this.at) this.placement.aim(this.motion, ears);
-    (this.strip ?? this.#open()).follow(this.placement, frame);
+    const { listenerState, frame } = this.#pool;
+    if (!this.at !== !this.nodes?.spatializer) this.close(); // Flat and placed sounds have different nodes.
+    if (this.at) this.arrival.aim(this.motion, listenerState);
+    (this.nodes ?? this.#open()).follow(this.arrival, frame);
   }
 
   /** Makes it silent, without ending it. */
   close(): void {
-    const { strip } = this;
-    if (!strip) return;
-    const { now } = this.#stage.frame;
-    strip.release(now, this.#fader.valueAt(now));
+    const { nodes } = this;
+    if (!nodes) return;
+    const { now } = this.#pool.frame;
+    nodes.release(now, this.#fader.valueAt(now));
     this.#fader.drive(undefined, now);
-    this.strip = undefined;
-    this.#stage.vacate(this);
+    this.nodes = undefined;
+    this.#pool.removeAudible(this);
   }
 
-  #open(): Strip {
-    const { frame, panning } = this.#stage;
+  #open(): VoiceNodes {
+    const { frame, panning } = this.#pool;
     const { bus } = this;
     const playhead = this.#playhead;
-    const strip = (this.strip = new Strip(this.feed, frame.now, {
+    const nodes = (this.nodes = new VoiceNodes(this.feed, frame.now, {
       output: bus.input,
       panning: this.at ? panning : 'flat',
       abrupt: this.#abrupt,
       onEnded: (ended) => {
-        bus.countStrips(-1);
-        if (ended !== this.strip) return;
-        this.strip = undefined;
-        this.#stage.vacate(this);
-        playhead.advance(this.#stage.tick());
+        bus.countSources(-1);
+        if (ended !== this.nodes) return;
+        this.nodes = undefined;
+        this.#pool.removeAudible(this);
+        playhead.advance(this.#pool.tick());
         this.#end();
       },
     }));
-    const { source } = strip;
+    const { source } = nodes;
     const isClip = playhead.duration < Infinity;
     if (isClip) {
       source.loop = playhead.loop;
@@ -219,11 +232,11 @@ export class Sound implements Voice {
     }
     source.start(frame.now, isClip ? playhead.position : 0);
     if (this.#stopTime < Infinity) source.stop(this.#stopTime);
-    this.#fader.drive(strip.volume, frame.now);
+    this.#fader.drive(nodes.volume, frame.now);
     this.#abrupt = this.#hasGlided = false;
-    bus.countStrips(1);
-    this.#stage.occupy(this);
-    return strip;
+    bus.countSources(1);
+    this.#pool.addAudible(this);
+    return nodes;
   }
 
   #end(): void {

@@ -1,20 +1,9 @@
-import type { Vec3Like } from '@engine/math';
-import { asVector, inRange } from '../check';
+import { checkVector, checkRange } from '@engine/math/check';
+import { MAX_GAIN } from '../graph/fader';
 import type { SoundOptions } from '../voices/voice';
-import type { Ears } from './listener';
+import type { Cone } from './cone';
+import type { ListenerState } from './listener';
 import type { Motion } from './motion';
-
-/** Makes a sound louder in one direction. Angles span the whole cone, from side to side. */
-export interface Cone {
-  /** Where it points, at any length. The vector is followed as it changes. */
-  direction: Vec3Like;
-  /** Within this it is at full volume. @defaultValue π / 2 */
-  innerAngle?: number;
-  /** Outside this it is at `outerVolume`. @defaultValue twice the inner angle */
-  outerAngle?: number;
-  /** Its volume outside the cone. @defaultValue 0.25 */
-  outerVolume?: number;
-}
 
 /** The share of its highs that a sound loses from straight behind, and behind a full wall; and what a wall lets through. */
 const BEHIND_DULLNESS = 0.45;
@@ -24,7 +13,7 @@ const WALL_GAIN = 0.4;
 const MAX_DOPPLER = 4;
 
 /** How one sound reaches the listener. */
-export class Placement {
+export class Arrival {
   /** From distance and cone alone. */
   openGain = 1;
   /** With walls too. */
@@ -46,26 +35,31 @@ export class Placement {
   #cone: Required<Cone> | undefined;
 
   constructor({ distance = 1, maxDistance = Infinity, cone }: SoundOptions) {
-    this.#distance = inRange('distance', distance, 1e-6);
-    this.#maxDistance = inRange('maxDistance', maxDistance, 1e-6, Infinity);
+    this.#distance = checkRange('distance', distance, 1e-6);
+    this.#maxDistance = checkRange('maxDistance', maxDistance, 1e-6, Infinity);
     if (!cone) return;
     const { direction, innerAngle = Math.PI / 2, outerAngle = 2 * innerAngle, outerVolume = 0.25 } = cone;
-    asVector('cone.direction', direction);
-    inRange('innerAngle', innerAngle, 0, 2 * Math.PI);
-    inRange('outerAngle', outerAngle, innerAngle, 4 * Math.PI);
-    this.#cone = { direction, innerAngle, outerAngle, outerVolume: inRange('outerVolume', outerVolume) };
+    checkVector('cone.direction', direction);
+    checkRange('innerAngle', innerAngle, 0, 2 * Math.PI);
+    checkRange('outerAngle', outerAngle, innerAngle, 4 * Math.PI);
+    this.#cone = {
+      direction,
+      innerAngle,
+      outerAngle,
+      outerVolume: checkRange('outerVolume', outerVolume, 0, MAX_GAIN),
+    };
   }
 
   /** Works out gain and Doppler, which every voice needs in order to be ranked and to keep time. */
-  measure(source: Motion, ears: Ears): void {
-    const listener = ears.motion;
+  measure(source: Motion, listenerState: ListenerState): void {
+    const listener = listenerState.motion;
     let x = source.x - listener.x;
     let y = source.y - listener.y;
     let z = source.z - listener.z;
     const length = Math.sqrt(x * x + y * y + z * z);
-    const metres = length * ears.metres;
+    const metres = length * listenerState.metres;
     const near = this.#distance;
-    let gain = near / (near + ears.rolloff * Math.max(0, metres - near));
+    let gain = near / (near + listenerState.rolloff * Math.max(0, metres - near));
     if (metres > 0.8 * this.#maxDistance) gain *= Math.max(0, 5 - (5 * metres) / this.#maxDistance);
     if (this.#cone) {
       const { direction: to, innerAngle, outerAngle, outerVolume } = this.#cone;
@@ -78,17 +72,17 @@ export class Placement {
     this.gain = this.openGain * (1 - (1 - WALL_GAIN) * this.occlusion);
 
     // The pitch is wanted for the moment when its ramp will end.
-    x += (source.vx - listener.vx) * ears.lookAhead;
-    y += (source.vy - listener.vy) * ears.lookAhead;
-    z += (source.vz - listener.vz) * ears.lookAhead;
-    const sound = ears.speedOfSound * Math.sqrt(x * x + y * y + z * z);
-    const heard = sound + ears.doppler * (listener.vx * x + listener.vy * y + listener.vz * z);
-    const sent = Math.max(0, sound + ears.doppler * (source.vx * x + source.vy * y + source.vz * z));
+    x += (source.vx - listener.vx) * listenerState.lookAhead;
+    y += (source.vy - listener.vy) * listenerState.lookAhead;
+    z += (source.vz - listener.vz) * listenerState.lookAhead;
+    const sound = listenerState.speedOfSound * Math.sqrt(x * x + y * y + z * z);
+    const heard = sound + listenerState.doppler * (listener.vx * x + listener.vy * y + listener.vz * z);
+    const sent = Math.max(0, sound + listenerState.doppler * (source.vx * x + source.vy * y + source.vz * z));
     this.doppler = Math.max(1 / MAX_DOPPLER, Math.min(MAX_DOPPLER, heard / sent)) || 1;
   }
 
   /** Works out direction and dullness, which only an audible voice needs. */
-  aim(source: Motion, { motion: listener, right, up, forward, metres }: Ears): void {
+  aim(source: Motion, { motion: listener, right, up, forward, metres }: ListenerState): void {
     const x = source.x - listener.x;
     const y = source.y - listener.y;
     const z = source.z - listener.z;

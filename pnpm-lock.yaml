@@ -276,6 +276,9 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      '@engine/scene-reader':
+        specifier: workspace:*
+        version: link:../scene-reader
 
   packages/bsp:
     dependencies:
@@ -286,6 +289,9 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      '@engine/scene-reader':
+        specifier: workspace:*
+        version: link:../scene-reader
       robust-predicates:
         specifier: ^3.0.2
         version: 3.0.3
@@ -318,11 +324,27 @@ importers:
       '@engine/ase-loader':
         specifier: workspace:*
         version: link:../ase-loader
+      '@engine/scene-reader':
+        specifier: workspace:*
+        version: link:../scene-reader
 
   packages/sand-heightspan:
     dependencies:
       '@engine/math':
         specifier: workspace:^
+        version: link:../math
+    devDependencies:
+      '@babylonjs/core':
+        specifier: 'catalog:'
+        version: 9.37.1
+      '@engine/scene-reader':
+        specifier: workspace:*
+        version: link:../scene-reader
+
+  packages/scene-reader:
+    dependencies:
+      '@engine/math':
+        specifier: workspace:*
         version: link:../math
     devDependencies:
       '@babylonjs/core':
@@ -356,6 +378,9 @@ importers:
       '@babylonjs/core':
         specifier: 'catalog:'
         version: 9.37.1
+      '@engine/scene-reader':
+        specifier: workspace:*
+        version: link:../scene-reader
 
   release:
     devDependencies:

@@ -1,4 +1,5 @@
 export * from './envelope';
 export * from './hash';
+export * from './identify';
 export * from './text';
 export type { FileArray, FileContent } from './payload';

@@ -1,31 +1,37 @@
-// What reading a whole block needs: its braces, and a window that moves along.
+// What reading a whole block needs: a place in the text, braces, and a window that moves along.
+import { LEAST_AHEAD } from '../src/ase/kernel/layout';
 import { slideWindow, windowEnd } from './host';
-import { at, begin, findToken } from './words';
+import { findToken, OPEN, passKeyword } from './words';
 
-export const OPEN = 0x7b;
-export const CLOSE = 0x7d;
-/** As in src/ase/kernel/. */
-export const WINDOW_BYTES = 1 << 16;
-const LEAST_AHEAD = 512;
-
+/** The next byte to read. */
+export let at: usize = 0;
 /** Where the text in the window ends. */
 export let end: usize = 0;
 
-/** Passes the opening brace after `start`. */
-export function enter(start: usize): bool {
-  end = windowEnd();
-  begin(start);
+/** Moves to a place that another function gave, unless that is 0. */
+export function moveTo(place: usize): bool {
+  if (place) at = place;
+  return place !== 0;
+}
+
+/** Passes the opening brace after `start`, in a window whose text ends at `textEnd`. */
+export function enter(start: usize, textEnd: usize): bool {
+  at = start;
+  end = textEnd;
   return takeBrace(OPEN);
 }
 
 /** Moves to the next token, and past it if it is this brace. */
 export function takeBrace(brace: i32): bool {
   if (at + LEAST_AHEAD > end) {
-    begin(slideWindow(at));
+    at = slideWindow(at);
     end = windowEnd();
   }
-  findToken();
-  if (at >= end || load<u8>(at) !== brace) return false;
-  begin(at + 1);
-  return true;
+  at = findToken(at);
+  return at < end && load<u8>(at) === brace && moveTo(at + 1);
+}
+
+/** Passes a keyword, where it is next. */
+export function takeKeyword(keyword: usize): bool {
+  return moveTo(passKeyword(at, keyword));
 }

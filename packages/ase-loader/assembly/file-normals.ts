@@ -58,7 +58,7 @@ function turn(m: usize, row: i32, x: f64, y: f64, z: f64): f64 {
 export function areInWorldSpace(positions: usize, triangles: usize, corners: usize, mirrored: bool): bool {
   const m = FROM_WORLD;
   const stride = 3 * ((faces.count + MOST_FACES_COMPARED - 1) / MOST_FACES_COMPARED);
-  let lead: f64 = 0;
+  let worldAdvantage: f64 = 0;
   for (let i = 0; i < faces.count * 3; i += stride) {
     const area = measureTriangle(positions, triangles + i * 4);
     for (let k = i; k < i + 3 && area > 0; k++) {
@@ -72,10 +72,10 @@ export function areInWorldSpace(positions: usize, triangles: usize, corners: usi
       const fitOfWorld = (crossX * wx + crossY * wy + crossZ * wz) / sqrt(wx * wx + wy * wy + wz * wz);
       const fitOfNode = (crossX * x + crossY * z - crossZ * y) / sqrt(x * x + y * y + z * z);
       const gain = (fitOfWorld - fitOfNode) / area;
-      if (!isNaN(gain)) lead += gain;
+      if (!isNaN(gain)) worldAdvantage += gain;
     }
   }
-  return (mirrored ? -lead : lead) > 1e-6;
+  return (mirrored ? -worldAdvantage : worldAdvantage) > 1e-6;
 }
 
 /** Turns normals in place, and brings them to unit length. */

@@ -1,13 +1,11 @@
 // Working memory for one mesh or track, handed out in order and taken back all at once.
-
-/** Below this lie the window of text and the rows that are taken from it. */
-const HEAP_START: usize = 1 << 19;
+import { HEAP } from '../src/ase/kernel/layout';
 
 /** The first free byte. */
-export let top: usize = HEAP_START;
+export let top: usize = HEAP;
 
 export function clearHeap(): void {
-  top = HEAP_START;
+  top = HEAP;
 }
 
 /** Makes sure that `bytes` can be written at `top`. */

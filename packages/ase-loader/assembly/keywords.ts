@@ -1,15 +1,23 @@
 // The places of the keywords that the kernel knows.
 
-const KEYWORDS = memory.data(32 * 32);
+const KEYWORDS = memory.data(40 * 32);
 let keywordCount = 0;
 
-/** Stores a keyword as `takeKeyword` wants it. */
+/** Stores a keyword as `startsWith` wants it. */
 function keyword(name: string): usize {
   const place = KEYWORDS + 32 * keywordCount++;
   store<u8>(place, name.length);
   for (let i = 0; i < name.length; i++) store<u8>(place + i, name.charCodeAt(i), 1);
   return place;
 }
+
+export const NODE_NAME = keyword('*NODE_NAME');
+// These five are only how keywords begin.
+export const TM_ROW = keyword('*TM_ROW');
+export const TM_POS = keyword('*TM_POS');
+export const TM_ROT = keyword('*TM_ROT');
+export const TM_SCALE = keyword('*TM_SCALE');
+export const INHERIT = keyword('*INHERIT_');
 
 export const TIMEVALUE = keyword('*TIMEVALUE');
 export const MESH_NUMVERTEX = keyword('*MESH_NUMVERTEX');

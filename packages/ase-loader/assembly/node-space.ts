@@ -5,7 +5,7 @@ export const TO_LOCAL = memory.data(16 * 8, 8);
 const INVERSE = memory.data(16 * 8, 8);
 
 /** Fills `TO_LOCAL` for a node's world matrix, which has an inverse, and says whether that mirrors. */
-export function placeNode(world: usize, scale: f64): bool {
+export function findNodeSpace(world: usize, scale: f64): bool {
   const volume = invert(world);
   for (let row = 0; row < 3; row++) {
     setColumn(0, row, scale, 0, 0, 0);

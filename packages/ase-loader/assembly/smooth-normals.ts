@@ -21,24 +21,24 @@ export function findFans(triangles: usize, groups: usize): usize {
     const own = intAt(groups, i / 3);
     if (own === 0) continue;
     const vertex = intAt(triangles, i);
-    let home = 0;
+    let kept = 0;
     for (let fan = intAt(first, vertex), previous = 0; fan !== 0; fan = intAt(next, fan)) {
       const isShared = (intAt(fanGroups, fan) & own) !== 0;
-      if (isShared && home !== 0) {
-        setInt(fanGroups, home, intAt(fanGroups, home) | intAt(fanGroups, fan));
+      if (isShared && kept !== 0) {
+        setInt(fanGroups, kept, intAt(fanGroups, kept) | intAt(fanGroups, fan));
         setInt(next, previous, intAt(next, fan));
         continue;
       }
-      if (isShared) home = fan;
+      if (isShared) kept = fan;
       previous = fan;
     }
-    if (home === 0) {
-      home = ++fans;
-      setInt(next, home, intAt(first, vertex));
-      setInt(first, vertex, home);
-      setInt(fanGroups, home, 0);
+    if (kept === 0) {
+      kept = ++fans;
+      setInt(next, kept, intAt(first, vertex));
+      setInt(first, vertex, kept);
+      setInt(fanGroups, kept, 0);
     }
-    setInt(fanGroups, home, intAt(fanGroups, home) | own);
+    setInt(fanGroups, kept, intAt(fanGroups, kept) | own);
   }
   const corners = allocate(cornerCount * 4);
   for (let i = 0; i < cornerCount; i++) {

@@ -5,8 +5,10 @@ await compileKernel('kernel', {
   inlined: {
     'arrays.ts': /^(?=export function )/gm,
     'shapes.ts': /^(?=export function )/gm,
-    'words.ts': /^(?=(export )?function )/gm,
-    'rows.ts': /^(?=function )/gm,
+    'words.ts':
+      /^(?=function |export function (findToken|startsWith|passKeyword|findSpaces|findNextToken|readIndex))/gm,
+    'rows.ts': /^(?=function read(Row|Numbers))/gm,
+    'usual-rows.ts': /^(?=function (?!fillTable))/gm,
     'triangle.ts': /^(?=export function )/gm,
     'file-normals.ts': /^(?=function turn\()/gm,
     'mesh.ts': /^(?=function rowsMatch)/gm,

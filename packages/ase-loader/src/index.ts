@@ -5,6 +5,7 @@ export { blendPoses, sampleClip } from './animation/sample';
 export type * from './animation/types';
 export { parseAse, type ParseOptions } from './ase/parse-ase';
 export { parseAseInWorker } from './ase/parse-in-worker';
+export { parseModel, type ParseModelOptions } from './parse-model';
 export type { FileContent, ReadOptions } from './read/input';
 export { LIMITS } from './read/limits';
 export { createMap, createMaterial, mapMatrix } from './scene/material';

@@ -12,7 +12,7 @@ import { mutate } from './support/mutate';
 
 /** How many meshes and tracks the kernel has finished. Were it to decline them all, the two paths would agree for nothing. */
 const taken = vi.hoisted(() => {
-  const counts = { buildMesh: 0, readSamples: 0 };
+  const counts = { buildMesh: 0, readSamples: 0, readTransform: 0 };
   const { Instance } = WebAssembly;
   vi.spyOn(WebAssembly, 'Instance').mockImplementation(function (module, imports) {
     const { exports } = new Instance(module, imports);
@@ -23,11 +23,13 @@ const taken = vi.hoisted(() => {
         if (result !== 0) counts[name]++;
         return result;
       };
-    return { exports: { ...exports, buildMesh: counting('buildMesh'), readSamples: counting('readSamples') } };
+    return {
+      exports: { ...exports, ...Object.fromEntries(Object.keys(counts).map((name) => [name, counting(name)])) },
+    };
   });
   return counts;
 });
-beforeEach(() => void Object.assign(taken, { buildMesh: 0, readSamples: 0 }));
+beforeEach(() => void Object.assign(taken, { buildMesh: 0, readSamples: 0, readTransform: 0 }));
 
 const expectAgreement = (text, options = {}) =>
   expect(parseAse(text, options)).toEqual(parseAse(lowerKeywords(text), options));
@@ -108,7 +110,11 @@ test.each(Object.entries(WORKLOADS))(
     const text = [...workload(400_000)].join('\r\n');
     expectAgreement(text);
     const count = (pattern) => text.match(pattern)?.length ?? 0;
-    expect(taken).toEqual({ buildMesh: count(/\*MESH \{/g), readSamples: count(/_TRACK \{/g) });
+    expect(taken).toEqual({
+      buildMesh: count(/\*MESH \{/g),
+      readSamples: count(/_TRACK \{/g),
+      readTransform: count(/_TM \{/g),
+    });
   },
 );
 
@@ -137,12 +143,18 @@ test('without WebAssembly the result is the same', () => {
 test('every spelling of a number, however it is spaced, has the value that JavaScript gives it', () => {
   const plain = fc.stringMatching(/^-?\d{1,6}(\.\d{1,7})?$/);
   const spelling = fc.oneof({ arbitrary: plain, weight: 9 }, fc.stringMatching(/^-?\d{1,9}(\.\d{0,10})?(e-?\d)?$/));
+  // Rows of numbers with four decimals take a shortcut.
+  const usual = fc.oneof(
+    { arbitrary: fc.stringMatching(/^-?\d{1,6}\.\d{4}$/), weight: 20 },
+    fc.stringMatching(/^-?\d{7,12}\.\d{4}$/),
+    spelling,
+  );
   const gap = fc.oneof(
     { arbitrary: fc.constantFrom(' ', '\t', ' \t '), weight: 4 },
     fc.nat(70).map((n) => ' '.repeat(n + 1)),
   );
   fc.assert(
-    fc.property(list(spelling, 9), list(gap, 9), (spellings, gaps) => {
+    fc.property(fc.oneof(list(spelling, 9), list(usual, 9)), list(gap, 9), (spellings, gaps) => {
       const spaced = [0, 3, 6].map((at) => [0, 1, 2].map((k) => gaps[at + k] + spellings[at + k]).join(''));
       const moves = animation(positions(...spaced.map((row, i) => `${i * 160}${row}`)));
       const { nodes, timeline } = parseAse(file(object('a', {}, mesh(undefined, undefined, uvs(spaced)), moves)));

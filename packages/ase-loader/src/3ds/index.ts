@@ -1,5 +1,5 @@
 import { EngineError } from '@engine/math';
-import { describeOtherFile, detectFormat } from '../read/identify';
+import { refuseOtherFormats } from '../read/identify';
 import { checkScale, toBytes, type ReadOptions } from '../read/input';
 import { createNameDecoder } from '../read/names';
 import { Report } from '../read/report';
@@ -22,12 +22,13 @@ const TRANSFORM_TRACKS = [0xb020, 0xb021, 0xb022];
  * Reads the meshes and materials of a 3D Studio `.3ds` file, Y up, where the file stores them. Keyframes are not read.
  * @example const { nodes, materials } = parse3ds(bytes);
  */
-export function parse3ds(content: ArrayBuffer | ArrayBufferView, { scale, encoding }: ReadOptions = {}): SceneData {
+export function parse3ds(content: ArrayBuffer | ArrayBufferView, options: ReadOptions = {}): SceneData {
+  const { scale, encoding } = options;
   const factor = checkScale(scale);
   const bytes = toBytes(content);
-  if (detectFormat(bytes) !== '3ds') {
-    const fallback = 'This is not a 3DS file: it does not open with the chunk 0x4D4D. Export it as 3D Studio (*.3DS).';
-    throw new EngineError('WRONG_FORMAT', describeOtherFile(bytes, '3ds') ?? fallback);
+  if (!refuseOtherFormats(bytes, '3ds')) {
+    const message = 'This is not a 3DS file: it does not open with the chunk 0x4D4D. Export it as 3D Studio (*.3DS).';
+    throw new EngineError('WRONG_FORMAT', message);
   }
   const report = new Report();
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

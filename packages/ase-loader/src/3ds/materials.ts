@@ -35,7 +35,7 @@ const MAPS: Record<number, MapSlot | undefined> = {
 };
 
 export function readMaterial(parent: Chunk): MaterialData {
-  parent.file.report.spend('materials', 1, parent.offset);
+  parent.file.report.addToTotal('materials', 1, parent.offset);
   const material = createMaterial();
   for (const chunk of parent.children()) {
     const { id } = chunk;

@@ -28,7 +28,8 @@ export function withClips(scene: SceneData, clips: Record<string, ClipSource>): 
 }
 
 /** The clip of this name. Throws where there is none. */
-export function findClip({ clips }: Pick<SceneData, 'clips'>, name: string): Clip {
+export function findClip(scene: Pick<SceneData, 'clips'>, name: string): Clip {
+  const { clips } = scene;
   for (let i = 0; i < clips.length; i++) if (clips[i].name === name) return clips[i];
   const remedy =
     clips.length > 0 ? `It has ${clips.map((clip) => quote(clip.name)).join(', ')}.` : 'Nothing in it moves.';

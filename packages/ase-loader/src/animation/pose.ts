@@ -23,7 +23,8 @@ function restLocalMatrix(nodes: NodeData[], index: number): ArrayLike<number> {
 }
 
 /** Makes a pose for this scene, at rest. */
-export function createPose({ nodes }: Pick<SceneData, 'nodes'>): Pose {
+export function createPose(scene: Pick<SceneData, 'nodes'>): Pose {
+  const { nodes } = scene;
   const rest = createTransforms(nodes.length);
   nodes.forEach((_, i) => {
     const { position, rotation, scale, scaleAxis } = decomposeAffine(restLocalMatrix(nodes, i));
@@ -70,10 +71,11 @@ const turn = new Float64Array(16);
  * @example const matrices = poseMatrices(scene, pose, new Float32Array(scene.nodes.length * 16));
  */
 export function poseMatrices<T extends Float32Array | Float64Array>(
-  { nodes }: Pick<SceneData, 'nodes'>,
+  scene: Pick<SceneData, 'nodes'>,
   pose: Pose,
   out: T,
 ): T {
+  const { nodes } = scene;
   if (pose.vertexFrames.length !== nodes.length) throw wrongPose();
   if (out.length < nodes.length * 16) {
     throw new EngineError('BAD_ARGUMENT', `The output is too short. Give it 16 numbers a node: ${nodes.length * 16}.`);

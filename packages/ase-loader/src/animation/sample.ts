@@ -1,4 +1,4 @@
-import { EngineError } from '@engine/math';
+import { invalidArgument } from '@engine/math/check';
 import { resetPose, valuesOf, wrongPose } from './pose';
 import type { Clip, Pose, Track, Transforms } from './types';
 
@@ -18,7 +18,7 @@ export function sampleClip(clip: Clip, time: number, out: Pose): Pose {
 }
 
 function sampleWholeClip(clip: Clip, out: Pose): Pose {
-  if (!Number.isFinite(seconds[0])) throw new EngineError('BAD_ARGUMENT', 'The time is not a number. Give seconds.');
+  if (!Number.isFinite(seconds[0])) throw invalidArgument('time', seconds[0], 'a number of seconds', 'BAD_ARGUMENT');
   if (clip.loop && clip.duration > 0) seconds[0] -= Math.floor(seconds[0] / clip.duration) * clip.duration;
   resetPose(out);
   writeTracks(clip.tracks, out);
@@ -82,7 +82,7 @@ function blendNodes(from: Pose, to: Pose, weights: ArrayLike<number> | undefined
   for (let node = 0; node < count; node++) {
     if (weights) share[0] = weights[node];
     if (!Number.isFinite(share[0])) {
-      throw new EngineError('BAD_ARGUMENT', 'A weight is not a number. Give one weight, or one for each node.');
+      throw invalidArgument('weight', share[0], 'one number, or one for each node', 'BAD_ARGUMENT');
     }
     const vector = node * 3;
     const quaternion = node * 4;

@@ -1,5 +1,4 @@
-import { EngineError } from '@engine/math';
-import { describeOtherFile, detectFormat } from '../read/identify';
+import { refuseOtherFormats } from '../read/identify';
 import { checkScale, toBytes, type FileContent, type ReadOptions } from '../read/input';
 import { createNameDecoder } from '../read/names';
 import { Report } from '../read/report';
@@ -9,6 +8,7 @@ import { readFile } from './blocks/file';
 import { buildScene } from './build/scene';
 import { withKernel, type Kernel } from './kernel/kernel';
 import { AseReader } from './text/reader';
+import { STAR } from './text/values';
 
 /** How to read an ASE file. */
 export interface ParseOptions extends ReadOptions {
@@ -34,8 +34,8 @@ function parseWith(kernel: Kernel | undefined, content: FileContent, options: Pa
   signal?.throwIfAborted();
   const factor = checkScale(scale);
   const bytes = toBytes(content);
-  const other = detectFormat(bytes) === 'ase' ? undefined : describeOtherFile(bytes, 'ase');
-  if (other) throw new EngineError('WRONG_FORMAT', other);
+  // Nearly every file opens with a keyword, and is spared compiling the patterns of all other formats.
+  if (bytes[0] !== STAR) refuseOtherFormats(bytes, 'ase');
 
   const text = toEightBit(bytes);
   const report = new Report(text);

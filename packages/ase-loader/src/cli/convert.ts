@@ -1,14 +1,11 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { EngineError } from '@engine/math';
-import { parse3ds } from '../3ds';
 import { withClips, type ClipSource } from '../animation/clips';
-import { parseAse } from '../ase/parse-ase';
-import { detectFormat } from '../read/identify';
+import { parseModel } from '../parse-model';
 import { checkSize } from '../read/input';
 import { mergeScene } from '../scene/merge';
 import type { SceneData, Warning } from '../scene/types';
-import { parseX } from '../x';
 import type { Request } from './arguments';
 import type { ImageFinder } from './files';
 import type { Job } from './jobs';
@@ -18,24 +15,21 @@ function warn(path: string, { message }: Warning): void {
   console.error(`${path}: warning: ${message}`);
 }
 
-/** The content decides the format. The name only picks which reader explains a file that is none of the three. */
-function readModel(path: string, { scale, encoding }: Request): SceneData {
+async function readModel(path: string, { scale, encoding }: Request): Promise<SceneData> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new EngineError('NO_SUCH_FILE', `There is no file ${path}. Check the path.`);
   checkSize(stats.size);
-  const bytes = readFileSync(path);
-  const format = detectFormat(bytes) ?? /\.(3ds|x)$/i.exec(path)?.[1].toLowerCase();
-  const scene = (format === '3ds' ? parse3ds : format === 'x' ? parseX : parseAse)(bytes, { scale, encoding });
+  const scene = await parseModel(readFileSync(path), { scale, encoding, name: path });
   for (const warning of scene.warnings) warn(path, warning);
   return scene;
 }
 
 export async function convert({ input, output }: Job, request: Request, images: ImageFinder): Promise<void> {
-  let scene = readModel(input, request);
-  const clips = request.clips.map(({ name, file, ...range }): [string, ClipSource] => [
-    name,
-    file === undefined ? range : { ...range, source: readModel(file, request) },
-  ]);
+  let scene = await readModel(input, request);
+  const clips: [string, ClipSource][] = [];
+  for (const { name, file, ...range } of request.clips) {
+    clips.push([name, file === undefined ? range : { ...range, source: await readModel(file, request) }]);
+  }
   if (clips.length > 0) scene = withClips(scene, Object.fromEntries(clips));
   if (request.merge) scene = mergeScene(scene);
   if (request.summary) console.log([input, ...summarise(scene)].join('\n'));

@@ -1,4 +1,5 @@
 import { EngineError } from '@engine/math';
+import { checkRange } from '@engine/math/check';
 import { LIMITS } from './limits';
 
 /** A file's content. Prefer bytes: the reader then finds the encoding itself, and needs no copy. */
@@ -32,6 +33,5 @@ export function checkSize(size: number): void {
 }
 
 export function checkScale(scale = 1): number {
-  if (typeof scale === 'number' && scale >= 1e-9 && scale <= 1e9) return scale;
-  throw new EngineError('BAD_ARGUMENT', `The scale is ${scale}. Give a positive number, from 1e-9 to 1e9.`);
+  return checkRange('scale', scale, 1e-9, 1e9, 'BAD_ARGUMENT');
 }

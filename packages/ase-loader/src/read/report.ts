@@ -41,7 +41,7 @@ export class Report {
   }
 
   /** Counts towards a limit on the whole file. */
-  spend(name: keyof Report['used'], count: number, offset: number): void {
+  addToTotal(name: keyof Report['used'], count: number, offset: number): void {
     this.limit(name, (this.used[name] += count), offset);
   }
 

@@ -69,13 +69,13 @@ export class Rows<T extends Numbers> {
     if (!ids) return;
     const rows = new Int32Array(count * 4 + 16).fill(-1);
     let repeats = 0;
-    let strays = 0;
+    let unknown = 0;
     ids.forEach((id, row) => {
-      if (!(id >= 0 && id < rows.length)) strays++;
+      if (!(id >= 0 && id < rows.length)) unknown++;
       else if (rows[id] >= 0) repeats++;
       else rows[id] = row;
     });
-    if (repeats + strays === 0) {
+    if (repeats + unknown === 0) {
       this.rowsById = rows;
       return;
     }

@@ -73,22 +73,22 @@ function findFans(
     const own = groups[(i / 3) | 0];
     if (own === 0) continue;
     const vertex = joined ? joined[triangles[i]] : triangles[i];
-    let home = 0;
+    let kept = 0;
     for (let fan = first[vertex], previous = 0; fan !== 0; fan = next[fan]) {
-      if (fanGroups[fan] & own && home !== 0) {
-        fanGroups[home] |= fanGroups[fan];
+      if (fanGroups[fan] & own && kept !== 0) {
+        fanGroups[kept] |= fanGroups[fan];
         next[previous] = next[fan];
         continue;
       }
-      if (fanGroups[fan] & own) home = fan;
+      if (fanGroups[fan] & own) kept = fan;
       previous = fan;
     }
-    if (home === 0) {
-      home = ++fans;
-      next[home] = first[vertex];
-      first[vertex] = home;
+    if (kept === 0) {
+      kept = ++fans;
+      next[kept] = first[vertex];
+      first[vertex] = kept;
     }
-    fanGroups[home] |= own;
+    fanGroups[kept] |= own;
   }
   const corners = new Int32Array(triangles.length);
   for (let i = 0; i < triangles.length; i++) {

@@ -114,7 +114,8 @@ export function createMap(values: Partial<MapData> = {}): MapData {
  * A map's tiling, offset and angle as `[a, b, c, d, e, f]`: the image is read at `(a·u + c·v + e, b·u + d·v + f)`.
  * As in 3ds Max, it tiles and turns about (0.5, 0.5).
  */
-export function mapMatrix({ uTiling, vTiling, uOffset, vOffset, angle }: MapData): number[] {
+export function mapMatrix(map: MapData): number[] {
+  const { uTiling, vTiling, uOffset, vOffset, angle } = map;
   const a = uTiling * Math.cos(angle);
   const b = vTiling * Math.sin(angle);
   const c = -uTiling * Math.sin(angle);

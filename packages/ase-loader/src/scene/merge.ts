@@ -24,10 +24,8 @@ interface Piece {
  * nodes keep their places, so clips still apply. A mesh with a vertex animation stays apart. The merged mesh casts
  * and receives shadows if any of its pieces does.
  */
-export function mergeScene(
-  scene: SceneData,
-  { skinned = scene.clips.length > 0, name = 'merged' }: MergeOptions = {},
-): SceneData {
+export function mergeScene(scene: SceneData, options: MergeOptions = {}): SceneData {
+  const { skinned = scene.clips.length > 0, name = 'merged' } = options;
   const pieces: Piece[] = [];
   const plain = new Map<string, MaterialData>();
   let vertexCount = 0;

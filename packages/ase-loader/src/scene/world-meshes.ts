@@ -28,8 +28,8 @@ export interface WorldMesh {
  * The scene's triangles at rest and in world space: one mesh for each material of each node. For levels and colliders.
  * @example const bsp = buildBsp(mergeMeshes(worldMeshes(parseAse(bytes))));
  */
-export function worldMeshes({ nodes }: Pick<SceneData, 'nodes'>): WorldMesh[] {
-  return nodes.flatMap(({ name, mesh, worldMatrix, color = lightGrey() }, node) => {
+export function worldMeshes(scene: Pick<SceneData, 'nodes'>): WorldMesh[] {
+  return scene.nodes.flatMap(({ name, mesh, worldMatrix, color = lightGrey() }, node) => {
     if (!mesh) return [];
     const world = transformMesh(worldMatrix, { ...mesh, frames: undefined });
     const places = new Int32Array(world.positions.length / 3).fill(-1);

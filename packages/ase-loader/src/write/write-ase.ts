@@ -1,4 +1,4 @@
-import { EngineError } from '@engine/math';
+import { checkCount } from '@engine/math/check';
 import { createPose } from '../animation/pose';
 import { groupByNode } from '../animation/tracks';
 import { formatClipComment } from '../ase/clip-comments';
@@ -19,13 +19,8 @@ export interface WriteOptions {
  * `parseAse` restores them.
  * @example writeFileSync('doll.ase', writeAse({ nodes, materials, clips }));
  */
-export function writeAse(
-  scene: Pick<SceneData, 'nodes'> & Partial<SceneData>,
-  { decimals = 6 }: WriteOptions = {},
-): string {
-  if (!(Number.isInteger(decimals) && decimals >= 1 && decimals <= 12)) {
-    throw new EngineError('BAD_ARGUMENT', `decimals is ${decimals}. Give a whole number from 1 to 12.`);
-  }
+export function writeAse(scene: Pick<SceneData, 'nodes'> & Partial<SceneData>, options: WriteOptions = {}): string {
+  const decimals = checkCount('decimals', options.decimals ?? 6, 1, 12, 'BAD_ARGUMENT');
   const { nodes, materials = [], clips = [] } = scene;
   const text = new AseText(decimals);
   const timeline = scheduleClips({ ...scene, clips });

@@ -1,5 +1,5 @@
 import { EngineError } from '@engine/math';
-import { describeOtherFile } from '../read/identify';
+import { refuseOtherFormats } from '../read/identify';
 import { checkScale, toBytes, type FileContent, type ReadOptions } from '../read/input';
 import { createNameDecoder } from '../read/names';
 import { Report } from '../read/report';
@@ -17,13 +17,15 @@ const HEADER_BYTES = 16;
  * so its (x, y, z) becomes (x, y, -z). Animation and skins are not read.
  * @example const { nodes, materials } = parseX(bytes);
  */
-export function parseX(content: FileContent, { scale, encoding }: ReadOptions = {}): SceneData {
+export function parseX(content: FileContent, options: ReadOptions = {}): SceneData {
+  const { scale, encoding } = options;
   const factor = checkScale(scale);
   const file = toEightBit(toBytes(content));
   const header = /^(\s*)xof \d{4}(txt |bin |tzip|bzip)00(32|64)/.exec(String.fromCharCode(...file.subarray(0, 64)));
   if (!header) {
-    const fallback = 'This is not a DirectX file: it does not open like "xof 0303txt 0032". Export it as .x again.';
-    throw new EngineError('WRONG_FORMAT', describeOtherFile(file, 'x') ?? fallback);
+    refuseOtherFormats(file, 'x');
+    const message = 'This is not a DirectX file: it does not open like "xof 0303txt 0032". Export it as .x again.';
+    throw new EngineError('WRONG_FORMAT', message);
   }
   const [, blank, form, floatBits] = header;
   const isPacked = form.endsWith('zip');

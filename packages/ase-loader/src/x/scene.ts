@@ -18,16 +18,16 @@ export function buildScene(root: XObject, scale: number, report: Report): Pick<S
   const nodes: NodeData[] = [];
   let unread: XObject | undefined;
 
-  const survey = (object: XObject): void => {
+  const indexObjects = (object: XObject): void => {
     const { type, name } = object;
     if (type === 'material') {
-      report.spend('materials', 1, object.offset);
+      report.addToTotal('materials', 1, object.offset);
       materials.set(object, readMaterial(object));
     }
     if (name && !named.has(`${type} ${name}`)) named.set(`${type} ${name}`, object);
     if (type === 'frame') for (const child of object.children) if (child.type === '') referenced.add(child.name);
     if (type === 'animationset') unread ??= object;
-    object.children.forEach(survey);
+    object.children.forEach(indexObjects);
   };
   const resolve = (object: XObject, type: string): XObject | undefined =>
     object.type === '' ? named.get(`${type} ${object.name}`) : object;
@@ -58,7 +58,7 @@ export function buildScene(root: XObject, scale: number, report: Report): Pick<S
     for (const child of frame.children) if (child.type === 'frame') addFrame(child, index, world);
   };
 
-  survey(root);
+  indexObjects(root);
   for (const object of root.children) {
     if (object.type === 'frame') addFrame(object, -1, createMat4());
     else if (object.type === 'mesh' && !referenced.has(object.name)) addNode(object, -1, createMat4(), object);

@@ -3,7 +3,7 @@ import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { readMaterialList, type MaterialList } from './materials';
 import { createObject, readObject, type ObjectBlock, type Reference } from './object';
-import { readScene, type SceneBlock } from './scene';
+import { readScene, type FileSettings } from './scene';
 import { readSoftSkins, type SkinBlock } from './skin';
 
 const KINDS = {
@@ -15,11 +15,8 @@ const KINDS = {
 } as const;
 
 /** A file as it is written, before anything in it is linked or converted. */
-export interface FileBlock {
-  /** What the caller wants lengths multiplied by. */
-  scale: number;
+export interface FileBlock extends FileSettings {
   comments: Reference<string>[];
-  scene?: SceneBlock;
   /** One list, or several where exports were joined end to end. Each numbers its own materials. */
   materialLists: MaterialList[];
   objects: ObjectBlock[];

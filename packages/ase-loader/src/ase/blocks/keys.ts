@@ -1,9 +1,8 @@
-import { readPlainSamples, type PlainSamples } from '../kernel/fast-samples';
+import type { PlainSamples } from '../kernel/fast-samples';
 import { TRACKS } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows } from '../../read/rows';
-import type { FileBlock } from './file';
-import { ratesOf } from './scene';
+import { ratesOf, type FileSettings } from './scene';
 
 type TrackKind = (typeof TRACKS)[keyof typeof TRACKS];
 
@@ -29,7 +28,7 @@ export interface KeyList {
 export type AnimationBlock = { name?: string } & Partial<Record<TrackKind[0], KeyList>>;
 
 /** Given the `file` so far, the kernel may take tracks. It is withheld for nodes that keep their own axes. */
-export function readAnimation(reader: AseReader, file: FileBlock | undefined): AnimationBlock {
+export function readAnimation(reader: AseReader, file: FileSettings | undefined): AnimationBlock {
   const animation: AnimationBlock = {};
   reader.block('animation', (keyword) => {
     if (keyword === 'NODE_NAME') {
@@ -42,13 +41,12 @@ export function readAnimation(reader: AseReader, file: FileBlock | undefined): A
   return animation;
 }
 
-function readPlainKeys(reader: AseReader, kind: TrackKind, { scene, scale }: FileBlock): KeyList | undefined {
+function readPlainKeys(reader: AseReader, kind: TrackKind, { scene, scale }: FileSettings): KeyList | undefined {
   const [property, curve] = kind;
   if (curve !== 'sampled' || property === 'scale' || scene?.firstFrame === undefined) return undefined;
-  if (!reader.window || !reader.hasRoomFor(1)) return undefined;
-  const reread = reader.bookmark(() => readKeys(reader, kind));
+  const reread = reader.readLater(() => readKeys(reader, kind));
   const timing = { firstFrame: scene.firstFrame, ...ratesOf(scene) };
-  const plain = readPlainSamples(reader, reader.window, property, scale, timing);
+  const plain = reader.fastSamples?.read(property === 'rotation', scale, timing);
   if (!plain) return undefined;
   const { firstTick, step, times } = plain;
   const rows = new Rows(Float64Array, 1);
@@ -71,7 +69,7 @@ function readKeys(reader: AseReader, [property, curve]: TrackKind): KeyList {
       const at = rows.add(rows.count);
       for (let i = 0; i < found; i++) rows.data[at + i] = reader.values[i];
     },
-    curve === 'sampled' ? (fast) => fast.doubles(rows, SAMPLES[property], false) : undefined,
+    curve === 'sampled' ? (fast) => fast.keys(rows, SAMPLES[property]) : undefined,
   );
   reader.keysInLastTrack = rows.count;
   return { curve, rows };

@@ -54,7 +54,7 @@ export function readMaterialList(reader: AseReader): MaterialList {
 
 function readMaterial(reader: AseReader, list: MaterialList, isMember = false): void {
   const { start } = reader;
-  reader.report.spend('materials', 1, start);
+  reader.report.addToTotal('materials', 1, start);
   const number = reader.someNumbers(1) === 1 ? reader.values[0] : undefined;
   const members = new MaterialList();
   const material = createMaterial({ subMaterials: members.all });

@@ -1,14 +1,9 @@
-import type { FastRows } from '../kernel/fast-rows';
 import type { RowKeyword } from '../kernel/kernel';
+import { CORNER_FACE_COLUMNS, FACE_COLUMNS, FACE_GROUPS, FACE_MATERIAL, FACE_OFFSET } from '../kernel/layout';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows, toIndex } from '../../read/rows';
 import { readSkinPart, type SkinOwner } from './skin';
-
-/** The columns of a face, after its three vertices. A face of UVs or colours has only the first. */
-export const FACE_OFFSET = 3;
-export const FACE_GROUPS = 4;
-export const FACE_MATERIAL = 5;
 
 /** UVs or colours: values, and faces that pick one for each corner. */
 export interface CornerList {
@@ -42,7 +37,7 @@ export function readMesh(reader: AseReader, owner: SkinOwner): MeshBlock {
     offset: reader.start,
     tick: undefined,
     vertices: new Rows(Float64Array, 3),
-    faces: new Rows(Int32Array, 6),
+    faces: new Rows(Int32Array, FACE_COLUMNS),
     uvs: new Map(),
     colors: undefined,
     normals: undefined,
@@ -61,7 +56,7 @@ export function readMesh(reader: AseReader, owner: SkinOwner): MeshBlock {
       case 'MESH_NUMVERTEX':
         return readCount(reader, mesh.vertices);
       case 'MESH_VERTEX_LIST':
-        return readValues(reader, mesh.vertices, (fast) => fast.doubles(mesh.vertices, 'MESH_VERTEX', true));
+        return readValues(reader, mesh.vertices, 'MESH_VERTEX');
       case 'MESH_NUMFACES':
         return readCount(reader, mesh.faces);
       case 'MESH_FACE_LIST':
@@ -75,7 +70,7 @@ export function readMesh(reader: AseReader, owner: SkinOwner): MeshBlock {
       case 'MESH_NUMCVERTEX':
         return readCount(reader, colors().values);
       case 'MESH_CVERTLIST':
-        return readValues(reader, colors().values, (fast) => fast.floats(colors().values, 'MESH_VERTCOL'));
+        return readValues(reader, colors().values, 'MESH_VERTCOL');
       case 'MESH_NUMCVFACES':
         return readCount(reader, colors().faces);
       case 'MESH_CFACELIST':
@@ -95,7 +90,7 @@ export function readMesh(reader: AseReader, owner: SkinOwner): MeshBlock {
 }
 
 function createCornerList(width: number): CornerList {
-  return { values: new Rows(Float32Array, width), faces: new Rows(Int32Array, 4) };
+  return { values: new Rows(Float32Array, width), faces: new Rows(Int32Array, CORNER_FACE_COLUMNS) };
 }
 
 function readCount(reader: AseReader, rows: Pick<Rows<Int32Array>, 'declared' | 'expected'>): void {
@@ -103,13 +98,13 @@ function readCount(reader: AseReader, rows: Pick<Rows<Int32Array>, 'declared' | 
 }
 
 function readUvPart(reader: AseReader, keyword: KeywordIn<'channel'>, { values, faces }: CornerList): void {
-  if (keyword === 'MESH_TVERTLIST') readValues(reader, values, (fast) => fast.floats(values, 'MESH_TVERT'));
+  if (keyword === 'MESH_TVERTLIST') readValues(reader, values, 'MESH_TVERT');
   else if (keyword === 'MESH_TFACELIST') readCornerFaces(reader, faces, 'MESH_TFACE');
   else readCount(reader, keyword === 'MESH_NUMTVERTEX' ? values : faces);
 }
 
 /** Reads vertices, UVs without their W, or colours, which get an alpha of 1. */
-function readValues(reader: AseReader, rows: Rows<Float32Array | Float64Array>, scan: (fast: FastRows) => void): void {
+function readValues(reader: AseReader, rows: Rows<Float32Array | Float64Array>, keyword: RowKeyword): void {
   rows.offset = reader.start;
   const written = Math.min(rows.width, 3);
   const readRow = (): void => {
@@ -117,7 +112,7 @@ function readValues(reader: AseReader, rows: Rows<Float32Array | Float64Array>, 
     const at = rows.add(toIndex(values[0]));
     for (let i = 0; i < rows.width; i++) rows.data[at + i] = i < written ? values[i + 1] : 1;
   };
-  reader.block('rows', readRow, scan);
+  reader.block('rows', readRow, (fast) => fast.values(rows, keyword));
 }
 
 /** Reads a face's number and three corners. A corner that is missing is out of range, not 0. */

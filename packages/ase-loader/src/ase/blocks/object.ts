@@ -4,10 +4,10 @@ import type { NodeData, NodeKind } from '../../scene/types';
 import { matrixToYUp } from '../../scene/z-up';
 import type { PlainMesh } from '../kernel/fast-meshes';
 import type { AseReader } from '../text/reader';
-import type { FileBlock } from './file';
 import { readAnimation, type AnimationBlock } from './keys';
 import type { MaterialList } from './materials';
 import { readMesh, type MeshBlock } from './mesh';
+import type { FileSettings } from './scene';
 import { classifyLight, createSettings, readSettings, type SettingsBlock } from './settings';
 import { readSkinPart, type SkinBlock } from './skin';
 
@@ -42,11 +42,11 @@ export interface Reference<T> {
 }
 
 export function createObject(reader: AseReader, kind: NodeKind, name = ''): ObjectBlock {
-  reader.report.spend('nodes', 1, reader.start);
+  reader.report.addToTotal('nodes', 1, reader.start);
   return { offset: reader.start, node: { name, kind, parent: -1, worldMatrix: [] } };
 }
 
-export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): ObjectBlock {
+export function readObject(reader: AseReader, kind: NodeKind, file: FileSettings): ObjectBlock {
   const object = createObject(reader, kind);
   const { node } = object;
   const isAimed = kind === 'camera' || kind === 'light';
@@ -61,7 +61,9 @@ export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): 
         object.parent = { offset, value: reader.name() };
         break;
       case 'NODE_TM': {
-        const { name, matrix } = readTransform(reader);
+        // The kernel skips the name, which only a target or an object without one needs.
+        const plain = node.name && !object.matrix ? reader.plainTransform() : undefined;
+        const { name, matrix } = plain ? { name: '', matrix: plain } : readTransform(reader);
         if (!object.matrix) {
           object.matrix = { offset, value: matrix };
           node.name ||= name;
@@ -79,7 +81,7 @@ export function readObject(reader: AseReader, kind: NodeKind, file: FileBlock): 
         break;
       }
       case 'MESH':
-        unfinishMesh(object);
+        rereadMesh(object);
         if (!object.mesh) readFirstMesh(reader, object, file.scale);
         // Early versions of the format list the frames of a vertex animation with no block around them.
         else (object.frames ??= [object.mesh]).push(readMesh(reader, {}));
@@ -127,7 +129,7 @@ function readFirstMesh(reader: AseReader, object: ObjectBlock, scale: number): v
   const { node, matrix } = object;
   const { fastMeshes } = reader;
   if (fastMeshes && matrix && !isSingular(matrix.value)) {
-    const reread = reader.bookmark(() => readMesh(reader, object));
+    const reread = reader.readLater(() => readMesh(reader, object));
     node.worldMatrix = matrixToYUp(matrix.value, node, scale);
     const plain = fastMeshes.read(node.worldMatrix, scale);
     if (plain) {
@@ -141,7 +143,7 @@ function readFirstMesh(reader: AseReader, object: ObjectBlock, scale: number): v
 }
 
 /** Goes back from a finished mesh to the mesh as it is written, which frames and skins need. */
-export function unfinishMesh(object: ObjectBlock): void {
+export function rereadMesh(object: ObjectBlock): void {
   if (!object.plain) return;
   object.mesh = object.plain.reread();
   object.plain = undefined;

@@ -14,6 +14,13 @@ export interface SceneBlock {
   background?: Color;
 }
 
+/** What an object needs to know of the file that comes before it. */
+export interface FileSettings {
+  /** What the caller wants lengths multiplied by. */
+  scale: number;
+  scene?: SceneBlock;
+}
+
 export function readScene(reader: AseReader): SceneBlock {
   const scene: SceneBlock = {};
   const readRate = (): number | undefined => {

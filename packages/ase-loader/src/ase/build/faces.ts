@@ -1,6 +1,7 @@
 import type { Report } from '../../read/report';
 import type { CornerAttribute } from '../../read/smooth-normals';
-import { FACE_GROUPS, FACE_MATERIAL, FACE_OFFSET, type CornerList, type MeshBlock } from '../blocks/mesh';
+import type { CornerList, MeshBlock } from '../blocks/mesh';
+import { FACE_GROUPS, FACE_MATERIAL, FACE_OFFSET } from '../kernel/layout';
 
 /** The faces of a mesh whose vertices all exist, in the file's winding. */
 export interface Faces {

@@ -1,3 +1,7 @@
+// The format does not say what its keys mean, and real files show three traps. A sampled or TCB rotation is the turn
+// since the key before, with its angle negated. A sample that repeats the one before is left out, so a gap is a pause.
+// A track that starts late starts from rest. Everything here ends as absolute keys that straight lines may join, which
+// is all that Babylon and glTF have in common.
 import { addVec3, createQuat, createVec3, lengthVec3, multiplyQuat, normalizeVec3 } from '@engine/math';
 import { quatFromAxisAngle, readVec3, scaleVec3, slerpQuat, subtractVec3 } from '@engine/math';
 import type { QuatLike, Vec3Like } from '@engine/math';
@@ -36,7 +40,7 @@ export function resolveKeys({ curve, rows }: KeyList, property: Property, clock:
     clock.ticksPerFrame,
     isRotation,
   )) {
-    report.spend('computedKeys', 1, rows.offset);
+    report.addToTotal('computedKeys', 1, rows.offset);
     const [from, to] = [key * width + 1, Math.min(key + 1, rows.count - 1) * width + 1];
     const row = [tick];
     const push = ({ x, y, z, w }: QuatLike): number => row.push(x, y, z, w);

@@ -9,7 +9,7 @@ import { isMirror, reverseTriangles, transformPoints } from '../../scene/vertice
 import { fileToLocal } from '../../scene/z-up';
 import type { MaterialList } from '../blocks/materials';
 import type { MeshBlock } from '../blocks/mesh';
-import { unfinishMesh, type ObjectBlock } from '../blocks/object';
+import { rereadMesh, type ObjectBlock } from '../blocks/object';
 import type { PlainMesh } from '../kernel/fast-meshes';
 import type { Build } from './build';
 import { secondsAt } from './clock';
@@ -37,7 +37,7 @@ export function buildGeometry(
     const toLocal = fileToLocal(node.worldMatrix, scale);
     node.lines = lines.map(({ points, closed }) => ({ points: transformPoints(toLocal, points), closed }));
   }
-  if (object.frames || object.skin) unfinishMesh(object);
+  if (object.frames || object.skin) rereadMesh(object);
   if (object.plain) {
     node.mesh = addParts(object.plain, findMaterials(object, materials, build));
     return;
@@ -132,7 +132,7 @@ function placeFrames(object: ObjectBlock, mesh: MeshBlock, index: number, build:
   if (timed.length === 0) return [];
   // A frame without faces is small in the file, but is built as large as the mesh.
   for (const { frame } of timed)
-    if (frame.faces.count < mesh.faces.count) report.spend('computedKeys', mesh.faces.count / 8, frame.offset);
+    if (frame.faces.count < mesh.faces.count) report.addToTotal('computedKeys', mesh.faces.count / 8, frame.offset);
   timed.sort((a, b) => a.time - b.time);
   const placed = timed.map(({ frame, time }): [MeshBlock, Mat4Like] => {
     const world = motion.worldAt(index, time, frame.offset);

@@ -30,7 +30,7 @@ export class Motion {
   /** A node's world matrix at `time`. Node -1 is the world. */
   worldAt(node: number, time: number, offset: number): Mat4Like {
     const chain = this.chainOf(node);
-    this.build.report.spend('computedKeys', chain.length, offset);
+    this.build.report.addToTotal('computedKeys', chain.length, offset);
     if (chain.every((link) => this.tracks[link].length === 0))
       return this.build.nodes[node]?.worldMatrix ?? createMat4();
     const pose = this.getPose();
@@ -67,7 +67,7 @@ export class Motion {
     const times = keyTimes.flatMap((time, i) => {
       const span = (keyTimes[i + 1] ?? time) - time;
       const count = Math.min(Math.max(Math.round(span * clock.frameRate), 1), 256);
-      this.build.report.spend('computedKeys', count, offset);
+      this.build.report.addToTotal('computedKeys', count, offset);
       return Array.from({ length: count }, (_, step) => time + (span * step) / count);
     });
     const { worldMatrix } = nodes[node];

@@ -80,7 +80,7 @@ function areInWorldSpace({ values, corners }: CornerAttribute, { triangles }: Fa
   const { positions: p, toLocal, mirrored } = placed;
   const fromWorld = normalMatrix(toLocal);
   const stride = 3 * Math.ceil(triangles.length / 3 / MOST_FACES_COMPARED);
-  let lead = 0;
+  let worldAdvantage = 0;
   for (let i = 0; i < triangles.length; i += stride) {
     const a = triangles[i] * 3;
     const b = triangles[i + 1] * 3;
@@ -100,8 +100,8 @@ function areInWorldSpace({ values, corners }: CornerAttribute, { triangles }: Fa
       const wz = fromWorld[2] * x + fromWorld[5] * y + fromWorld[8] * z;
       const fitOfWorld = (fx * wx + fy * wy + fz * wz) / Math.sqrt(wx * wx + wy * wy + wz * wz);
       const fitOfNode = (fx * x + fy * z - fz * y) / Math.sqrt(x * x + y * y + z * z);
-      lead += (fitOfWorld - fitOfNode) / area || 0;
+      worldAdvantage += (fitOfWorld - fitOfNode) / area || 0;
     }
   }
-  return (mirrored ? -lead : lead) > 1e-6;
+  return (mirrored ? -worldAdvantage : worldAdvantage) > 1e-6;
 }

@@ -46,7 +46,7 @@ function cutClips({ comments }: FileBlock, timeline: Timeline, report: Report): 
   for (const { value, offset } of comments) {
     const named = parseClipComment(value);
     if (!named) continue;
-    report.spend('clipTracks', timeline.tracks.length, offset);
+    report.addToTotal('clipTracks', timeline.tracks.length, offset);
     try {
       clips.push(cutClip(timeline, named.name, named));
     } catch (error) {

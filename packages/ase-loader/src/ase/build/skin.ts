@@ -33,17 +33,18 @@ export function buildSkin(
 
   const indices = new Uint16Array(vertices.count * 4);
   const weights = new Float32Array(vertices.count * 4);
-  let [strays, crowded] = [0, 0];
+  let [unknown, dropped] = [0, 0];
   for (let i = 0; i < influences.length; i += 3) {
     const [bone, weight] = [influences[i + 1], Math.fround(influences[i + 2])];
     if (bone < 0 || !(weight > 1e-9)) continue;
     const first = vertices.rowOf(influences[i]) * 4;
     const joint = jointsByBone.get(bone);
-    if (first < 0 || !bones.has(bone)) strays++;
-    else if (joint !== undefined && !addInfluence({ indices, weights }, first, joint, weight)) crowded++;
+    if (first < 0 || !bones.has(bone)) unknown++;
+    else if (joint !== undefined && !addInfluence({ indices, weights }, first, joint, weight)) dropped++;
   }
-  if (strays > 0) report.warn('BAD_SKIN', offset, `${strays} weights name no listed vertex or bone, and were dropped.`);
-  if (crowded > 0) report.warn('BAD_SKIN', offset, `A vertex keeps four weights. ${crowded} weaker ones were dropped.`);
+  if (unknown > 0)
+    report.warn('BAD_SKIN', offset, `${unknown} weights name no listed vertex or bone, and were dropped.`);
+  if (dropped > 0) report.warn('BAD_SKIN', offset, `A vertex keeps four weights. ${dropped} weaker ones were dropped.`);
   for (let first = 0; first < weights.length; first += 4) {
     if (weights[first] === 0) addInfluence({ indices, weights }, first, jointOf(target.node), 1);
     const total = weights[first] + weights[first + 1] + weights[first + 2] + weights[first + 3];

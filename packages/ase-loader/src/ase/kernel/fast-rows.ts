@@ -1,6 +1,7 @@
 import type { Rows } from '../../read/rows';
 import type { ValueReader } from '../text/values';
-import { NAMED, OUT, STARTS, type Kernel, type RowKeyword } from './kernel';
+import type { Kernel, RowKeyword } from './kernel';
+import { NAMED_VERTICES, NORMAL_STARTS, ROWS } from './layout';
 import type { TextWindow } from './text-window';
 
 /** Each method takes what plain rows it can from the reader's position, and moves the reader past them. */
@@ -14,18 +15,17 @@ export class FastRows {
     this.routines = window.kernel.routines;
   }
 
-  /** Vertices, or with `isNumbered` false, keys. */
-  doubles(rows: Rows<Float64Array>, keyword: RowKeyword, isNumbered: boolean): void {
+  keys(rows: Rows<Float64Array>, keyword: RowKeyword): void {
     const start = this.window.load(this.reader.position);
-    const id = isNumbered ? rows.count : -1;
-    this.keep(rows, OUT, this.routines.scanDoubles(start, this.window.end, OUT, id, this.placeOf(keyword), rows.width));
+    this.keep(rows, ROWS, this.routines.scanKeys(start, this.window.end, ROWS, this.placeOf(keyword), rows.width));
     this.advance();
   }
 
-  floats(rows: Rows<Float32Array>, keyword: RowKeyword): void {
+  /** Vertices as doubles, or UVs or colours as floats. */
+  values(rows: Rows<Float64Array | Float32Array>, keyword: RowKeyword): void {
     const start = this.window.load(this.reader.position);
     const { end } = this.window;
-    this.keep(rows, OUT, this.routines.scanFloats(start, end, OUT, rows.count, this.placeOf(keyword), rows.width));
+    this.keep(rows, ROWS, this.routines.scanValues(start, end, ROWS, rows.count, this.placeOf(keyword), rows.width));
     this.advance();
   }
 
@@ -34,8 +34,8 @@ export class FastRows {
     const { end, shift } = this.window;
     this.keep(
       rows,
-      OUT,
-      this.routines.scanFaces(start, end, OUT, rows.count, this.placeOf(keyword), rows.width, shift),
+      ROWS,
+      this.routines.scanFaces(start, end, ROWS, rows.count, this.placeOf(keyword), rows.width, shift),
     );
     this.advance();
   }
@@ -43,10 +43,18 @@ export class FastRows {
   normals(values: Rows<Float32Array>, named: Rows<Int32Array>, starts: Rows<Int32Array>): void {
     const start = this.window.load(this.reader.position);
     const { end } = this.window;
-    const count = this.routines.scanNormals(start, end, OUT, starts.count, NAMED, STARTS, values.count);
-    this.keep(values, OUT, count);
-    this.keep(named, NAMED, count);
-    this.keep(starts, STARTS, this.routines.faceCount.value);
+    const count = this.routines.scanNormals(
+      start,
+      end,
+      ROWS,
+      starts.count,
+      NAMED_VERTICES,
+      NORMAL_STARTS,
+      values.count,
+    );
+    this.keep(values, ROWS, count);
+    this.keep(named, NAMED_VERTICES, count);
+    this.keep(starts, NORMAL_STARTS, this.routines.faceCount.value);
     this.advance();
   }
 

@@ -1,17 +1,11 @@
 // The WebAssembly of assembly/, which takes what is plainly written and declines anything else. JavaScript knows every
 // dialect and gives every warning, so results do not depend on which of the two did what, or on WebAssembly being allowed.
-// It is there for cold starts: JavaScript alone is still being compiled when most of a file has gone by.
+//
+// A file is read once, so JavaScript is still being compiled when most of it has gone by, and a byte loop in JavaScript
+// lost to native assimp. That is why the kernel repeats work that JavaScript can also do. Each part stays only because
+// of what it gains in a fresh process on the benchmark's files, and says so at its top: rows.ts, mesh.ts, samples.ts and
+// transform.ts. test/kernel.test.ts holds the two copies to the same bits.
 import { compileKernel } from '../../generated/kernel';
-
-/** Text is copied in piece by piece, which keeps it in the cache and the module's memory small. */
-export const WINDOW_BYTES = 1 << 16;
-
-// The layout of the module's memory, between its own data and its heap. No row is shorter than half of what it becomes.
-export const MATRIX = 1 << 15;
-export const TEXT = MATRIX + 1024;
-export const OUT = 1 << 17;
-export const NAMED = OUT + 4 * WINDOW_BYTES;
-export const STARTS = NAMED + WINDOW_BYTES;
 
 /** Memory never shrinks, so an instance that has grown past this is not kept for the next file. */
 const MOST_BYTES_KEPT = 1 << 22;
@@ -23,16 +17,33 @@ export type RowKeyword =
 /** What assembly/kernel.ts exports. */
 interface Routines extends Record<RowKeyword, WebAssembly.Global> {
   memory: WebAssembly.Memory;
-  TRACK: WebAssembly.Global;
   stop: WebAssembly.Global;
   faceCount: WebAssembly.Global;
-  scanDoubles(...places: number[]): number;
-  scanFloats(...places: number[]): number;
-  scanFaces(...places: number[]): number;
-  scanNormals(...places: number[]): number;
-  readMesh(start: number): number;
-  buildMesh(world: number, scale: number): number;
-  readSamples(start: number, turns: boolean, scale: number, ...timing: number[]): number;
+  scanKeys(start: number, end: number, out: number, keyword: number, columns: number): number;
+  scanValues(start: number, end: number, out: number, id: number, keyword: number, columns: number): number;
+  scanFaces(
+    start: number,
+    end: number,
+    out: number,
+    id: number,
+    keyword: number,
+    columns: number,
+    shift: number,
+  ): number;
+  scanNormals(
+    start: number,
+    end: number,
+    out: number,
+    id: number,
+    named: number,
+    starts: number,
+    before: number,
+  ): number;
+  readTransform(start: number, end: number): number;
+  readMesh(start: number, end: number): number;
+  buildMesh(scale: number): number;
+  readSamples(start: number, end: number, turns: boolean, scale: number): number;
+  writeTimes(firstFrame: number, frameRate: number, ticksPerFrame: number): number;
 }
 
 /** What assembly/host.ts asks of the text that is being read. */
@@ -69,6 +80,10 @@ export class Kernel {
     }
   }
 
+  copyFloats(address: number, count: number): Float32Array {
+    return this.floats.slice(address >>> 2, (address >>> 2) + count);
+  }
+
   /** Growing the memory empties its views. */
   renewViews(): void {
     if (this.bytes.length > 0) return;
@@ -83,7 +98,7 @@ export class Kernel {
 
 /** False once it has failed to compile, so that a page which forbids it reports that only once. */
 let mayCompile = true;
-let spare: Kernel | undefined;
+let idle: Kernel | undefined;
 
 function createKernel(): Kernel | undefined {
   if (!mayCompile) return undefined;
@@ -99,14 +114,14 @@ function createKernel(): Kernel | undefined {
 
 /** Lends `work` a kernel, where there can be one. It is not shared, as a progress callback can parse another file. */
 export function withKernel<T>(work: (kernel: Kernel | undefined) => T): T {
-  const kernel = spare ?? createKernel();
-  spare = undefined;
+  const kernel = idle ?? createKernel();
+  idle = undefined;
   try {
     return work(kernel);
   } finally {
     if (kernel) {
       kernel.host = undefined;
-      if (kernel.bytes.length <= MOST_BYTES_KEPT) spare = kernel;
+      if (kernel.bytes.length <= MOST_BYTES_KEPT) idle = kernel;
     }
   }
 }

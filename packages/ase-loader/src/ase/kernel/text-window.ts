@@ -1,9 +1,8 @@
-import { TEXT, WINDOW_BYTES, type Host, type Kernel } from './kernel';
+import type { Host, Kernel } from './kernel';
+import { LEAST_AHEAD, TEXT, WINDOW_BYTES } from './layout';
 
-/** With less than this left in the window, a row might be cut. */
-const LEAST_AHEAD = 512;
-/** More than the longest row can run past the end: eight words of 17 bytes, and a keyword. */
-const STOPPER_BYTES = 256;
+/** More than the kernel reads ahead of a word: 64 bytes to find the next ones, and a keyword. */
+const PADDING_BYTES = 256;
 const KEYWORD_BYTES = 32;
 const CLOSING_BRACE = 125;
 
@@ -31,11 +30,11 @@ export class TextWindow implements Host {
     if (first - this.shift < TEXT || Math.min(first + LEAST_AHEAD, text.length) > this.last) {
       this.shift = first - TEXT;
       this.last = Math.min(first + WINDOW_BYTES, text.length);
-      const stopper = this.last - this.shift;
+      const padding = this.last - this.shift;
       kernel.renewViews();
       kernel.bytes.set(text.subarray(first, this.last), TEXT);
-      kernel.bytes.fill(CLOSING_BRACE, stopper, stopper + STOPPER_BYTES);
-      this.end = this.last < text.length ? stopper - KEYWORD_BYTES : stopper;
+      kernel.bytes.fill(CLOSING_BRACE, padding, padding + PADDING_BYTES);
+      this.end = this.last < text.length ? padding - KEYWORD_BYTES : padding;
     }
     return first - this.shift;
   }

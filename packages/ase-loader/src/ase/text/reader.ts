@@ -1,8 +1,13 @@
+// Exporters leave blocks open, put keywords a level too deep and add blocks of their own, so a strict grammar refuses
+// real files. The reader instead knows which blocks each keyword belongs to, and mends the braces from that. It makes no
+// string for a keyword and no tree of the file: each block's reader gets its keywords as they come.
 import type { NameDecoder } from '../../read/names';
 import { LIMITS } from '../../read/limits';
 import type { Report } from '../../read/report';
 import { FastMeshes } from '../kernel/fast-meshes';
 import { FastRows } from '../kernel/fast-rows';
+import { FastSamples } from '../kernel/fast-samples';
+import { readPlainTransform } from '../kernel/fast-transforms';
 import type { Kernel } from '../kernel/kernel';
 import { TextWindow } from '../kernel/text-window';
 import { BLOCK_BITS, findKeyword, hashByte, KEYWORD_BYTES } from './grammar';
@@ -29,9 +34,10 @@ export class AseReader extends ValueReader {
   /** Told the share of the file that has been read, every few megabytes. */
   onProgress: ((fraction: number) => void) | undefined = undefined;
   /** The text as the kernel sees it, where there is one. */
-  readonly window: TextWindow | undefined;
+  private readonly window: TextWindow | undefined;
   private readonly fast: FastRows | undefined;
   private readonly meshes: FastMeshes | undefined;
+  private readonly samples: FastSamples | undefined;
   private readonly open: OpenBlock[] = [];
   /** The keyword that `nextToken` passed last, unless it is unknown. */
   private entry: Entry | undefined = undefined;
@@ -45,6 +51,7 @@ export class AseReader extends ValueReader {
     this.window = window;
     this.fast = window && new FastRows(this, window);
     this.meshes = window && new FastMeshes(this, window);
+    this.samples = window && new FastSamples(this, window);
   }
 
   /** The fast path for a `*MESH` here, if there is one. */
@@ -52,13 +59,23 @@ export class AseReader extends ValueReader {
     return this.meshes?.isWorthTrying && this.hasRoomFor(2) ? this.meshes : undefined;
   }
 
+  /** The fast path for a block of samples here, if there is one. */
+  get fastSamples(): FastSamples | undefined {
+    return this.hasRoomFor(1) ? this.samples : undefined;
+  }
+
+  /** Reads the matrix of a `*NODE_TM` here, if the kernel takes it. */
+  plainTransform(): number[] | undefined {
+    return this.window && this.hasRoomFor(1) ? readPlainTransform(this, this.window) : undefined;
+  }
+
   /** Whether so many more levels are within the limit on nesting, which the kernel does not count. */
-  hasRoomFor(levels: number): boolean {
+  private hasRoomFor(levels: number): boolean {
     return this.open.length + levels - 1 <= LIMITS.nesting;
   }
 
   /** A function that comes back to the keyword just read, at any later time, and lets `read` take its sound block. */
-  bookmark<T>(read: () => T): () => T {
+  readLater<T>(read: () => T): () => T {
     const { start, position } = this;
     return () => {
       const now = { start: this.start, position: this.position };
@@ -116,7 +133,7 @@ export class AseReader extends ValueReader {
       if (token === STAR) {
         if (entry === undefined) continue;
         if (entry.blocks & block.bit) block.visit(entry.keyword);
-        else this.visitStranger(entry);
+        else this.visitMisplaced(entry);
       } else if (token === OPEN) {
         this.skipBlock();
       } else if (token === CLOSE && isFile) {
@@ -131,7 +148,7 @@ export class AseReader extends ValueReader {
   }
 
   /** Deals with a keyword that is not the open block's. */
-  private visitStranger({ keyword, blocks }: Entry): void {
+  private visitMisplaced({ keyword, blocks }: Entry): void {
     if (keyword === 'COMMENT') return;
     const owner = this.open.findLast(({ bit }) => bit & blocks);
     if (!owner) this.report.warn('MISPLACED', this.start, `*${keyword} does not belong here, and was skipped.`);

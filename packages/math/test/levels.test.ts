@@ -6,8 +6,7 @@ import { createRandom, EngineError, meshToPolygons, polygonArea, randomIndex } f
 import { mergeMeshes, readLevel } from '@engine/math/levels';
 import { corpusPath, hasCorpus } from '@engine/test-kit/corpus';
 import { expectClose, withCode } from './arbitraries';
-
-const corners = (meshes) => meshToPolygons(mergeMeshes(meshes)).flatMap(({ positions }) => positions);
+import { corners } from './level-samples';
 
 const OBJ = `# a floor and a wall
 o Café floor
@@ -45,6 +44,9 @@ describe('OBJ', () => {
       'Windows line ends and a mark': Buffer.from(`\ufeff${OBJ.replaceAll('\n', '\r\n')}`),
       'old Mac line ends': OBJ.replaceAll('\n', '\r'),
       'UTF-16': Buffer.from(`\ufeff${OBJ}`, 'utf16le'),
+      'UTF-16 with no mark': Buffer.from(OBJ, 'utf16le'),
+      'big-endian UTF-16 with no mark': Buffer.from(OBJ, 'utf16le').swap16(),
+      'zeros after the text': Buffer.from(`${OBJ}\0\0\0`),
       'Latin-1': Buffer.from(OBJ, 'latin1'),
       'decimal commas': OBJ.replaceAll('.', ','),
       'tabs, indents and trailing comments': OBJ.replaceAll(' ', '\t').replaceAll('\n', ' # note\n  '),
@@ -160,7 +162,15 @@ describe('glTF', () => {
   });
 
   test.each([
-    ['LEVEL_UNSUPPORTED', 'draco', (json) => (json.extensionsRequired = ['KHR_draco_mesh_compression'])],
+    ['LEVEL_UNSUPPORTED', 'ACME_packing', (json) => (json.extensionsRequired = ['ACME_packing'])],
+    ['LEVEL_UNSUPPORTED', 'version 1.0', (json) => (json.asset.version = '1.0')],
+    ['LEVEL_DAMAGED', 'outside its buffer view', (json) => (json.accessors[0].count += 3)],
+    ['LEVEL_DAMAGED', 'outside its buffer', (json) => (json.bufferViews[0].byteOffset = 4000)],
+    [
+      'LEVEL_TOO_LARGE',
+      '1 GiB',
+      (json) => json.accessors.push(...Array(9).fill({ type: 'MAT4', componentType: 5126, count: 1e7 })),
+    ],
     ['LEVEL_UNSUPPORTED', 'level.bin', (json) => (json.buffers[0].uri = 'level.bin')],
     ['LEVEL_TOO_LARGE', 'declares', (json) => json.accessors.push({ type: 'MAT4', componentType: 5126, count: 1e9 })],
   ])('%s names %s', async (code, text, edit) => {

@@ -1,17 +1,12 @@
+// Statistical detectors lost here. chardet takes a short OBJ in UTF-8 or Windows-1252 for ISO-8859-2, and jschardet,
+// which is mostly right, adds 1.2 MB to a page.
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import isUtf8 from 'isutf8';
+
 /**
- * Decodes a text file as editors save it: UTF-8, or UTF-16 either way round, with or without a byte order mark.
- * What is not valid UTF-8 is read in `legacyEncoding`, so this never throws on the bytes.
+ * Decodes a text file as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
+ * Any other file is read in `legacyEncoding`, so this never throws on the bytes.
  */
 export function decodeText(bytes: Uint8Array, legacyEncoding = 'windows-1252'): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    const hasMark = first === 0xef && second === 0xbb && bytes[2] === 0xbf;
-    const decoder = new TextDecoder(hasMark ? 'utf-8' : legacyEncoding);
-    // Unless it streams, Node 20 reads Windows-1252 as Latin-1, and loses €, œ and curly quotes.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
-  }
+  return legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : legacyEncoding);
 }

@@ -1,3 +1,4 @@
 export { mergeMeshes } from '../mesh/mesh';
-export type { Level, LevelMaterial, LevelMesh, LevelTexture } from './level';
+export type * from './level';
+export type * from './options';
 export * from './read-level';

@@ -1,78 +1,72 @@
 import { EngineError } from '../engine-error';
-import { decodeText } from '../file/text';
-import { readGltf } from './gltf';
+import { createListedStore, fileNameOf, normalizePath, type ByteBudget } from './files/file-store';
+import { openUrl } from './files/url-store';
 import type { Level } from './level';
-import { readObj } from './obj';
+import type { LevelFile, ReadLevelOptions } from './options';
+import { readFromSource, type OpenedSource } from './read-source';
 
-/** Options of {@link readLevel}. */
-export interface ReadLevelOptions {
-  /** The file's name, to put in errors. The format is told from the content. */
-  name?: string;
-  /** A level with more triangles is refused. @defaultValue 5,000,000 */
-  maxTriangles?: number;
-}
-
-const MAX_BYTES = 256 * 2 ** 20;
-
-/** What people mistake for a level, by how it starts. */
-const LOOKALIKES: [start: RegExp, what: string][] = [
-  [/^\s*<(!doctype html|html)/i, 'a web page, so the address may be wrong'],
-  [/^\s*</, 'an XML file'],
-  [/^\s*\*3DSMAX_ASCIIEXPORT/, 'an ASE scene, which @engine/ase-loader reads'],
-  [/^version https:\/\/git-lfs/, 'a Git LFS pointer, so run `git lfs pull` for the real file'],
-  [/^(Kaydara FBX|; FBX)/, 'an FBX file'],
-  [/^BLENDER/, 'a Blender file'],
-  [/^PK[^ -~]{2}/, 'a zip archive, which must be unpacked first'],
-  [/^(.PNG|GIF8|.{6}(JFIF|Exif))/s, 'an image'],
-  [/^(\s|#[^\r\n]*[\r\n])*newmtl\s/, 'a material library, so look for the .obj beside it'],
-];
+/** A level's bytes or text, its address, a file, or all the files of a folder. Any of the files may be a zip. */
+export type LevelSource = Uint8Array | ArrayBuffer | string | URL | Blob | LevelFile | Iterable<File | LevelFile>;
 
 /**
- * Reads an `.obj`, a `.glb` or a self-contained `.gltf` into plain meshes, in the file's own units and axes.
- * It opens no other file. A string is taken as the file's text. The limit is 256 MiB.
- * @example const { meshes } = await readLevel(await file.arrayBuffer(), { name: file.name });
+ * Reads an `.obj`, a `.glb` or a `.gltf` into plain meshes, in the file's own units and axes. The format is told from
+ * the content. A string is taken as the file's text, so give an address as a `URL`.
+ *
+ * Side files, such as the `.bin`, the `.mtl` and images, are looked for only with the level: among the files given,
+ * in its zip, or in its folder on the server.
+ * @example const { meshes, warnings } = await readLevel(new URL('levels/castle.gltf', location.href));
+ * @example const { meshes, warnings } = await readLevel(fileInput.files);
  */
-export async function readLevel(
-  file: Uint8Array | ArrayBuffer | string,
-  { name, maxTriangles = 5_000_000 }: ReadLevelOptions = {},
-): Promise<Level> {
-  try {
-    return await readByContent(file, maxTriangles);
-  } catch (error) {
-    if (!(error instanceof EngineError)) throw error;
-    const message = `${name ? `"${name}"` : 'The level'} cannot be read. ${error.message}`;
-    throw new EngineError(error.code, message, { cause: error.cause });
-  }
+export async function readLevel(source: LevelSource, options: ReadLevelOptions = {}): Promise<Level> {
+  const ownName =
+    source instanceof URL ? fileNameOf(source.pathname).slice(0, 100) : (source as Partial<File> | null)?.name;
+  const name = options.name ?? ownName;
+  return readFromSource(name, options, async (budget) => open(source, name, options, budget));
 }
 
-async function readByContent(file: Uint8Array | ArrayBuffer | string, maxTriangles: number): Promise<Level> {
-  if (typeof file !== 'string' && typeof file?.byteLength !== 'number') {
-    throw new EngineError('LEVEL_UNKNOWN_FORMAT', "Give the file's bytes or its text.");
+function open(
+  source: LevelSource,
+  name: string | undefined,
+  options: ReadLevelOptions,
+  budget: ByteBudget,
+): OpenedSource {
+  if (source instanceof URL) return { ...openUrl(source, options.root, budget, options.signal), name: options.name };
+  if (typeof source === 'object' && source !== null && Symbol.iterator in source && !ArrayBuffer.isView(source)) {
+    return { store: createListedStore(Array.from(source, (file) => [pathOf(file), () => readBytes(file, budget)])) };
   }
-  const content = typeof file === 'string' || ArrayBuffer.isView(file) ? file : new Uint8Array(file);
-  if (content.length > MAX_BYTES) {
-    throw new EngineError('LEVEL_TOO_LARGE', `It has ${content.length} bytes, and the limit is 256 MiB. Simplify it.`);
-  }
-  if (typeof content !== 'string' && String.fromCharCode(...content.subarray(0, 4)) === 'glTF') {
-    return requireTriangles(await readGltf(content, maxTriangles));
-  }
-  const text = typeof content === 'string' ? content : decodeText(content);
-  const start = text.trimStart().slice(0, 512);
-  if (start.startsWith('{')) return requireTriangles(await readGltf(text.trimStart(), maxTriangles));
-
-  const what = start ? LOOKALIKES.find(([pattern]) => pattern.test(start))?.[1] : 'empty';
-  if (what || !/^[^\S\r\n]*[vf]\s/im.test(text)) {
-    throw new EngineError(
-      'LEVEL_UNKNOWN_FORMAT',
-      `It is ${what ?? 'neither OBJ nor glTF'}. Give an .obj or a .glb file.`,
-    );
-  }
-  return requireTriangles(readObj(text, maxTriangles));
+  const main = normalizePath(fileNameOf(name ?? '')) ?? '';
+  return { store: createListedStore([[main, () => readBytes(source, budget)]]), main, name };
 }
 
-function requireTriangles({ meshes, warnings }: Level): Level {
-  const solid = meshes.filter(({ indices }) => indices.length > 0);
-  if (solid.length > 0) return { meshes: solid, warnings };
-  const hint = warnings[0] ?? 'Export it with faces, not only points or lines.';
-  throw new EngineError('LEVEL_EMPTY', `It holds no triangles. ${hint}`);
+function pathOf(file: File | LevelFile): string {
+  if (typeof file?.name !== 'string') throw notAFile();
+  return (file as File).webkitRelativePath || file.name;
+}
+
+async function readBytes(file: LevelSource, budget: ByteBudget): Promise<Uint8Array> {
+  if (file instanceof Blob) {
+    budget.spend(file.size);
+    try {
+      return new Uint8Array(await file.arrayBuffer());
+    } catch (cause) {
+      throw new EngineError('UNREADABLE_FILE', 'A file was moved or changed, or is a folder. Choose it again.', {
+        cause,
+      });
+    }
+  }
+  const content = (file as LevelFile | null)?.bytes ?? file;
+  if (typeof content === 'string') {
+    budget.spend(content.length);
+    return new TextEncoder().encode(content);
+  }
+  const binary = content as Uint8Array | ArrayBuffer;
+  if (typeof binary?.byteLength !== 'number') throw notAFile();
+  budget.spend(binary.byteLength);
+  return ArrayBuffer.isView(binary)
+    ? new Uint8Array(binary.buffer, binary.byteOffset, binary.byteLength)
+    : new Uint8Array(binary);
+}
+
+function notAFile(): EngineError {
+  return new EngineError('LEVEL_UNKNOWN_FORMAT', "Give the file's bytes or its text, a URL, or a list of files.");
 }

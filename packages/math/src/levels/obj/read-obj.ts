@@ -1,18 +1,13 @@
-import { EngineError } from '../engine-error';
-import { tooManyTriangles, type Level, type LevelMaterial } from './level';
-import { buildObjMesh, type ObjGroup, type ObjLists } from './obj-mesh';
+import { EngineError } from '../../engine-error';
+import { listNames, tooManyTriangles, type ReadContext } from '../context';
+import type { LevelMaterial, LevelMesh } from '../level';
+import { applyLibraries } from './materials';
+import { buildObjMesh, type ObjGroup, type ObjLists } from './mesh';
+import { forEachStatement, MAX_FACE_CORNERS, toNumber } from './statements';
 
-const MAX_FACE_CORNERS = 10_000;
-const MAX_WARNINGS = 20;
-
-/** Accepts a decimal comma, a comma left between numbers, and a typographic minus. NaN for anything else. */
-function toNumber(word: string | undefined): number {
-  const plain = Number(word);
-  const value = Number.isNaN(plain)
-    ? Number(word?.replace(/[,;]$/, '').replace(',', '.').replace('\u2212', '-') || NaN)
-    : plain;
-  return Number.isFinite(Math.fround(value)) ? value : NaN;
-}
+const MAX_LINE_WARNINGS = 20;
+/** Statements that change neither the shape nor the colour of a polygon. */
+const HARMLESS = new Set(['', 's', 'vp', 'mg', 'lod', 'bevel', 'c_interp', 'd_interp', 'shadow_obj', 'trace_obj']);
 
 /** OBJ counts from 1, or back from the latest entry when negative. Gives -1 for no entry. */
 function toIndex(word: string | undefined, count: number): number {
@@ -20,39 +15,21 @@ function toIndex(word: string | undefined, count: number): number {
   return Number.isInteger(number) && number !== 0 ? Math.max(-1, number < 0 ? count + number : number - 1) : -1;
 }
 
-/** Calls `visit` with the words of each statement, and the line that it starts on. */
-function forEachStatement(text: string, visit: (words: string[], line: number) => void): void {
-  const end = text.indexOf('\x1a'); // The end-of-file byte of DOS.
-  const lines = (end < 0 ? text : text.slice(0, end)).split(/\r{0,2}\n|\r/);
-  for (let i = 0; i < lines.length; i++) {
-    const line = i + 1;
-    let words = wordsOf(lines[i]);
-    // Only lists of numbers run on: a name or a path may well end in a backslash.
-    while (/^(f|v[tn]?)$/i.test(words[0]) && words[words.length - 1].endsWith('\\') && i + 1 < lines.length) {
-      const last = (words.pop() as string).slice(0, -1);
-      words = [...words, last, ...wordsOf(lines[++i])].filter(Boolean);
-      if (words.length > MAX_FACE_CORNERS + 1) break;
-    }
-    visit(words, line);
-  }
-}
-
-function wordsOf(line: string): string[] {
-  const comment = line.search(/(^|\s)#/);
-  return (comment < 0 ? line : line.slice(0, comment)).trim().split(/\s+/);
-}
-
-export function readObj(text: string, maxTriangles: number): Level {
-  const lists: ObjLists = { positions: [], uvs: [], normals: [] };
+export async function readObj(text: string, context: ReadContext): Promise<LevelMesh[]> {
+  const { maxTriangles } = context;
+  const lists: ObjLists = { positions: [], uvs: [], normals: [], colors: [] };
   const materials = new Map<string, LevelMaterial>();
   const groups: ObjGroup[] = [];
-  const warnings: string[] = [];
+  const libraries = new Set<string>();
+  const unknown = new Set<string>();
   let group: ObjGroup = { name: '', corners: [], faceSizes: [], faceLines: [] };
   let triangles = 0;
+  let faults = 0;
 
   const warn = (line: number, message: string): void => {
-    if (warnings.length < MAX_WARNINGS) warnings.push(`Line ${line}: ${message}`);
-    else warnings[MAX_WARNINGS] = 'More lines have faults than are listed here.';
+    context.warn(
+      faults++ < MAX_LINE_WARNINGS ? `Line ${line}: ${message}` : 'More lines have faults than are listed here.',
+    );
   };
   const startGroup = (name: string, material?: LevelMaterial): void => {
     if (name !== group.name || material !== group.material)
@@ -86,6 +63,10 @@ export function readObj(text: string, maxTriangles: number): Level {
       case 'v': {
         const point = [toNumber(words[1]), toNumber(words[2]), toNumber(words[3])];
         if (point.includes(NaN)) warn(line, `"${words.join(' ').slice(0, 60)}" is not three finite numbers.`);
+        if (words.length >= 7) {
+          while (lists.colors.length < lists.positions.length) lists.colors.push(NaN);
+          lists.colors.push(toNumber(words[4]), toNumber(words[5]), toNumber(words[6]));
+        }
         return void lists.positions.push(...point);
       }
       case 'vt':
@@ -104,10 +85,27 @@ export function readObj(text: string, maxTriangles: number): Level {
       }
       case 'surf':
         return warn(line, 'a curved surface was left out. Export it as polygons.');
+      case 'mtllib':
+        // A space may part two names, or lie within one.
+        return words
+          .slice(1)
+          .join(' ')
+          .split(/(?<=\.mtl"?) /i)
+          .forEach((name) => libraries.add(name));
+      case 'l':
+      case 'p':
+        return context.warn('Its points and lines were left out, since only faces are read.');
+      default:
+        if (!HARMLESS.has(words[0].toLowerCase())) unknown.add(words[0]);
     }
   });
 
   const skip = (line: number): void =>
     warn(line, 'a face uses a vertex that is missing or unreadable, and was left out.');
-  return { meshes: groups.map((each) => buildObjMesh(each, lists, skip)), warnings };
+  if (unknown.size > 0) context.warn(`Lines that start with these words were not understood: ${listNames(unknown)}.`);
+  // Scanners write colours from 0 to 255, and modellers from 0 to 1.
+  if (lists.colors.some((part) => part > 2)) lists.colors = lists.colors.map((part) => part / 255);
+  const meshes = groups.map((each) => buildObjMesh(each, lists, skip));
+  await applyLibraries(libraries, meshes, context);
+  return meshes;
 }

@@ -1,11 +1,14 @@
-import { triangulatePolygon } from '../shapes/triangulate';
-import type { LevelMaterial, LevelMesh } from './level';
+import { triangulatePolygon } from '../../shapes/triangulate';
+import type { LevelMaterial, LevelMesh } from '../level';
+import { toLinear } from './statements';
 
-/** The file's three lists, which faces index separately. */
+/** The file's lists, which faces index separately. */
 export interface ObjLists {
   positions: number[];
   uvs: number[];
   normals: number[];
+  /** Red, green and blue of each position, as far as the last that has them. */
+  colors: number[];
 }
 
 /** A run of faces with one name and material. */
@@ -65,6 +68,12 @@ export function buildObjMesh(group: ObjGroup, lists: ObjLists, skip: (line: numb
   const normals = gather(lists.normals, 2, 3);
   if (uvs.some(Number.isFinite)) mesh.uvs = uvs.map((value) => value || 0);
   if (normals.every(Number.isFinite)) mesh.normals = normals;
+  const colors = lists.colors.length > 0 && gather(lists.colors, 0, 3);
+  if (colors && colors.every(Number.isFinite)) {
+    mesh.colors = new Float32Array(firstCorners.length * 4).map((_, i) =>
+      i % 4 === 3 ? 1 : toLinear(colors[i - (i >> 2)]),
+    );
+  }
   if (group.material) mesh.material = group.material;
   return mesh;
 }

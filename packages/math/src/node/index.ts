@@ -1,0 +1,2 @@
+export * from './prepare-output';
+export * from './read-level-from-disk';

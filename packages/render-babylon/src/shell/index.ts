@@ -9,7 +9,13 @@ export type { ColorLike } from './effects/color';
 export { createSkyBox, type SkyBox, type SkyBoxOptions, type SkySettings } from './effects/sky-box';
 export { createSprite, type Sprite, type SpriteOptions } from './effects/sprite';
 export { createText, type TextOptions, type TextSprite } from './effects/text';
-export { onFileDrop, type DroppedFile, type FileDrop, type FileDropOptions } from './files/file-drop';
+export {
+  onFileDrop,
+  type DroppedFile,
+  type DroppedFiles,
+  type FileDrop,
+  type FileDropOptions,
+} from './files/file-drop';
 export { adaptQuality, type Quality, type QualityOptions } from './game/adapt-quality';
 export { createGame } from './game/create-game';
 export type { Game, GameOptions, GameStats, Interpolated } from './game/game';

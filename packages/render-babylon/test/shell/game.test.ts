@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { hasChromium } from '@engine/test-kit/browser';
 import { describe, expect, test } from 'vitest';
 import { near, useShellPage } from './open-shell';
@@ -207,6 +209,52 @@ describe.runIf(hasChromium())('game', () => {
     const chosen = shell.page.evaluate(() => (api.kept.drop.choose(), api.kept.next()));
     await (await chooser).setFiles({ name: 'b.obj', mimeType: 'text/plain', buffer: Buffer.from('C') });
     expect(await chosen).toBe('b.obj: 67');
+  });
+
+  test('a dropped or chosen folder gives its topmost fitting file, and all the others by path', async () => {
+    const root = join(shell.folder, 'castle');
+    const images = Array.from({ length: 120 }, (_, i) => `textures/${i}.png`);
+    for (const path of ['a/prop.glb', 'level.obj', 'level.glb', '._level.glb', '.git/config', ...images]) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), path);
+    }
+    const expected = {
+      taken: ['level.glb', 'castle/level.glb', 'level.glb'],
+      files: ['a/prop.glb', 'level.obj', 'level.glb', ...images].map((path) => `castle/${path}: ${path}`).sort(),
+    };
+    await shell.page.evaluate(() => {
+      api.kept.drop?.dispose();
+      api.kept.drop = api.shell.onFileDrop(document.body, {
+        accept: ['.glb', '.obj'],
+        async onFile({ name, path, bytes, files }) {
+          const read = await Promise.all(files.map(async (file) => `${file.name}: ${await file.text()}`));
+          api.kept.result = { taken: [name, path, new TextDecoder().decode(bytes)], files: read.sort() };
+        },
+        onError: (error) => (api.kept.result = error.message),
+      });
+    });
+    const takeResult = async () => {
+      await shell.page.waitForFunction(() => api.kept.result);
+      return shell.page.evaluate(() => [api.kept.result, delete api.kept.result][0]);
+    };
+    // Only a drag that the browser itself makes can carry a folder.
+    const session = await shell.page.context().newCDPSession(shell.page);
+    const drop = async (folder: string) => {
+      const data = { items: [], files: [folder], dragOperationsMask: 1 };
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+        await session.send('Input.dispatchDragEvent', { type, x: 50, y: 40, data });
+      return takeResult();
+    };
+    expect(await drop(root)).toEqual(expected);
+    expect(await drop(join(root, 'textures'))).toContain('None of these 120 files');
+
+    const chooser = shell.page.waitForEvent('filechooser');
+    await shell.page.evaluate(() => api.kept.drop.chooseFolder());
+    await (await chooser).setFiles(root);
+    expect(await takeResult()).toEqual(expected);
+
+    mkdirSync(join(root, 'empty'));
+    expect(await drop(join(root, 'empty'))).toContain('"empty" is empty');
   });
 
   test('a file that is still being read when its drop is disposed is not delivered', async () => {

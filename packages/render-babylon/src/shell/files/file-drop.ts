@@ -1,4 +1,5 @@
 import { EngineError } from '@engine/math';
+import { gatherChosen, gatherDropped } from './gather-files';
 
 /** A file that the player dropped or chose. */
 export interface DroppedFile {
@@ -8,14 +9,27 @@ export interface DroppedFile {
   bytes: Uint8Array;
 }
 
+/** The file that was taken from a drop, with all that came along. */
+export interface DroppedFiles extends DroppedFile {
+  /** Its name with any dropped folders before it, such as `castle/level.gltf`. */
+  path: string;
+  /** Every file of the drop, this one included, each named by its path. The others have not been read. */
+  files: File[];
+}
+
 /** Options of {@link onFileDrop}. */
 export interface FileDropOptions {
   /** Takes the file. What it throws, or rejects with, goes to `onError`. */
-  onFile(file: DroppedFile): unknown;
+  onFile(file: DroppedFiles): unknown;
   /** Told why a file could not be used. @defaultValue logs to the console */
   onError?(error: Error): void;
-  /** The endings to take, such as `.glb`, in any case. Of several files, the first that fits is taken. @defaultValue any */
+  /**
+   * The endings to take, such as `.glb`, in any case. Of several files, the first that fits is taken. In a folder it is
+   * the one nearest the top, and then the one whose ending comes first here. @defaultValue any
+   */
   accept?: readonly string[];
+  /** Endings that the dialog offers as well, for files that come with the one taken, such as `.mtl`. @defaultValue none */
+  sideFiles?: readonly string[];
   /** The largest file to read. @defaultValue 256 MiB */
   maxBytes?: number;
   /** Shown over the target, in an element of class `file-drop`, while a file is held there. @defaultValue 'Drop a file' */
@@ -26,6 +40,8 @@ export interface FileDropOptions {
 export interface FileDrop {
   /** Opens the file dialog, for players who cannot drag. Call it from a click or a key press. */
   choose(): void;
+  /** Opens the dialog for a whole folder. Call it from a click or a key press. */
+  chooseFolder(): void;
   /** Stops listening. A file that is still being read is not delivered. */
   dispose(): void;
 }
@@ -33,15 +49,17 @@ export interface FileDrop {
 const MEBIBYTE = 1024 * 1024;
 
 /**
- * Reads a file that is dropped on an element.
+ * Reads a file that is dropped on an element, alone, among others or in a folder.
  * @example onFileDrop(document.body, { accept: ['.glb'], onFile: ({ bytes }) => loadLevel(bytes) });
+ * @example onFileDrop(document.body, { accept: ['.gltf', '.zip'], onFile: ({ files, path }) => readLevel(files, { name: path }) });
  */
 export function onFileDrop(target: HTMLElement, options: FileDropOptions): FileDrop {
-  const { accept, label = 'Drop a file', onError = console.error } = options;
+  const { accept, sideFiles = [], label = 'Drop a file', onError = console.error } = options;
   const listeners = new AbortController();
   const { signal } = listeners;
-  const take = async (files: File[]): Promise<void> => {
+  const take = async (gather: () => File[] | Promise<File[]>): Promise<void> => {
     try {
+      const files = await gather();
       const file = files.length > 0 && (await readFirst(files, options));
       if (file && !signal.aborted) await options.onFile(file);
     } catch (error) {
@@ -67,9 +85,10 @@ export function onFileDrop(target: HTMLElement, options: FileDropOptions): FileD
   };
   const drop = (event: DragEvent): void => {
     veil.remove();
-    if (!event.dataTransfer?.types.includes('Files')) return;
+    const { dataTransfer } = event;
+    if (!dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
-    void take([...event.dataTransfer.files]);
+    void take(() => gatherDropped(dataTransfer));
   };
 
   // A body whose children are all positioned has no height of its own.
@@ -81,14 +100,19 @@ export function onFileDrop(target: HTMLElement, options: FileDropOptions): FileD
   });
   zone.addEventListener('drop', drop, { signal });
 
+  const openDialog = (isFolder: boolean): void => {
+    const dialog = document.createElement('input');
+    dialog.type = 'file';
+    dialog.multiple = true;
+    dialog.webkitdirectory = isFolder;
+    if (accept && !isFolder) dialog.accept = [...accept, ...sideFiles].join();
+    dialog.addEventListener('change', () => void take(() => gatherChosen(dialog.files ?? [])), { signal });
+    dialog.click();
+  };
+
   return {
-    choose() {
-      const dialog = document.createElement('input');
-      dialog.type = 'file';
-      dialog.accept = accept?.join() ?? '';
-      dialog.addEventListener('change', () => void take([...(dialog.files ?? [])]), { signal });
-      dialog.click();
-    },
+    choose: () => openDialog(false),
+    chooseFolder: () => openDialog(true),
     dispose() {
       listeners.abort();
       veil.remove();
@@ -96,12 +120,13 @@ export function onFileDrop(target: HTMLElement, options: FileDropOptions): FileD
   };
 }
 
-async function readFirst(files: File[], { accept, maxBytes = 256 * MEBIBYTE }: FileDropOptions): Promise<DroppedFile> {
-  const file = files.find(({ name }) => accept?.some((end) => name.toLowerCase().endsWith(end.toLowerCase())) ?? true);
+async function readFirst(files: File[], { accept, maxBytes = 256 * MEBIBYTE }: FileDropOptions): Promise<DroppedFiles> {
+  const file = pickFile(files, accept);
   if (!file) {
+    const subject = files.length > 1 ? `None of these ${files.length} files is` : `"${files[0].name}" is not`;
     throw new EngineError(
       'UNSUPPORTED_FILE',
-      `"${files[0].name}" is not a kind of file that this page reads. Use one of: ${accept?.join(', ')}.`,
+      `${subject} a kind of file that this page reads. Use one of: ${accept?.join(', ')}.`,
     );
   }
   if (file.size > maxBytes) {
@@ -112,11 +137,22 @@ async function readFirst(files: File[], { accept, maxBytes = 256 * MEBIBYTE }: F
     );
   }
   try {
-    return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    return { name: file.name.slice(file.name.lastIndexOf('/') + 1), bytes, path: file.name, files };
   } catch {
     throw new EngineError(
       'UNREADABLE_FILE',
-      `"${file.name}" could not be read. If it is a folder, drop a file from it.`,
+      `"${file.name}" could not be read. It may have been moved or changed, so drop it again.`,
     );
   }
+}
+
+function pickFile(files: File[], accept: readonly string[] = ['']): File | undefined {
+  const rankOf = ({ name }: File): number => accept.findIndex((end) => name.toLowerCase().endsWith(end.toLowerCase()));
+  const depthOf = ({ name }: File): number => name.split('/').length;
+  const fitting = files.filter((file) => rankOf(file) >= 0);
+  // A folder lists its files in no fixed order.
+  const inFolders = (): File[] =>
+    fitting.sort((a, b) => depthOf(a) - depthOf(b) || rankOf(a) - rankOf(b) || (a.name < b.name ? -1 : 1));
+  return fitting.find((file) => depthOf(file) === 1) ?? inFolders()[0];
 }

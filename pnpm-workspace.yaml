@@ -13,5 +13,6 @@ ignoredBuiltDependencies:
   - msgpackr-extract
 catalog:
   '@babylonjs/core': ^9.37.1
+  '@babylonjs/loaders': ^9.33.1
   '@gltf-transform/core': ^4.2.0
   vite: ~8.4.0

@@ -1,17 +1,7 @@
-// Three packages read Babylon's meshes, each by itself since each is installed alone. They must see the same triangles.
-import {
-  CreateBox,
-  CreateGreasedLine,
-  CreateLines,
-  Matrix,
-  MorphTarget,
-  MorphTargetManager,
-  NullEngine,
-  Scene,
-  StandardMaterial,
-  TransformNode,
-  Vector3,
-} from '@babylonjs/core';
+// The adapters that copy a scene's triangles, over the one table of scenes. Shadows and culling draw it in their own tests.
+import { CreateGreasedLine } from '@babylonjs/core/Meshes/Builders/greasedLineBuilder.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { SCENES, withScene } from '@engine/test-kit/scenes';
 import { describe, expect, test } from 'vitest';
 import { buildBspFromMeshes } from '../packages/bsp/dist/babylon.js';
 import { trianglesFromMesh } from '../packages/render-babylon/dist/index.js';
@@ -32,55 +22,24 @@ const READERS = {
   },
 };
 
-const far = [Vector3.Zero(), new Vector3(9, 0, 0), new Vector3(9, 9, 0), new Vector3(0, 9, 0)];
-
-/** Each changes a cube that reaches to x = 1, or adds to it. Then come its triangles, and how far right they reach. */
-const SCENES = {
-  'an instance': [(cube) => (cube.createInstance('copy').position.x = 3), 24, 4],
-  'thin instances that moved after they were read': [
-    (cube) => {
-      const matrices = Float32Array.of(...Matrix.Identity().m, ...Matrix.Translation(3, 0, 0).m);
-      cube.thinInstanceSetBuffer('matrix', matrices, 16, false);
-      cube.thinInstanceGetWorldMatrices();
-      matrices[16 + 12] = 5;
-      cube.thinInstanceBufferUpdated('matrix');
-    },
-    24,
-    6,
-  ],
-  'a morph': [
-    (cube) => {
-      const target = new MorphTarget('wide', 0.5);
-      target.setPositions(cube.getVerticesData('position').map((value) => 3 * value));
-      cube.morphTargetManager = new MorphTargetManager();
-      cube.morphTargetManager.addTarget(target);
-    },
-    12,
-    2,
-  ],
-  lines: [(cube) => (CreateLines('lines', { points: far }).parent = cube), 12, 1],
-  'a greased line': [(cube) => (CreateGreasedLine('line', { points: far }).parent = cube), 12, 1],
-  'a cloud of points': [
-    (cube) => {
-      const cloud = CreateBox('cloud', { size: 9 });
-      cloud.material = Object.assign(new StandardMaterial('points'), { pointsCloud: true });
-      cloud.parent = cube;
-    },
-    12,
-    1,
-  ],
+const greased = {
+  ...SCENES['a cube'],
+  build(scene) {
+    SCENES['a cube'].build(scene);
+    CreateGreasedLine('line', { points: [0, 0, 0, 3, 0, 0, 3, 3, 0] }, {}, scene);
+  },
 };
 
 describe.each(Object.entries(READERS))('%s', (_, read) => {
-  test.each(Object.entries(SCENES))('reads %s', (_, [change, triangles, right]) => {
-    const engine = new NullEngine();
-    engine.getCaps().instancedArrays = true;
-    const scene = new Scene(engine);
-    const root = new TransformNode('root', scene);
-    const cube = CreateBox('cube', { size: 2 }, scene);
-    cube.parent = root;
-    change(cube);
-    expect(read(root)).toEqual({ triangles, right });
-    engine.dispose();
-  });
+  test.each([...Object.entries(SCENES), ['a greased line beside a cube', greased]])('reads %s', (_, entry) =>
+    withScene(entry, (scene, warnings) => {
+      const root = new TransformNode('root', scene);
+      for (const node of [...scene.meshes, ...scene.transformNodes]) {
+        if (node !== root && !node.parent && node.isEnabled()) node.parent = root;
+      }
+      read(root);
+      expect(read(root)).toEqual({ triangles: entry.triangles, right: expect.closeTo(entry.right, 5) });
+      expect(warnings).toHaveLength(entry.differs ? 1 : 0);
+    }),
+  );
 });

@@ -1,4 +1,5 @@
 import { EngineError, transformMesh, type IndexedMesh, type Mat4Like, type MeshLike } from '@engine/math';
+import type { MeshSource } from './placed-mesh';
 
 /** One copy of a mesh, as plain triangles. Each one's front is where (b − a) × (c − a) points. */
 export interface PlacedTriangles<Mesh> extends IndexedMesh {
@@ -42,4 +43,22 @@ export function placeMesh(name: string, matrix: Mat4Like, mesh: MeshLike): Index
     if (!(cause instanceof EngineError)) throw cause;
     throw new EngineError(cause.code, `In the mesh "${name}": ${cause.message}`, { cause });
   }
+}
+
+/** The ways in which a mesh's plain triangles are not what is drawn: a topic, and the end of a sentence about the mesh. */
+export function listDifferences({ isOnGpuOnly, parts }: MeshSource): [topic: string, text: string][] {
+  const solid = parts.filter((part) => part.triangles.length > 0);
+  const differences: [string, string][] = [];
+  if (isOnGpuOnly) {
+    const outcome = 'They are left out, here and in any other such mesh. Give a plain mesh of that shape.';
+    differences.push(['gpu', `has vertices or instances that are on the GPU alone. ${outcome}`]);
+  }
+  if (solid.some((part) => part.mayMoveVertices)) {
+    const outcome = 'It is taken with its vertices as they are stored, as is any other such mesh.';
+    differences.push(['shader', `has a shader or a baked animation that may move its vertices. ${outcome}`]);
+  }
+  if (solid.some((part) => part.clipPlaneCount > 0)) {
+    differences.push(['clip', 'is cut by a clip plane. It is taken whole, as is any other such mesh.']);
+  }
+  return differences;
 }

@@ -1,7 +1,8 @@
+import { inflateSync } from 'fflate';
 import type { BoxLike, Vec3Like } from '@engine/math';
-import { createMaze, type MazeOptions } from '../../../apps/paintball/src/sim/arena/maze';
+import maze from './maze.json';
 
-/** The game's maze, as benchmarks need it. */
+/** A hedge maze, as tests and benchmarks need it. */
 export interface MazeMesh {
   positions: Float32Array;
   indices: Uint32Array;
@@ -11,8 +12,18 @@ export interface MazeMesh {
   spawns: Vec3Like[];
 }
 
-/** The game's hedge maze as one plain mesh, from the game's own generator. Its ground is at height 0. */
-export function mazeMesh(options?: MazeOptions): MazeMesh {
-  const { mesh, bounds, spawns } = createMaze(options);
-  return { ...mesh, bounds, spawns: spawns.flat().map((spawn) => spawn.position) };
+function unpack(text: string): ArrayBuffer {
+  return inflateSync(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))).slice().buffer;
+}
+
+/**
+ * The paintball game's day maze of seed 1, as one plain mesh whose ground is at height 0. It is kept as data (the arrays
+ * deflated, in base64), so that figures stay comparable when the game's generator changes.
+ */
+export function mazeMesh(): MazeMesh {
+  return {
+    ...structuredClone({ bounds: maze.bounds, spawns: maze.spawns }),
+    positions: new Float32Array(unpack(maze.positions)),
+    indices: new Uint32Array(unpack(maze.indices)),
+  };
 }

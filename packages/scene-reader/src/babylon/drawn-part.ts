@@ -113,7 +113,8 @@ export class DrawnPart implements Surface {
     this.isAlphaTested = material?.needAlphaTestingForMesh(mesh) ?? false;
     this.isWireframe = fillMode === WIREFRAME || scene.forceWireframe || scene.forcePointsCloud;
     this.transmits = state?.transmits ?? false;
-    this.mayMoveVertices = (state?.movesVertices ?? false) || mesh.bakedVertexAnimationManager?.isEnabled === true;
+    this.mayMoveVertices =
+      this.hasTriangles && (state?.movesVertices === true || mesh.bakedVertexAnimationManager?.isEnabled === true);
     this.mayDiscard = state?.discards ?? false;
     this.clipPlaneCount = state?.clipPlaneCount ?? 0;
     this.clipPlanes = state?.clipPlanes ?? NO_PLANES;

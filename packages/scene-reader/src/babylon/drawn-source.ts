@@ -2,9 +2,11 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { RESHAPED, RESTYLED } from '../drawn';
 import { thinInstancesOf } from '../internals/meshes';
 import { copyIfChanged } from '../numbers';
+import type { MeshSource } from '../placed-mesh';
+import type { Pose } from '../pose';
 import type { DrawnGeometry } from './drawn-geometry';
 import { DrawnPart } from './drawn-part';
-import { countMorphTargets, Pose } from './pose';
+import { countMorphTargets, createPose, updatePose } from './mesh-pose';
 import type { SharedStates } from './shared-states';
 
 const NO_POSITIONS = new Float32Array(0);
@@ -14,7 +16,7 @@ const NO_BOUNDS = new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3, 6)
 const NOT_SOLID = /Line|GaussianSplatting/;
 
 /** What a mesh and all its instances share: geometry, pose, parts and thin instances. */
-export class DrawnSource {
+export class DrawnSource implements MeshSource {
   geometry: DrawnGeometry | null = null;
   /** Null where neither bones nor morph targets move it. */
   pose: Pose | null = null;
@@ -77,10 +79,10 @@ export class DrawnSource {
     const targetCount = countMorphTargets(mesh);
     const isSameRig = bones === (pose?.bones ?? null) && targetCount === (pose?.influences.length ?? 0);
     if (isNew || (geometry && !isSameRig) || (pose && pose.bonesPerVertex !== mesh.numBoneInfluencers)) {
-      this.pose = geometry && (bones || targetCount > 0) ? new Pose(mesh, geometry, bones) : null;
+      this.pose = geometry && (bones || targetCount > 0) ? createPose(mesh, geometry, bones) : null;
       changes = RESHAPED;
     }
-    this.pose?.update();
+    if (this.pose) updatePose(mesh, this.pose);
 
     if (isNew || !this.hasSameSubMeshes()) {
       this.listParts();

@@ -1,13 +1,14 @@
 export * from '../drawn';
 export { copyIfChanged, growByPlacedBox, isMirrored } from '../numbers';
 export type { PlacedTriangles } from '../placed-triangles';
+export type { MeshPart, MeshSource, PlacedMesh } from '../placed-mesh';
+export { Pose } from '../pose';
 export { warnOnce } from './warn';
 export { DrawnGeometry } from './drawn-geometry';
 export { DrawnMesh } from './drawn-mesh';
 export { DrawnPart } from './drawn-part';
 export { DrawnSource } from './drawn-source';
 export * from './meshes';
-export { Pose } from './pose';
 export * from './read-triangles';
 export * from './scene-reader';
 export * from './scene-watcher';

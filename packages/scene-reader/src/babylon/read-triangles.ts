@@ -1,6 +1,6 @@
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { createMat4, multiplyMat4, type Mat4Like } from '@engine/math';
-import { joinRuns, placeMesh, type PlacedTriangles, type TriangleRun } from '../placed-triangles';
+import { joinRuns, listDifferences, placeMesh, type PlacedTriangles, type TriangleRun } from '../placed-triangles';
 import type { DrawnMesh } from './drawn-mesh';
 import type { DrawnPart } from './drawn-part';
 import { SceneReader } from './scene-reader';
@@ -38,19 +38,7 @@ function runOf({ triangles, start, isList }: DrawnPart): TriangleRun {
 
 /** For an adapter that takes a mesh's triangles whole: says once where that is not what Babylon draws. */
 export function warnOfDifferences({ mesh, source }: DrawnMesh, user: string): void {
-  const warn = (topic: string, cause: string, outcome: string): void =>
-    warnOnce(mesh.getScene(), `${user} ${topic}`, `${user}: "${mesh.name}" ${cause}. ${outcome}`);
-  if (source?.isOnGpuOnly) {
-    const remedy =
-      'What cannot be read is left out, here and for any other such mesh. Give a plain mesh of that shape.';
-    warn('gpu', 'has vertices or instances that are on the GPU alone', remedy);
-  }
-  const parts = source?.parts.filter((part) => part.hasTriangles) ?? [];
-  if (parts.some((part) => part.mayMoveVertices)) {
-    const outcome = 'It is taken with its vertices as they are stored, as is any other such mesh.';
-    warn('shader', 'has a shader or a baked animation that may move its vertices', outcome);
-  }
-  if (parts.some((part) => part.clipPlaneCount > 0)) {
-    warn('clip', 'is cut by a clip plane', 'It is taken whole, as is any other such mesh.');
+  for (const [topic, text] of source ? listDifferences(source) : []) {
+    warnOnce(mesh.getScene(), `${user} ${topic}`, `${user}: "${mesh.name}" ${text}`);
   }
 }

@@ -1,10 +1,8 @@
-// Poses a mesh on the CPU as Babylon's vertex shader does: morph targets first, then bones. Babylon's own
-// `getPositionData` allocates on each call, and skins a second time what the CPU has skinned already. Most users need only
-// a box round the pose, which costs one step for each bone and none for a vertex, so the vertices are posed when asked for.
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { boundPoints, growByPlacedBox } from '../numbers';
-import type { Bones } from './bones';
-import type { DrawnGeometry } from './drawn-geometry';
+// Poses a mesh on the CPU as the renderers' vertex shaders do: morph targets first, then bones. Babylon's own
+// `getPositionData` allocates on each call, and skins a second time what the CPU has skinned already; three.js's
+// `getVertexPosition` multiplies matrices anew for each vertex. Most users need only a box round the pose, which costs one
+// step for each bone and none for a vertex, so the vertices are posed only when they are asked for.
+import { boundPoints, copyIfChanged, growByPlacedBox } from './numbers';
 
 type Floats = ArrayLike<number>;
 
@@ -17,22 +15,29 @@ export interface SkinWeights {
 /** A vertex with less weight than this in all goes to the origin, which no bone's box holds. */
 const LEAST_WEIGHT = 1e-3;
 
-export function countMorphTargets(mesh: Mesh): number {
-  const manager = mesh.morphTargetManager;
-  return manager?.supportsPositions ? manager.numTargets : 0;
+/** The vertices at rest, their box, and a number that goes up when they change. */
+export interface RestShape {
+  readonly positions: Float32Array;
+  readonly bounds: Float64Array;
+  readonly version: number;
+}
+
+/** Sixteen numbers for each bone, from the rest pose to the present one, and a number that goes up when they change. */
+export interface BoneMatrices {
+  readonly matrices: Float32Array;
+  readonly version: number;
 }
 
 /** The present pose of a skinned or morphed mesh, in its own space. */
 export class Pose {
   /** Goes up when the pose changes. */
   version = 0;
-  readonly skin: SkinWeights[] = [];
-  /** How many of a vertex's bones the shader reads. */
-  readonly bonesPerVertex: number;
   /** One for each morph target. */
   readonly influences: Float32Array;
   /** Where each morph target puts the vertices. */
   readonly targets: (Floats | null)[];
+  /** Write the present influences here before `update`. */
+  readonly nextInfluences: Float32Array;
   private bonesVersion = -1;
   private geometryVersion = -1;
   private posed = new Float32Array(0);
@@ -46,19 +51,17 @@ export class Pose {
   private readonly morphGrowth = new Float64Array(6);
   private readonly grown = new Float64Array(6);
 
+  /** `bonesPerVertex` is how many of a vertex's bones the shader reads. */
   constructor(
-    private readonly mesh: Mesh,
-    private readonly geometry: DrawnGeometry,
-    readonly bones: Bones | null,
+    private readonly geometry: RestShape,
+    readonly bones: BoneMatrices | null,
+    readonly skin: readonly SkinWeights[],
+    readonly bonesPerVertex: number,
+    targetCount: number,
   ) {
-    this.bonesPerVertex = mesh.numBoneInfluencers;
-    for (const suffix of !bones ? [] : this.bonesPerVertex > 4 ? ['', 'Extra'] : ['']) {
-      const numbers = mesh.getVerticesData(`matricesIndices${suffix}`);
-      const weights = mesh.getVerticesData(`matricesWeights${suffix}`);
-      if (numbers && weights) this.skin.push({ bones: numbers, weights });
-    }
-    this.influences = new Float32Array(countMorphTargets(mesh));
+    this.influences = new Float32Array(targetCount);
     this.targets = Array.from(this.influences, () => null);
+    this.nextInfluences = new Float32Array(targetCount);
   }
 
   /** x, y, z of each vertex as it is posed. The array is reused. */
@@ -105,23 +108,23 @@ export class Pose {
     return box;
   }
 
+  setTarget(target: number, positions: Floats | null): void {
+    if (this.targets[target] === positions) return;
+    this.targets[target] = positions;
+    this.targetBoxes = undefined;
+    this.version++;
+  }
+
   update(): void {
-    const { influences, targets, bones, geometry } = this;
-    let changed = bones !== null && bones.version !== this.bonesVersion;
-    if (bones) this.bonesVersion = bones.version;
+    const { bones, geometry } = this;
+    let changed = copyIfChanged(this.nextInfluences, this.influences);
+    if (bones && bones.version !== this.bonesVersion) {
+      this.bonesVersion = bones.version;
+      changed = true;
+    }
     if (geometry.version !== this.geometryVersion) {
       this.geometryVersion = geometry.version;
       this.boneBoxes = this.targetBoxes = undefined;
-      changed = true;
-    }
-    const manager = this.mesh.morphTargetManager;
-    for (let i = 0; manager && i < influences.length; i++) {
-      const target = manager.getTarget(i);
-      const influence = Math.fround(target.influence);
-      if (targets[i] !== target.getPositions()) this.targetBoxes = undefined;
-      else if (influence === influences[i]) continue;
-      targets[i] = target.getPositions();
-      influences[i] = influence;
       changed = true;
     }
     if (changed) this.version++;

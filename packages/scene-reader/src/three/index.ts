@@ -1,0 +1,12 @@
+export * from '../drawn';
+export { copyIfChanged, growByPlacedBox, isMirrored } from '../numbers';
+export type { MeshPart, MeshSource, PlacedMesh } from '../placed-mesh';
+export type { PlacedTriangles } from '../placed-triangles';
+export { Pose } from '../pose';
+export { DrawnGeometry } from './drawn-geometry';
+export { DrawnPart } from './drawn-part';
+export { DrawnSource } from './drawn-source';
+export * from './meshes';
+export * from './read-triangles';
+export * from './scene-reader';
+export * from './scene-watcher';

@@ -5,25 +5,20 @@
 // A beam keeps six bounds, with u in one lane and v in the other: the least and greatest slope; a ceiling and a floor
 // at the source's near and far end; and a ceiling and a floor at two depths that move forward with the beam. Each step
 // derives a bound by adding inequalities, so a line that met the old bounds and the box meets the new ones.
-
-const CEILING_DEPTH = 0;
-const FLOOR_DEPTH = 16;
-const MIN_SLOPE = 32;
-const MAX_SLOPE = 48;
-const SOURCE_CEILING = 64;
-const SOURCE_FLOOR = 80;
-const CEILING = 96;
-const FLOOR = 112;
-export const BEAM_BYTES: usize = 128;
-/** A box is two vectors of 32-bit floats: its lowest x, y and z, then its highest. */
-export const BOX_BYTES: usize = 32;
-
-/** The beam of all lines that leave the source. Its depths are the source's ends. */
-export const SOURCE: usize = 128;
-/** All ones in the lane of each axis that the lines go down. */
-const DOWN: usize = 64;
-/** Turns x, y, z into u, v, w, w. */
-const ORDER: usize = 80;
+import {
+  BOX_HIGH,
+  CEILING,
+  CEILING_DEPTH,
+  DOWN,
+  FLOOR,
+  FLOOR_DEPTH,
+  MAX_SLOPE,
+  MIN_SLOPE,
+  ORDER,
+  SOURCE,
+  SOURCE_CEILING,
+  SOURCE_FLOOR,
+} from '../src/flow/layout';
 
 /** A beam with less spread than this only grazes along a surface, such as the tops of walls of one height. */
 const THINNEST: f64 = 1e-9;
@@ -31,12 +26,12 @@ const THINNEST: f64 = 1e-9;
 // pmin and pmax keep their first argument when the second is the NaN of 0 / 0.
 
 function nearSides(box: usize): v128 {
-  const sides = v128.bitselect(f32x4.neg(v128.load(box, 16)), v128.load(box), v128.load(DOWN));
+  const sides = v128.bitselect(f32x4.neg(v128.load(box, BOX_HIGH)), v128.load(box), v128.load(DOWN));
   return i8x16.swizzle(sides, v128.load(ORDER));
 }
 
 function farSides(box: usize): v128 {
-  const sides = v128.bitselect(f32x4.neg(v128.load(box)), v128.load(box, 16), v128.load(DOWN));
+  const sides = v128.bitselect(f32x4.neg(v128.load(box)), v128.load(box, BOX_HIGH), v128.load(DOWN));
   return i8x16.swizzle(sides, v128.load(ORDER));
 }
 

@@ -2,7 +2,8 @@
 // octant the pockets have one order, and a pocket is visited once, after every beam that enters it has been merged.
 // Following each chain of portals apart would be a little tighter, and exponential. In JavaScript, with a branch for
 // each minimum and maximum, this ran at a third of the speed.
-import { aim, BEAM_BYTES, BOX_BYTES, merge, narrow, SOURCE } from './beams';
+import { BEAM_BYTES, BOX_BYTES, BOX_HIGH, CRACKS, SOURCE, WAYS } from '../src/flow/layout';
+import { aim, merge, narrow } from './beams';
 
 // Addresses, which the host sets. src/flow/graph.ts says what these hold.
 export let cellOf: usize;
@@ -23,9 +24,6 @@ export let waiting: usize;
 export let seenCells: usize;
 export let seenTargets: usize;
 export let beyond: usize;
-
-const WAYS = 7;
-const CRACKS = 6;
 
 let pocketCount = 0;
 let pyramid = 0;
@@ -66,10 +64,10 @@ export function follow(lineOctant: i32, exits: usize, exitCount: i32, source: us
   let highest = f32x4.splat(-Infinity);
   for (let i = 0; i < exitCount; i++) {
     lowest = f32x4.pmin(lowest, v128.load(exitBoxes + BOX_BYTES * get(exits, i)));
-    highest = f32x4.pmax(highest, v128.load(exitBoxes + BOX_BYTES * get(exits, i), 16));
+    highest = f32x4.pmax(highest, v128.load(exitBoxes + BOX_BYTES * get(exits, i), BOX_HIGH));
   }
   v128.store(source, lowest);
-  v128.store(source, highest, 16);
+  v128.store(source, highest, BOX_HIGH);
   octant = lineOctant;
   for (pyramid = 3 * octant; pyramid < 3 * octant + 3; pyramid++) {
     aim(pyramid, source);
@@ -137,6 +135,6 @@ function leaveLevel(box: usize): void {
     const low = beyond + 4 * axis;
     const isDown = (octant >> axis) & 1;
     store<f32>(low, isDown ? -Infinity : min(load<f32>(low), load<f32>(box + 4 * axis)));
-    store<f32>(low, isDown ? max(load<f32>(low, 12), load<f32>(box + 4 * axis, 16)) : Infinity, 12);
+    store<f32>(low, isDown ? max(load<f32>(low, 12), load<f32>(box + 4 * axis, BOX_HIGH)) : Infinity, 12);
   }
 }

@@ -1,4 +1,5 @@
 import { createBox, EngineError, readVec3, type BoxLike } from '@engine/math';
+import { checkCount } from '@engine/math/check';
 import type { Tables } from './tables';
 
 /** A baked level: its cells, its chunks, and what each cell may see. It is plain data, and can be sent to a worker. */
@@ -54,8 +55,7 @@ export function tablesOf(pvs: Pvs): Tables {
 
 /** Throws unless `index` numbers one of `count` things. */
 export function checkIndex(what: string, index: number, count: number): void {
-  if (index >>> 0 === index && index < count) return;
-  throw new EngineError('BAD_ARGUMENT', `There is no ${what} ${index}. Give a whole number from 0 to ${count - 1}.`);
+  checkCount(what, index, 0, count - 1, 'BAD_ARGUMENT');
 }
 
 function readBox<T extends BoxLike>(boxes: Float64Array, index: number, out: T): T {

@@ -23,7 +23,7 @@ export interface CellTables {
   regionStarts: Uint32Array;
   /** Each region's node in the tree of planes, which tells its cells apart. A negative one is a cell's complement. */
   regionRoots: Int32Array;
-  /** Each is measured from the low corner of its region's first cell, so that 32 bits are enough. */
+  /** nx, ny, nz and offset. Each is measured from the low corner of its region's first cell, so that 32 bits are enough. */
   planes: Float32Array;
   planeChildren: Int32Array;
   cellBoxes: Float64Array;

@@ -134,7 +134,7 @@ test('a frame allocates nothing', () => {
 
 test('mistaken arguments are named', () => {
   expect(() => isBoxVisible(Promise.resolve(pvs) as never, WEST, pvs.bounds)).toThrow(/await bakePvs/);
-  expect(() => getChunk(pvs, pvs.chunkCount)).toThrow(/no chunk/);
+  expect(() => getChunk(pvs, pvs.chunkCount)).toThrow(/chunk is \d+/);
   expect(() => view.cullBoxes([0, 0, 0, 1, 1], new Uint32Array(1))).toThrow(/six numbers/);
   expect(() => view.update(WEST, [] as never)).toThrow(/not a frustum/);
 });

@@ -12,7 +12,7 @@ export function mirrorPvs(pvs: Pvs): Pvs {
     const pending = [root];
     for (const node of pending) {
       if (node < 0) continue;
-      planes[4 * node + 3] += planes[4 * node] * width;
+      planes[4 * node + 3] -= planes[4 * node] * width;
       planes[4 * node] *= -1;
       pending.push(planeChildren[2 * node], planeChildren[2 * node + 1]);
     }

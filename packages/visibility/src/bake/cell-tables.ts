@@ -25,7 +25,7 @@ export function tabulateCells(space: Space, cells: Cells, eyeBox: Extent): CellT
     if (typeof tree === 'number') return ~tree;
     const node = planes.length / 4;
     const [x, y, z, offset] = tree.plane;
-    planes.push(x, y, z, offset + x * origin[0] + y * origin[1] + z * origin[2]);
+    planes.push(x, y, z, offset - x * origin[0] - y * origin[1] - z * origin[2]);
     planeChildren.push(0, 0);
     planeChildren[2 * node] = addPlanes(tree.back, origin);
     planeChildren[2 * node + 1] = addPlanes(tree.front, origin);

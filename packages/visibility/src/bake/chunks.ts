@@ -9,7 +9,7 @@ export interface MeshFaces {
 }
 
 /** Which of a sample of cells see each face. */
-export interface Witnesses {
+export interface SampledSight {
   /** By face, `words` words of a bit for each cell. */
   bits: Int32Array;
   words: number;
@@ -22,7 +22,7 @@ export interface Witnesses {
  * that shows over the hedges drags the ground round it into every view, and the maze drew two thirds more.
  * Triangles stay whole: cutting them would add vertices, and T-junctions that crack.
  */
-export function groupChunks(meshes: MeshFaces[], witnesses: Witnesses, size: number): ChunkTables {
+export function groupChunks(meshes: MeshFaces[], sampled: SampledSight, size: number): ChunkTables {
   const chunkMeshes: number[] = [];
   const chunkStarts = [0];
   const chunkTriangles: number[] = [];
@@ -40,7 +40,7 @@ export function groupChunks(meshes: MeshFaces[], witnesses: Witnesses, size: num
       chunkBoxes.push(...box);
     };
     const all = Int32Array.from(faces.keys());
-    if (split && faces.length > 1.5 * size) new Divider(faces, witnesses, size, emit).divideAll(all);
+    if (split && faces.length > 1.5 * size) new Divider(faces, sampled, size, emit).divideAll(all);
     else if (faces.length > 0) emit(all);
   });
 
@@ -58,7 +58,7 @@ class Divider {
 
   constructor(
     private readonly faces: Face[],
-    private readonly witnesses: Witnesses,
+    private readonly sampled: SampledSight,
     private readonly size: number,
     private readonly emit: (triangles: Int32Array) => void,
   ) {
@@ -66,7 +66,7 @@ class Divider {
   }
 
   divideAll(triangles: Int32Array): void {
-    const { bits, words } = this.witnesses;
+    const { bits, words } = this.sampled;
     const keys = [0, 1, 2].map((axis) => this.faces.map(({ corners: c }) => c[axis] + c[axis + 3] + c[axis + 6]));
     keys.push(
       this.faces.map(({ index }) =>
@@ -97,7 +97,7 @@ class Divider {
 
   /** For each n, how much the first n triangles would draw as one chunk. */
   private costs(order: Int32Array): Float64Array {
-    const { bits, words, width } = this.witnesses;
+    const { bits, words, width } = this.sampled;
     const costs = new Float64Array(order.length + 1);
     const union = new Int32Array(words);
     const box = emptyExtent();

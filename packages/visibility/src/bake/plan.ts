@@ -1,4 +1,5 @@
 import { checkMesh, EngineError, type BoxLike, type IndexedMesh } from '@engine/math';
+import { checkCount, invalidArgument } from '@engine/math/check';
 import { emptyExtent, growExtent, longestSide, type Extent } from '../space/winding';
 import { checkMemory } from './memory';
 import type { BakeOptions, PvsGrid, PvsLevel } from './options';
@@ -37,10 +38,10 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
   const { cellSize, chunkTriangles, tolerance, maxBytes = 2 ** 31, workers } = options;
   for (const [name, value] of Object.entries({ cellSize, tolerance, maxBytes })) {
     if (value === undefined || (Number.isFinite(value) && value > 0)) continue;
-    throw badOption(`${name} is ${String(value)}. Give a finite number above 0.`);
+    throw invalidArgument(name, value, 'a finite number above 0');
   }
   for (const [name, value] of Object.entries({ chunkTriangles, workers })) {
-    if (value !== undefined) checkCount(name, value);
+    if (value !== undefined) checkCount(name, value, 1);
   }
   const grid = options.grid === undefined ? undefined : checkGrid(options.grid);
   if (grid && cellSize !== undefined) throw badOption('grid and cellSize both set the size of cells. Give one.');
@@ -124,12 +125,7 @@ function checkEyeBounds(bounds: BoxLike, levelBox: Extent): Extent {
 }
 
 function checkGrid(grid: PvsGrid): number[] {
-  return [checkCount('grid.x', grid?.x), checkCount('grid.y', grid?.y ?? 1), checkCount('grid.z', grid?.z)];
-}
-
-function checkCount(name: string, value: number): number {
-  if (Number.isInteger(value) && value >= 1) return value;
-  throw badOption(`${name} is ${String(value)}. Give a whole number from 1.`);
+  return [checkCount('grid.x', grid?.x, 1), checkCount('grid.y', grid?.y ?? 1, 1), checkCount('grid.z', grid?.z, 1)];
 }
 
 function badOption(message: string): EngineError {

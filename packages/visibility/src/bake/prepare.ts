@@ -2,7 +2,7 @@ import { listPassages, type Graph } from '../flow/graph';
 import { listTargets } from '../flow/targets';
 import { findCells } from '../space/cells';
 import { shutSeams } from '../space/cracks';
-import type { Margins } from '../space/necks';
+import type { Margins } from '../space/connections';
 import type { Face } from '../space/fragment';
 import { connectSpace } from '../space/portals';
 import { cutGrid, cutRegions, cutToBox } from '../space/regions';
@@ -13,7 +13,7 @@ import { tabulateCells } from './cell-tables';
 import { groupChunks } from './chunks';
 import { checkMemory, mostCells } from './memory';
 import type { Plan, PlannedMesh } from './plan';
-import { findWitnesses } from './witnesses';
+import { sampleSight } from './sample-sight';
 
 /** All of a bake but what the cells see. */
 export interface Prepared {
@@ -49,8 +49,8 @@ export function prepare(plan: Plan, onProgress: (share: number) => void): Prepar
   const passages = listPassages(space, cells);
 
   const eyeCells = [...cellTables.cellRows.keys()].filter((cell) => cellTables.cellRows[cell] >= 0);
-  const witnesses = findWitnesses(space, cells, eyeCells, passages, faces.length);
-  const chunks = groupChunks(meshes, witnesses, plan.chunkTriangles);
+  const sampled = sampleSight(space, cells, eyeCells, passages, faces.length);
+  const chunks = groupChunks(meshes, sampled, plan.chunkTriangles);
   const chunkOf = new Int32Array(faces.length);
   chunks.chunkMeshes.forEach((mesh, chunk) => {
     const triangles = chunks.chunkTriangles.subarray(chunks.chunkStarts[chunk], chunks.chunkStarts[chunk + 1]);
@@ -95,5 +95,5 @@ function planeOf([x, y, z, bx, by, bz, cx, cy, cz]: Winding): Plane | null {
   const ny = (bz - z) * (cx - x) - (bx - x) * (cz - z);
   const nz = (bx - x) * (cy - y) - (by - y) * (cx - x);
   const length = Math.sqrt(nx * nx + ny * ny + nz * nz);
-  return length < 1e-12 ? null : [nx / length, ny / length, nz / length, -(nx * x + ny * y + nz * z) / length];
+  return length < 1e-12 ? null : [nx / length, ny / length, nz / length, (nx * x + ny * y + nz * z) / length];
 }

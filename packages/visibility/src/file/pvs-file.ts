@@ -6,12 +6,17 @@ import { findFault } from './find-fault';
 
 const FORMAT = { kind: 'pvs', version: 1 };
 
+/** The file keeps a plane as n · p + d = 0, and the tables as n · p = offset. */
+function negateOffsets(tables: Tables): Tables {
+  return { ...tables, planes: tables.planes.map((value, i) => (i % 4 === 3 ? -value : value)) };
+}
+
 /**
  * Turns a baked set into the bytes of a compressed file.
  * @example await writeFile('level.pvs', savePvs(pvs));
  */
 export function savePvs(pvs: Pvs): Uint8Array<ArrayBuffer> {
-  const arrays = { ...tablesOf(pvs) };
+  const arrays = { ...negateOffsets(tablesOf(pvs)) };
   return packFile(
     FORMAT,
     { meta: { tolerance: pvs.tolerance }, arrays, sourceHash: pvs.sourceHash },
@@ -29,5 +34,5 @@ export function loadPvs(bytes: Uint8Array | ArrayBuffer): Pvs {
   const tolerance = meta?.tolerance ?? 0;
   const fault = tolerance > 0 ? findFault(arrays) : 'it has no tolerance';
   if (fault) throw new EngineError('FILE_DAMAGED', `The pvs file is damaged: ${fault}. Bake it again.`);
-  return wrapTables(arrays, tolerance, sourceHash);
+  return wrapTables(negateOffsets(arrays), tolerance, sourceHash);
 }

@@ -3,7 +3,8 @@ import { compileKernel } from '../generated/flow';
 import { OUTSIDE } from '../space/portals';
 import { emptyExtent } from '../space/winding';
 import { rowWords } from '../tables';
-import { CRACKS, WAYS, type Graph } from './graph';
+import type { Graph } from './graph';
+import { BEAM_BYTES, BOX_BYTES, CRACKS, FIRST_FREE_BYTE, WAYS } from './layout';
 
 /** What a cell sees. */
 export interface Sight {
@@ -31,9 +32,6 @@ const SHARED = [
   'patchPyramids',
   'patchBoxes',
 ] as const;
-/** The kernel keeps its own constants below this address. */
-const FIRST_FREE_BYTE = 1024;
-const BEAM_BYTES = 128;
 
 /** Follows sight lines through a graph, with the kernel in assembly/flow.ts. */
 export class Flow {
@@ -59,12 +57,12 @@ export class Flow {
       beamAt: reserve(4 * pocketCount),
       waiting: reserve(4 * wordsFor(pocketCount)),
       seenCells: reserve(4 * words),
-      beyond: reserve(24),
+      beyond: reserve(BOX_BYTES),
     };
     addresses.seenTargets = addresses.seenCells + 4 * wordsFor(cellCount);
     const exits = reserve(graph.exitTargets.byteLength);
     const beams = reserve(BEAM_BYTES * (pocketCount + 2));
-    this.source = reserve(32);
+    this.source = reserve(BOX_BYTES);
 
     const memory = new WebAssembly.Memory({ initial: Math.ceil(end / 65536) });
     const { exports } = new WebAssembly.Instance(compileKernel(), { env: { memory } });

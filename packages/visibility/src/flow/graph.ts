@@ -3,10 +3,7 @@ import { DisjointSets } from '../space/disjoint-sets';
 import { OUTSIDE, type Space } from '../space/portals';
 import { listTiles } from '../space/tiles';
 import { emptyExtent, growExtent, type Extent } from '../space/winding';
-
-/** The ways out of a pocket: up x, down x, up y, down y, up z, down z, and through cracks. */
-export const WAYS = 7;
-export const CRACKS = 6;
+import { CRACKS, WAYS } from './layout';
 
 interface Exit {
   way: number;

@@ -1,27 +1,27 @@
 import { hasBit } from '../bits';
 import { tablesOf, type Pvs } from '../pvs';
 import { rowWords } from '../tables';
-import { fence, probe, searchProbe, witness } from './box-search';
+import { hiddenBox, probe, searchProbe, foundCell } from './box-search';
 import { ALL } from './find-cell';
 import { NO_PLANES } from './frustum';
 
 // Little changes between frames, so each box keeps the reason for its last answer, and one test mostly shows that the
-// reason still holds: the plane that it was behind, the fence round the hidden space that it was in, or the seen cell
+// reason still holds: the plane that it was behind, the box of hidden space that it was in, or the seen cell
 // that it touched. Filtering all the boxes plane by plane, and searching again for each that moved, took up to three
 // times as long. The planes are tested in place, since copying each box for `isBehind` costs a tenth more.
 
 /** A reason from 0 up is the index of a plane. */
-const FENCED = -1;
+const HIDDEN = -1;
 const SEEN = -2;
 
 /** Culls a list of boxes, frame after frame. The answers do not depend on the earlier frames; only the speed does. */
 export class BoxList {
   private readonly pvs: Pvs;
   private reasons = new Int32Array(0);
-  private fences = new Float64Array(0);
-  /** The row for which each fence holds. */
-  private fenceRows = new Int32Array(0);
-  private witnesses = new Int32Array(0);
+  private hiddenBoxes = new Float64Array(0);
+  /** The row for which each hidden box holds. */
+  private hiddenRows = new Int32Array(0);
+  private seenCells = new Int32Array(0);
 
   constructor(pvs: Pvs) {
     this.pvs = pvs;
@@ -30,7 +30,7 @@ export class BoxList {
   cull(boxes: ArrayLike<number>, row: number, planes: Float64Array, branches: Uint8Array, out: Uint32Array): number {
     const boxCount = boxes.length / 6;
     if (this.reasons.length < boxCount) this.grow(2 * boxCount);
-    const { reasons, fences, fenceRows } = this;
+    const { reasons, hiddenBoxes, hiddenRows } = this;
 
     let doubtful = 0;
     for (let box = 0, at = 0; at < boxes.length; box++, at += 6) {
@@ -43,14 +43,14 @@ export class BoxList {
           x * boxes[x > 0 ? at + 3 : at] + y * boxes[y > 0 ? at + 4 : at + 1] + z * boxes[z > 0 ? at + 5 : at + 2];
         if (farthest < planes[reason + 3]) continue;
       } else if (
-        reason === FENCED &&
-        fenceRows[box] === row &&
-        boxes[at] >= fences[at] &&
-        boxes[at + 1] >= fences[at + 1] &&
-        boxes[at + 2] >= fences[at + 2] &&
-        boxes[at + 3] <= fences[at + 3] &&
-        boxes[at + 4] <= fences[at + 4] &&
-        boxes[at + 5] <= fences[at + 5]
+        reason === HIDDEN &&
+        hiddenRows[box] === row &&
+        boxes[at] >= hiddenBoxes[at] &&
+        boxes[at + 1] >= hiddenBoxes[at + 1] &&
+        boxes[at + 2] >= hiddenBoxes[at + 2] &&
+        boxes[at + 3] <= hiddenBoxes[at + 3] &&
+        boxes[at + 4] <= hiddenBoxes[at + 4] &&
+        boxes[at + 5] <= hiddenBoxes[at + 5]
       ) {
         continue;
       }
@@ -74,7 +74,7 @@ export class BoxList {
         if (x * (x > 0 ? highX : lowX) + y * (y > 0 ? highY : lowY) + z * (z > 0 ? highZ : lowZ) < planes[reason + 3])
           break;
       }
-      if (reason === planes.length) reason = row === ALL || this.isProbeSeen(box, row, branches) ? SEEN : FENCED;
+      if (reason === planes.length) reason = row === ALL || this.isProbeSeen(box, row, branches) ? SEEN : HIDDEN;
       reasons[box] = reason;
       if (reason === SEEN) out[count++] = box;
     }
@@ -84,7 +84,7 @@ export class BoxList {
   private isProbeSeen(box: number, row: number, branches: Uint8Array): boolean {
     const { pvs } = this;
     const { rows, cellBoxes } = tablesOf(pvs);
-    const cell = this.witnesses[box];
+    const cell = this.seenCells[box];
     if (cell >= 0 && hasBit(rows, row * rowWords(pvs.cellCount, pvs.chunkCount), cell)) {
       const margin = 2 * pvs.tolerance;
       const at = 6 * cell;
@@ -100,18 +100,18 @@ export class BoxList {
       }
     }
     if (searchProbe(pvs, row, ALL, NO_PLANES, branches)) {
-      this.witnesses[box] = witness[0];
+      this.seenCells[box] = foundCell[0];
       return true;
     }
-    for (let side = 0; side < 6; side++) this.fences[6 * box + side] = fence[side];
-    this.fenceRows[box] = row;
+    for (let side = 0; side < 6; side++) this.hiddenBoxes[6 * box + side] = hiddenBox[side];
+    this.hiddenRows[box] = row;
     return false;
   }
 
   private grow(size: number): void {
     this.reasons = new Int32Array(size).fill(SEEN);
-    this.fences = new Float64Array(6 * size);
-    this.fenceRows = new Int32Array(size);
-    this.witnesses = new Int32Array(size).fill(-1);
+    this.hiddenBoxes = new Float64Array(6 * size);
+    this.hiddenRows = new Int32Array(size);
+    this.seenCells = new Int32Array(size).fill(-1);
   }
 }

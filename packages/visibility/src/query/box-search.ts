@@ -9,11 +9,11 @@ import { touchesFrustum } from './frustum';
 export const probe = new Float64Array(6);
 const overlap = new Float64Array(6);
 /** After a search that failed, with no planes: a box round the probe in which it would fail too. */
-export const fence = new Float64Array(6);
+export const hiddenBox = new Float64Array(6);
 /** After a search that succeeded: the cell that it found, or -1 for the space beyond the baked box. */
-export const witness = new Int32Array(1);
-/** Keeps a fence clear of what it must not touch, whatever the rounding. */
-const HAIR = 1e-9;
+export const foundCell = new Int32Array(1);
+/** Keeps `hiddenBox` clear of what it must not touch, whatever the rounding. */
+const CLEARANCE = 1e-9;
 /** `loadPvs` refuses a deeper tree, and a bake never makes one. */
 export const MOST_DEPTH = 1024;
 const stack = new Int32Array(MOST_DEPTH);
@@ -41,23 +41,23 @@ export function searchProbe(
 ): boolean {
   const tables = tablesOf(pvs);
   for (let axis = 0; axis < 3; axis++) {
-    fence[axis] = -Infinity;
-    fence[axis + 3] = Infinity;
+    hiddenBox[axis] = -Infinity;
+    hiddenBox[axis + 3] = Infinity;
   }
-  witness[0] = -1;
+  foundCell[0] = -1;
   if (searchBeyond(tables, row === ALL ? otherRow : row, planes)) return true;
   // The space along a wall may have been shut off as part of a seam, and a decal lies just there.
   const margin = 2 * pvs.tolerance;
   for (let axis = 0; axis < 3; axis++) {
     probe[axis] -= margin;
     probe[axis + 3] += margin;
-    fence[axis] -= margin;
-    fence[axis + 3] += margin;
+    hiddenBox[axis] -= margin;
+    hiddenBox[axis + 3] += margin;
   }
   if (searchCells(tables, row, otherRow, planes, branches)) return true;
   for (let axis = 0; axis < 3; axis++) {
-    fence[axis] += margin;
-    fence[axis + 3] -= margin;
+    hiddenBox[axis] += margin;
+    hiddenBox[axis + 3] -= margin;
   }
   return false;
 }
@@ -79,11 +79,11 @@ function searchCells(
       const at = cutPlaces[node];
       if (branches === null || branches[2 * node] !== 0) {
         if (!(probe[axis] > at)) stack[size++] = cutChildren[2 * node];
-        else if (at + HAIR > fence[axis]) fence[axis] = at + HAIR;
+        else if (at + CLEARANCE > hiddenBox[axis]) hiddenBox[axis] = at + CLEARANCE;
       }
       if (branches === null || branches[2 * node + 1] !== 0) {
         if (!(probe[axis + 3] < at)) stack[size++] = cutChildren[2 * node + 1];
-        else if (at - HAIR < fence[axis + 3]) fence[axis + 3] = at - HAIR;
+        else if (at - CLEARANCE < hiddenBox[axis + 3]) hiddenBox[axis + 3] = at - CLEARANCE;
       }
       continue;
     }
@@ -91,14 +91,14 @@ function searchCells(
       if (row !== ALL && !hasBit(rows, row * words, cell)) continue;
       if (otherRow !== ALL && !hasBit(rows, otherRow * words, cell)) continue;
       if (!meetProbe(cellBoxes, 6 * cell) || !touchesFrustum(planes, overlap, 0)) continue;
-      witness[0] = cell;
+      foundCell[0] = cell;
       return true;
     }
   }
   return false;
 }
 
-/** Sets `overlap` to what the probe shares with a box of a flat list. Where that is nothing, it fences the box off. */
+/** Sets `overlap` to what the probe shares with a box of a flat list. Where that is nothing, it keeps that box out of `hiddenBox`. */
 function meetProbe(boxes: Float64Array, at: number): boolean {
   for (let axis = 0; axis < 3; axis++) {
     const low = boxes[at + axis];
@@ -106,10 +106,10 @@ function meetProbe(boxes: Float64Array, at: number): boolean {
     overlap[axis] = probe[axis] > low ? probe[axis] : low;
     overlap[axis + 3] = probe[axis + 3] < high ? probe[axis + 3] : high;
     if (overlap[axis] <= overlap[axis + 3]) continue;
-    // An empty box meets no probe, so it needs no fence.
+    // An empty box meets no probe, so it limits nothing.
     if (low > high) return false;
-    if (probe[axis] > high) fence[axis] = Math.max(fence[axis], high + HAIR);
-    else fence[axis + 3] = Math.min(fence[axis + 3], low - HAIR);
+    if (probe[axis] > high) hiddenBox[axis] = Math.max(hiddenBox[axis], high + CLEARANCE);
+    else hiddenBox[axis + 3] = Math.min(hiddenBox[axis + 3], low - CLEARANCE);
     return false;
   }
   return true;
@@ -122,8 +122,8 @@ function searchBeyond({ boxes, beyondBoxes }: Tables, row: number, planes: Float
   for (let axis = 0; axis < 3; axis++) {
     if (overlap[axis] < boxes[axis] || overlap[axis + 3] > boxes[axis + 3]) return touchesFrustum(planes, overlap, 0);
     if (row === ALL) continue;
-    if (beyondBoxes[6 * row + axis] < boxes[axis]) fence[axis] = boxes[axis];
-    if (beyondBoxes[6 * row + axis + 3] > boxes[axis + 3]) fence[axis + 3] = boxes[axis + 3];
+    if (beyondBoxes[6 * row + axis] < boxes[axis]) hiddenBox[axis] = boxes[axis];
+    if (beyondBoxes[6 * row + axis + 3] > boxes[axis + 3]) hiddenBox[axis + 3] = boxes[axis + 3];
   }
   return false;
 }

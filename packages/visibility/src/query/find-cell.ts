@@ -19,7 +19,7 @@ export function findCell(pvs: Pvs, point: Vec3Like): number {
   const dz = z - cellBoxes[origin + 2];
   node = regionRoots[~node];
   while (node >= 0) {
-    const height = planes[4 * node] * dx + planes[4 * node + 1] * dy + planes[4 * node + 2] * dz + planes[4 * node + 3];
+    const height = planes[4 * node] * dx + planes[4 * node + 1] * dy + planes[4 * node + 2] * dz - planes[4 * node + 3];
     node = planeChildren[2 * node + (height < 0 ? 0 : 1)];
   }
   return ~node;

@@ -1,5 +1,5 @@
 import { DisjointSets } from './disjoint-sets';
-import { groupByNecks, isWide } from './necks';
+import { groupByConnections, isWide } from './connections';
 import { OUTSIDE, type Space } from './portals';
 import { listTiles, type Block } from './tiles';
 import { emptyExtent, growExtent, longestSide, type Extent } from './winding';
@@ -27,17 +27,17 @@ export function findCells(space: Space, wholeRegions: boolean, margin: number): 
     return { first, end };
   });
 
-  const hollows = new DisjointSets(pocketCount);
+  const connected = new DisjointSets(pocketCount);
   const inner = space.portals.filter(({ back, front }) => back !== OUTSIDE && front !== OUTSIDE);
-  for (const { back, front } of inner) hollows.join(back, front);
-  for (const { back, front } of space.cracks) hollows.join(back, front);
-  const { sets: parts } = groupByNecks(
+  for (const { back, front } of inner) connected.join(back, front);
+  for (const { back, front } of space.cracks) connected.join(back, front);
+  const { sets: parts } = groupByConnections(
     pocketCount,
     inner.filter(({ back, front }) => regionOf[back] === regionOf[front]),
     () => space.portals.filter(isWide).flatMap(({ back, front }) => [back, front].filter((end) => end !== OUTSIDE)),
   );
   const partBoxes = measureSets(space, parts);
-  const hollowBoxes = measureSets(space, hollows);
+  const connectedBoxes = measureSets(space, connected);
 
   const cells: Cells = { count: 0, cellOf: new Int32Array(pocketCount), boxes: [], regionStarts: [0] };
   ranges.forEach(({ first, end }, index) => {
@@ -47,7 +47,7 @@ export function findCells(space: Space, wholeRegions: boolean, margin: number): 
     const largest = roots.reduce((a, b) => (volume(partBoxes[b]) > volume(partBoxes[a]) ? b : a));
     // The sealed inside of a prop sees next to nothing, so it adds little to a neighbour, and saves a cell.
     const isOwnCell = (root: number): boolean =>
-      !wholeRegions && root !== largest && longestSide(hollowBoxes[hollows.find(root)]) > longestSide(box);
+      !wholeRegions && root !== largest && longestSide(connectedBoxes[connected.find(root)]) > longestSide(box);
 
     const main = cells.count;
     for (const root of [largest, ...roots.filter((other) => other !== largest)]) {

@@ -1,7 +1,7 @@
 import { buildBsp, isSegmentBlocked, type Bsp } from '@engine/bsp';
 import { createRandom, createVec3, randomDirection, randomIndex, type Random, type Vec3Like } from '@engine/math';
 import type { Face, Fragment } from './fragment';
-import { groupByNecks, isWide, type Neck } from './necks';
+import { groupByConnections, isWide, type Connection } from './connections';
 import { OUTSIDE, pocketAt, type Space } from './portals';
 import { liesApart, type Winding } from './winding';
 
@@ -21,14 +21,14 @@ const PROBE_LENGTH = 12;
  */
 export function shutSeams(space: Space, faces: Face[], tolerance: number): void {
   const count = space.patches.length;
-  const isInner = ({ back, front }: Neck): boolean => back !== OUTSIDE && front !== OUTSIDE;
+  const isInner = ({ back, front }: Connection): boolean => back !== OUTSIDE && front !== OUTSIDE;
   const outer = space.portals.filter((portal) => !isInner(portal) && isWide(portal));
-  const necks = [...space.portals.filter(isInner), ...space.cracks];
+  const connections = [...space.portals.filter(isInner), ...space.cracks];
   const joints = new Set(
-    groupByNecks(count, necks, () => outer.map(({ back, front }) => Math.max(back, front))).joints,
+    groupByConnections(count, connections, () => outer.map(({ back, front }) => Math.max(back, front))).joints,
   );
   const neighbours = Array.from({ length: count }, (): number[] => []);
-  const link = ({ back, front }: Neck): void => {
+  const link = ({ back, front }: Connection): void => {
     neighbours[back].push(front);
     neighbours[front].push(back);
   };
@@ -36,17 +36,17 @@ export function shutSeams(space: Space, faces: Face[], tolerance: number): void 
 
   const random = createRandom(1);
   let bsp: Bsp | undefined;
-  const shut = new Set<Neck>();
-  for (const neck of necks) {
-    if (joints.has(neck)) continue;
-    const back = explore(neighbours, neck.back, new Set([neck.front]));
-    const front = back && explore(neighbours, neck.front, back);
+  const shut = new Set<Connection>();
+  for (const connection of connections) {
+    if (joints.has(connection)) continue;
+    const back = explore(neighbours, connection.back, new Set([connection.front]));
+    const front = back && explore(neighbours, connection.front, back);
     if (!back || !front) {
-      link(neck);
+      link(connection);
       continue;
     }
     bsp ??= buildBsp({ positions: faces.flatMap(({ corners, occludes }) => (occludes ? corners : [])) });
-    if (!isSeeThrough(space, bsp, neck, [back, front], tolerance, random)) shut.add(neck);
+    if (!isSeeThrough(space, bsp, connection, [back, front], tolerance, random)) shut.add(connection);
   }
   shareSurfaces(space, shut, tolerance);
   space.portals = space.portals.filter((portal) => !shut.has(portal));
@@ -54,7 +54,7 @@ export function shutSeams(space: Space, faces: Face[], tolerance: number): void 
 }
 
 /** A line that enters a shut seam may hit a surface just inside it, so those surfaces now touch both pockets. */
-function shareSurfaces({ patches }: Space, shut: Set<Neck>, tolerance: number): void {
+function shareSurfaces({ patches }: Space, shut: Set<Connection>, tolerance: number): void {
   const shared = new Map<number, Set<Fragment>>();
   for (const { back, front, box } of shut) {
     for (const [from, to] of [
@@ -89,13 +89,13 @@ const direction = createVec3();
 function isSeeThrough(
   space: Space,
   bsp: Bsp,
-  neck: Neck,
+  connection: Connection,
   sides: Set<number>[],
   tolerance: number,
   random: Random,
 ): boolean {
-  const needed = (PROBES * (tolerance / 3) ** 2) / neck.area;
-  const slits = neck.slits ?? [];
+  const needed = (PROBES * (tolerance / 3) ** 2) / connection.area;
+  const slits = connection.slits ?? [];
   let passed = 0;
   for (let probe = 0; probe < PROBES && needed <= PROBES; probe++) {
     randomPointIn(slits[randomIndex(random, slits.length)], random, point);

@@ -1,5 +1,5 @@
 import { SHALLOW, splitFragments, type Fragment } from './fragment';
-import { collectNecks, groupByNecks, isWide, type Margins, type Neck } from './necks';
+import { collectConnections, groupByConnections, isWide, type Margins, type Connection } from './connections';
 import { findOpenings } from './openings';
 import type { Block } from './tiles';
 import {
@@ -25,7 +25,7 @@ export interface Pockets {
   tree: PlaneTree;
   count: number;
   /** The cracks between them. */
-  cracks: Neck[];
+  cracks: Connection[];
 }
 
 /**
@@ -37,7 +37,7 @@ export function findPockets(tile: Block, margins: Margins): Pockets {
   const { epsilon, tolerance } = margins;
   const splitters = tile.fragments.filter(({ face, flush }) => face.occludes && !flush);
   if (splitters.length === 0) return { tree: 0, count: 1, cracks: [] };
-  const necks: Neck[] = [];
+  const connections: Connection[] = [];
   let leafCount = 0;
   const walls: Plane[] = [];
   const sides: number[] = [];
@@ -58,7 +58,7 @@ export function findPockets(tile: Block, margins: Margins): Pockets {
     const front = descend(halves[1], plane, 1);
     let section = crossSection(plane, tile.box);
     for (let i = walls.length - 1; i >= 0; i--) section = clip(section, walls[i], sides[i]);
-    const collect = collectNecks(necks, plane, tile.fragments, tolerance);
+    const collect = collectConnections(connections, plane, tile.fragments, tolerance);
     for (const opening of findOpenings(section, plane, tile.fragments, epsilon)) {
       findContacts(back, front, opening, plane, epsilon, collect);
     }
@@ -66,23 +66,36 @@ export function findPockets(tile: Block, margins: Margins): Pockets {
   };
 
   const tree = build(largestFirst(splitters).slice(0, MOST_SPLITTERS));
-  const { sets, cracks: narrow } = groupByNecks(leafCount, necks, () => findBroadLeaves(tile, tree, margins));
+  const { sets, cracks: narrow } = groupByConnections(leafCount, connections, () =>
+    findBroadLeaves(tile, tree, margins),
+  );
   const numbers: number[] = [];
   let count = 0;
   const pocketOf = (leaf: number): number => (numbers[sets.find(leaf)] ??= count++);
   const pockets = relabel(tree, pocketOf);
-  const cracks = narrow.map((neck) => ({ ...neck, back: pocketOf(neck.back), front: pocketOf(neck.front) }));
+  const cracks = narrow.map((connection) => ({
+    ...connection,
+    back: pocketOf(connection.back),
+    front: pocketOf(connection.front),
+  }));
   return { tree: pockets, count, cracks };
 }
 
 /** The leaves that have a wide opening on the tile's surface. */
 function findBroadLeaves({ box, fragments }: Block, tree: PlaneTree, { epsilon, tolerance }: Margins): number[] {
-  const necks: Neck[] = [];
+  const connections: Connection[] = [];
   box.forEach((at, side) => {
     const plane = axialPlane(side % 3, at);
-    findContacts(tree, 0, crossSection(plane, box), plane, epsilon, collectNecks(necks, plane, fragments, tolerance));
+    findContacts(
+      tree,
+      0,
+      crossSection(plane, box),
+      plane,
+      epsilon,
+      collectConnections(connections, plane, fragments, tolerance),
+    );
   });
-  return necks.filter(isWide).map(({ back }) => back);
+  return connections.filter(isWide).map(({ back }) => back);
 }
 
 function largestFirst(fragments: Fragment[]): Fragment[] {

@@ -1,6 +1,6 @@
 import type { Vec3Like } from '@engine/math';
 import type { Fragment } from './fragment';
-import { collectNecks, type Margins, type Neck } from './necks';
+import { collectConnections, type Margins, type Connection } from './connections';
 import { findOpenings } from './openings';
 import { findContacts, findPockets, findSurfaces, relabel, type PlaneTree } from './pockets';
 import { listTiles, type Block } from './tiles';
@@ -10,7 +10,7 @@ import { axialPlane, crossSection, type Extent } from './winding';
 export const OUTSIDE = -1;
 
 /** Where two pockets of neighbouring tiles meet. `back` is the lower along the axis. */
-export interface Portal extends Neck {
+export interface Portal extends Connection {
   axis: number;
 }
 
@@ -23,7 +23,7 @@ export interface Space {
   patches: Fragment[][];
   portals: Portal[];
   /** Between pockets of one tile. */
-  cracks: Neck[];
+  cracks: Connection[];
 }
 
 /** Finds the pockets of every tile, the surfaces that touch them, and the portals between them. */
@@ -82,8 +82,8 @@ function addPortals(space: Space, back: Block, front: Block, axis: number, margi
 function joinTiles(space: Space, back: Block, front: Block, axis: number, shared: Extent, margins: Margins): void {
   const plane = axialPlane(axis, shared[axis]);
   const nearby = back.fragments.concat(front.fragments);
-  const found: Neck[] = [];
-  const collect = collectNecks(found, plane, nearby, margins.tolerance);
+  const found: Connection[] = [];
+  const collect = collectConnections(found, plane, nearby, margins.tolerance);
   const backTree = space.tiles.get(back)?.tree ?? OUTSIDE;
   const frontTree = space.tiles.get(front)?.tree ?? OUTSIDE;
   for (const opening of findOpenings(crossSection(plane, shared), plane, nearby, margins.epsilon)) {
@@ -99,7 +99,7 @@ export function pocketAt({ root, tiles }: Space, { x, y, z }: Vec3Like): number 
   let tree = tiles.get(block)?.tree ?? OUTSIDE;
   while (typeof tree !== 'number') {
     const [nx, ny, nz, offset] = tree.plane;
-    tree = nx * x + ny * y + nz * z + offset < 0 ? tree.back : tree.front;
+    tree = nx * x + ny * y + nz * z < offset ? tree.back : tree.front;
   }
   return tree;
 }

@@ -1,5 +1,5 @@
 import { cutBlock, findCut, listTiles, refine, type Block } from './tiles';
-import type { Margins } from './necks';
+import type { Margins } from './connections';
 import { axialPlane, heights, measure, signedArea, type Extent } from './winding';
 
 /** Cells are kept lower than they are wide: one that reaches over the walls sees everything. */

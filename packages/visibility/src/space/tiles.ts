@@ -1,5 +1,5 @@
 import { splitFragments, type Face, type Fragment } from './fragment';
-import type { Margins } from './necks';
+import type { Margins } from './connections';
 import { axialPlane, heights, longestSide, measure, signedArea, type Extent } from './winding';
 
 /**

@@ -4,7 +4,7 @@
  */
 export type Winding = number[];
 
-/** nx, ny, nz, d. The front is where n · p + d is positive. */
+/** nx, ny, nz and offset, as in math: the front is where n · p is greater than the offset. */
 export type Plane = readonly [number, number, number, number];
 
 /** The lowest x, y and z, then the highest. */
@@ -47,7 +47,7 @@ export function longestSide(extent: Extent): number {
 
 /** The plane across an axis, facing along it. */
 export function axialPlane(axis: number, at: number): Plane {
-  return [axis === 0 ? 1 : 0, axis === 1 ? 1 : 0, axis === 2 ? 1 : 0, -at];
+  return [axis === 0 ? 1 : 0, axis === 1 ? 1 : 0, axis === 2 ? 1 : 0, at];
 }
 
 /** The cosine of the angle between two planes' normals. */
@@ -63,7 +63,7 @@ export function measure(winding: Winding, plane: Plane): void {
   let low = Infinity;
   let high = -Infinity;
   for (let i = 0; i < winding.length; i += 3) {
-    const height = plane[0] * winding[i] + plane[1] * winding[i + 1] + plane[2] * winding[i + 2] + plane[3];
+    const height = plane[0] * winding[i] + plane[1] * winding[i + 1] + plane[2] * winding[i + 2] - plane[3];
     if (height < low) low = height;
     if (height > high) high = height;
   }
@@ -82,12 +82,12 @@ export function clip(winding: Winding, plane: Plane, side: number, slack = 0): W
   let x0 = winding[last];
   let y0 = winding[last + 1];
   let z0 = winding[last + 2];
-  let h0 = side * (plane[0] * x0 + plane[1] * y0 + plane[2] * z0 + plane[3]) + slack;
+  let h0 = side * (plane[0] * x0 + plane[1] * y0 + plane[2] * z0 - plane[3]) + slack;
   for (let i = 0; i <= last; i += 3) {
     const x1 = winding[i];
     const y1 = winding[i + 1];
     const z1 = winding[i + 2];
-    const h1 = side * (plane[0] * x1 + plane[1] * y1 + plane[2] * z1 + plane[3]) + slack;
+    const h1 = side * (plane[0] * x1 + plane[1] * y1 + plane[2] * z1 - plane[3]) + slack;
     if (h0 * h1 < 0) {
       const t = h0 / (h0 - h1);
       kept.push(x0 + t * (x1 - x0), y0 + t * (y1 - y0), z0 + t * (z1 - z0));
@@ -128,7 +128,7 @@ export function crossSection(plane: Plane, box: Extent): Winding {
     const atV = box[corner >= 2 ? v + 3 : v];
     quad[3 * corner + u] = atU;
     quad[3 * corner + v] = atV;
-    quad[3 * corner + w] = -(plane[3] + plane[u] * atU + plane[v] * atV) / plane[w];
+    quad[3 * corner + w] = (plane[3] - plane[u] * atU - plane[v] * atV) / plane[w];
   }
   return clip(clip(quad, axialPlane(w, box[w]), 1), axialPlane(w, box[w + 3]), -1);
 }

@@ -5,19 +5,19 @@ import { listTargets } from '../flow/targets';
 import type { Cells } from '../space/cells';
 import type { Space } from '../space/portals';
 import { longestSide } from '../space/winding';
-import type { Witnesses } from './chunks';
+import type { SampledSight } from './chunks';
 
 /**
  * Finds which faces a sample of the eye's cells see, to guide the making of chunks. It prefers cells that face the
  * fronts of triangles, since players are seldom inside walls. A poor sample makes poor chunks, never wrong ones.
  */
-export function findWitnesses(
+export function sampleSight(
   space: Space,
   cells: Cells,
   eyeCells: number[],
   passages: Passages,
   faceCount: number,
-): Witnesses {
+): SampledSight {
   const fronts = new Int32Array(cells.count);
   space.patches.forEach((patches, pocket) => {
     for (const { flush } of patches) if (Math.abs(flush) === 1) fronts[cells.cellOf[pocket]] += flush;

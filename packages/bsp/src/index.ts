@@ -7,6 +7,7 @@ export { freeCharacter } from './character/free-character';
 export { moveCharacter } from './character/move-character';
 export { loadBsp, saveBsp, type LoadBspOptions, type SaveBspOptions } from './file/bsp-file';
 export { createHit, type Hit } from './hit';
+export { findSpawns, type Spawn, type SpawnOptions } from './places/find-spawns';
 export { findStandingPlaces, type StandingPlacesOptions } from './places/find-standing-places';
 export { closestPoint } from './query/closest-point';
 export { trianglesInBox, trianglesInShape } from './query/find-triangles';

@@ -1,4 +1,4 @@
-import { buildBsp, createCharacter, findStandingPlaces, moveCharacter } from '@engine/bsp';
+import { buildBsp, createCharacter, findSpawns, findStandingPlaces, moveCharacter } from '@engine/bsp';
 import { hasCorpus, LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
@@ -15,6 +15,43 @@ test('fills a room that was modelled from inside, and not its roof', () => {
   expect(storeys(places)).toEqual([0]);
   expect(new Set(places.map(({ x, z }) => `${Math.round(x)} ${Math.round(z)}`)).size).toBe(11 * 11);
   expect(places.length).toBe(11 * 11);
+});
+
+test('of given points, those in the open are put on the floor, and those in a block, by a wall or in the air are dropped', () => {
+  const yard = merge(box([-9, -1, -9], [9, 0, 9]), box([2, -0.5, -3], [8, 5, 3]));
+  const among = [v(-4, 0.2, 0), v(5, 0, 0), v(1.9, 0, 0), v(-4, 3, 0), v(5, 4.9, 0)];
+  expect(find(yard, { among }).map(({ x, y }) => [x, Math.round(100 * y)])).toEqual([
+    [-4, 0],
+    [5, 500],
+  ]);
+});
+
+test('spawns lie in opposite corners of a hall, apart and facing inward, in any unit', () => {
+  for (const unit of [1, 100]) {
+    const hall = buildBsp(flip(box([-12 * unit, 0, -12 * unit], [12 * unit, 4 * unit, 12 * unit])));
+    const teams = findSpawns(hall, { perTeam: 3, radius: 0.3 * unit, height: 1.8 * unit });
+    expect(teams.map((team) => team.length)).toEqual([3, 3]);
+    const apart = ({ position: a }, { position: b }) => Math.hypot(a.x - b.x, a.z - b.z) / unit;
+    expect(apart(teams[0][0], teams[1][0])).toBeGreaterThan(26);
+    for (const team of teams) {
+      for (const [i, { position, yaw }] of team.entries()) {
+        expect(apart(team[i], team[(i + 1) % 3])).toSatisfy((metres) => metres > 1.4 && metres < 4);
+        expect(position.x * Math.sin(yaw) + position.z * Math.cos(yaw)).toBeGreaterThan(5 * unit);
+      }
+    }
+  }
+});
+
+test('spawns keep within range, repeat in a closet, and are missing where nobody can stand', () => {
+  const field = findSpawns(buildBsp(box([-20, -1, -20], [20, 0, 20])), { teams: 4, range: 8 });
+  expect(field.map(([{ position }]) => Math.abs(Math.hypot(position.x, position.z) - 8) < 1.5)).toEqual(
+    Array(4).fill(true),
+  );
+  const [closet] = findSpawns(buildBsp(flip(box([-0.5, 0, -0.5], [0.5, 3, 0.5]))), { teams: 1, perTeam: 2 });
+  expect(closet[1]).toEqual(closet[0]);
+  const crawlway = buildBsp(flip(box([0, 0, 0], [9, 1, 9])));
+  expect(findSpawns(crawlway)).toEqual([]);
+  expect(codeOf(() => findSpawns(crawlway, { teams: 0 }))).toBe('BAD_OPTION');
 });
 
 test('takes the larger of two islands, however few places are wanted, unless told where to start', () => {

@@ -1,5 +1,4 @@
-import { addScaledVec3, distanceVec3, lerp, lerpVec3 } from '@engine/math';
-import { wrapAngle } from '../sim/angles';
+import { addScaledVec3, distanceVec3, lerp, lerpVec3, wrapAngle } from '@engine/math';
 import { followCarrier } from '../sim/match/flares';
 import { TICK } from '../sim/match/rules';
 import {

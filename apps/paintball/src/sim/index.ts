@@ -1,8 +1,8 @@
 export type { Arena, Surface } from './arena/arena';
 export { createMaze } from './arena/maze';
-export { UNITS, type UpAxis } from './level/units';
 export * from './match/aim';
 export type { GameEvent } from './match/events';
+export { Hitboxes } from './match/hitboxes';
 export { createInput, type Input } from './match/input';
 export * from './match/rules';
 export { isInPlay, type Ball, type Flare, type Player, type Splat, type Stain } from './match/state';

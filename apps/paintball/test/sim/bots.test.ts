@@ -36,6 +36,14 @@ test('a seed gives one match, and its recorded inputs give it again with no bots
   expect(hashOf(8)).not.toBe(hashData(replay.state));
 });
 
+// A change to the rules, the bots, the maze or @engine/bsp's moves changes this hash. Where that is meant, raise
+// PROTOCOL in src/net/wire/messages.ts, and record the hash anew: pnpm vitest run apps/paintball/test/sim/bots --update
+test('a whole match of eight bots ends on its recorded hash', () => {
+  const lineup = createBotMatch(maze, { mode: 'turf', seed: 1 });
+  while (lineup.match.state.phase !== 'over') lineup.step();
+  expect(hashData(lineup.match.state)).toMatchInlineSnapshot(`"26fb1b9f7f25a9db"`);
+});
+
 test.each([
   ['classic', 'hard', 'easy'],
   ['turf', 'easy', 'hard'],

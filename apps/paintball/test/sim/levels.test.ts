@@ -1,15 +1,14 @@
 import { buildBsp, overlapSphere, raycastAny } from '@engine/bsp';
 import { mergeMeshes } from '@engine/math';
-import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
+import { hasCorpus } from '@engine/test-kit/corpus';
 import { describe, expect, test } from 'vitest';
 import { decodeLevel, encodeLevel } from '../../src/net/wire/level';
 import type { Arena, Triangles } from '../../src/sim';
 import { assemble } from '../../src/sim/arena/arena';
 import { prepareLevel, readLevelFile } from '../../src/sim/level';
-import { guessUnit, guessUp } from '../../src/sim/level/guess';
 import { gatherParts } from '../../src/sim/level/parts';
 import { prepareArena } from '../../src/sim/bots';
-import { corpusArena, corpusFile, createBotMatch, watchBotMatch } from './bot-match';
+import { corpusArena, createBotMatch, watchBotMatch } from './bot-match';
 import { createYard } from './yard';
 
 type Mapping = (x: number, y: number, z: number) => number[];
@@ -61,7 +60,7 @@ test.each<[string, Mapping]>([
   expectRoomToStand(arena);
 });
 
-test('an ASE level is read, and comes out with Y up', async () => {
+test('an ASE level is announced with its own up axis, and choosing that axis changes nothing', async () => {
   const vertices = courtCorners((x, y, z) => [x, -z, y]).map((corner, i) => `*MESH_VERTEX ${i} ${corner.join(' ')}`);
   const faces = courtFaces.map(([a, b, c], i) => `*MESH_FACE ${i}: A: ${a} B: ${b} C: ${c}`);
   const mesh = ['*MESH {', '*MESH_VERTEX_LIST {', ...vertices, '}', '*MESH_FACE_LIST {', ...faces, '}', '}'];
@@ -69,7 +68,10 @@ test('an ASE level is read, and comes out with Y up', async () => {
     'court.ASE',
     ['*3DSMAX_ASCIIEXPORT 200', '*GEOMOBJECT {', '*NODE_NAME "court"', ...mesh, '}'].join('\r\n'),
   );
-  expect(prepareLevel(file).summary).toBe('Guessed metres, Y up.');
+  const { summary, arena } = prepareLevel(file);
+  expect(summary).toBe('Guessed metres, Z up.');
+  expect(prepareLevel(file, { up: 'z' }).arena.mesh).toEqual(arena.mesh);
+  expectRoomToStand(arena);
 });
 
 test("the player's choice overrules the guess", async () => {
@@ -91,7 +93,7 @@ test('what cannot be played gets an error that names the file and the cause', as
   await expect(read('empty.ase', '')).rejects.toThrow(/"empty.ase"/);
   const file = await readObj((x, y, z) => [x, y, z]);
   expect(() => prepareLevel(file, { metresPerUnit: 0.01 })).toThrow(/"court.obj" has no floor.*centimetres, Y up/);
-  expect(() => prepareLevel(file, { metresPerUnit: NaN })).toThrow(/positive number/);
+  expect(() => prepareLevel(file, { metresPerUnit: NaN })).toThrow(/metresPerUnit is NaN/);
   const sliver = await read('line.obj', 'v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3');
   expect(() => prepareLevel(sliver)).toThrow(/"line.obj" has no floor/);
 });
@@ -124,13 +126,6 @@ test('pieces that look alike are joined, and a level of any number of looks keep
 });
 
 describe.runIf(hasCorpus())('the corpus', () => {
-  test.each(LEVEL_NAMES.slice(0, 4))('%s is guessed right as it is, in centimetres, and with Z up', async (name) => {
-    const mesh = mergeMeshes((await corpusFile(name)).parts) as Triangles;
-    const mapped = (map: Mapping) => ({ ...mesh, positions: Float32Array.from(corners(mesh, map).flat()) });
-    expect([guessUp(mesh), guessUp(mapped((x, y, z) => [x, -z, y]))]).toEqual(['y', 'z']);
-    expect([guessUnit(mesh), guessUnit(mapped((x, y, z) => [100 * x, 100 * y, 100 * z]))]).toEqual([1, 0.01]);
-  });
-
   test('bots play in the dungeon', async () => {
     const arena = await corpusArena('dungeon');
     expectRoomToStand(arena);

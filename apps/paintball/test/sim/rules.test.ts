@@ -11,11 +11,11 @@ import {
   WEAPONS,
   aimAt,
   createShotTrace,
+  Hitboxes,
+  HITBOX_MARGIN,
   traceShot,
   traceView,
 } from '../../src/sim';
-import { atan2, cos, sin } from '../../src/sim/angles';
-import { touchBody } from '../../src/sim/match/body';
 import { createDuel, createYard } from './yard';
 
 const walled = createYard((model) => model.box('stone', 0, 0, 8, 0.2, -0.1, 3));
@@ -28,6 +28,12 @@ function shootOnce({ players, inputs, run }: ReturnType<typeof createDuel>) {
   const events = run(1);
   inputs[0].fire = false;
   return [...events, ...run(24)];
+}
+
+function hitboxesOf(bsp, players) {
+  const hitboxes = new Hitboxes(bsp);
+  hitboxes.follow(players);
+  return hitboxes;
 }
 
 describe('moving', () => {
@@ -86,7 +92,7 @@ describe('weapons', () => {
     for (let shot = 0; shot < 12; shot++) {
       const point = { x: randomBetween(random, -8, 8), y: 0, z: randomBetween(random, -3, 13) };
       aimAt(players[0], point, inputs[0]);
-      const trace = traceShot(bsp, players, players[0], inputs[0], createShotTrace());
+      const trace = traceShot(hitboxesOf(bsp, players), players[0], inputs[0], createShotTrace());
       expect(distanceVec3(trace.point, point)).toBeLessThan(0.005);
       inputs[0].fire = true;
       run(1);
@@ -105,16 +111,26 @@ describe('weapons', () => {
       [walled, -1],
     ] as const) {
       const { players, bsp, inputs } = createDuel({ arena });
-      const seen = traceView(bsp, players, players[0], { x: 0, y: 1, z: 7 }, { x: 0, y: 0, z: -1 }, createShotTrace());
+      const seen = traceView(
+        hitboxesOf(bsp, players),
+        players[0],
+        { x: 0, y: 1, z: 7 },
+        { x: 0, y: 0, z: -1 },
+        createShotTrace(),
+      );
       aimAt(players[0], { x: 0, y: 1, z: -5 }, inputs[0]);
-      expect([seen.player, traceShot(bsp, players, players[0], inputs[0], createShotTrace()).player]).toEqual([
-        player,
-        player,
-      ]);
+      expect([
+        seen.player,
+        traceShot(hitboxesOf(bsp, players), players[0], inputs[0], createShotTrace()).player,
+      ]).toEqual([player, player]);
     }
   });
 
   test('a ball meets a body where stepping along its path says it does', () => {
+    const { bsp, players } = createDuel();
+    // High over the yard, where no ray meets the ground.
+    Object.assign(players[1].position, { x: 0, y: 10, z: 0 });
+    const hitboxes = hitboxesOf(bsp, players);
     const random = createRandom(2);
     const within = (size: number) => ({
       x: randomBetween(random, -size, size),
@@ -131,12 +147,15 @@ describe('weapons', () => {
           from.y + (travel.y * step) / 1000,
           from.z + (travel.z * step) / 1000,
         ];
-        if (Math.hypot(x, z, Math.max(0, BODY.radius - y, y - BODY.height + BODY.radius)) <= BODY.radius + 0.1)
+        if (
+          Math.hypot(x, z, Math.max(0, BODY.radius - y, y - BODY.height + BODY.radius)) <=
+          BODY.radius + HITBOX_MARGIN
+        )
           expected = step / 1000;
       }
-      expect(
-        Math.abs(Math.min(2, touchBody({ x: 0, y: 0, z: 0 }, from, travel, 0.1)) - Math.min(2, expected)),
-      ).toBeLessThan(0.0011);
+      const length = Math.hypot(travel.x, travel.y, travel.z);
+      const met = hitboxes.raycast(0, { ...from, y: from.y + 10 }, travel, length);
+      expect(Math.abs((met === 1 ? hitboxes.hit.distance / length : 2) - Math.min(2, expected))).toBeLessThan(0.0011);
     }
   });
 });
@@ -215,13 +234,4 @@ describe('flares', () => {
     expect(state.flares[0].carrier).toBe(1);
     expect(distanceVec3(state.flares[0].position, { ...players[1].position, y: BODY.chest })).toBeLessThan(BODY.radius);
   });
-});
-
-test('our trigonometry agrees with Math', () => {
-  let worst = 0;
-  for (let angle = -10; angle < 10; angle += 0.003) {
-    const [y, x] = [3 * Math.sin(angle), 3 * Math.cos(angle)];
-    worst = Math.max(worst, ...[sin(angle) - y / 3, cos(angle) - x / 3, atan2(y, x) - Math.atan2(y, x)].map(Math.abs));
-  }
-  expect(worst).toBeLessThan(1e-9);
 });

@@ -1,16 +1,21 @@
 import { boxContains, type BoxLike, type Vec3Like } from '@engine/math';
-import { checkPoint, invalidArgument } from '../arguments';
+import { checkCount, checkPoint, invalidArgument } from '@engine/math/check';
 import type { Bsp } from '../bsp';
 import { createCharacter, type CharacterSettings } from '../character/character';
 import { Area } from './area';
 import { HeightGrid } from './height-grid';
 import { Walker } from './walker';
-import { EVERYWHERE, findSeeds, findBoxOfWalls } from './seeds';
+import { EVERYWHERE, findBoxOfWalls, findSeeds, placeNear } from './seeds';
 
 /** Options of {@link findStandingPlaces}. The size and abilities are those of {@link createCharacter}. */
 export interface StandingPlacesOptions extends Partial<CharacterSettings> {
   /** A point on or above the ground to start from. @defaultValue in the level's largest walkable area */
   from?: Vec3Like;
+  /**
+   * Points of your own to try in place of a search, such as a navmesh's or a designer's. Each is put on the floor that is
+   * within a step of it, or left out. It is many times quicker, and does not check for a way between them.
+   */
+  among?: readonly Vec3Like[];
   /** A box that the feet never leave. @defaultValue with `from`, none; without, one round the level's walls */
   within?: BoxLike;
   /** About how far apart the places are: from 1 to 20 radii. @defaultValue three radii */
@@ -38,17 +43,19 @@ export function findStandingPlaces(bsp: Bsp, options: StandingPlacesOptions = {}
   if (!(spacing >= character.radius && spacing <= 20 * character.radius)) {
     throw invalidArgument('spacing', spacing, 'from 1 to 20 times the radius');
   }
-  if (!(Number.isInteger(maxPlaces) && maxPlaces >= 1 && maxPlaces <= MOST_PLACES)) {
-    throw invalidArgument('maxPlaces', maxPlaces, `a whole number from 1 to ${MOST_PLACES}`);
-  }
+  checkCount('maxPlaces', maxPlaces, 1, MOST_PLACES);
   if (within) checkBox(within);
   const walker = new Walker(bsp, character);
+  if (options.among) {
+    const places = options.among.flatMap((point) => placeNear(walker, checkPoint('among', point, 'BAD_VECTOR')) ?? []);
+    return places.filter((place) => boxContains(within ?? EVERYWHERE, place)).slice(0, maxPlaces);
+  }
   if (!from) {
     // A low limit would make every area look as large as any other.
     const limit = Math.max(maxPlaces, USUAL_PLACES);
     return findLargestArea(walker, spacing, within ?? findBoxOfWalls(walker), limit).slice(0, maxPlaces);
   }
-  checkPoint('from', from);
+  checkPoint('from', from, 'BAD_VECTOR');
   const box = within ?? EVERYWHERE;
   const start = walker.drop(from, Math.max(0, from.y - bsp.bounds.min.y) + character.radius);
   if (!start || !boxContains(box, start)) return [];

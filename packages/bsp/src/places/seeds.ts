@@ -1,7 +1,8 @@
 // Where to begin looking for a level's largest walkable area.
 import { boxContains, createBox, growBox, type BoxLike, type Vec3Like } from '@engine/math';
 import { isInMask, treeOf } from '../bsp';
-import type { Hit } from '../hit';
+import { createHit, type Hit } from '../hit';
+import { raycast } from '../ray/raycast';
 import { raycastAll } from '../ray/raycast-all';
 import { Triangle } from '../shape/triangle';
 import { isSolid } from '../solid/is-solid';
@@ -49,19 +50,34 @@ export function findBoxOfWalls(walker: Walker): BoxLike {
 /** Places on the fronts of floors, in open air, from the middle of the detail outwards. */
 export function* findSeeds(walker: Walker, within: BoxLike): Generator<Vec3Like> {
   const { bsp, character } = walker;
-  const { radius, height, mask } = character;
+  const { radius, mask } = character;
   const top = Math.min(bsp.bounds.max.y, within.max.y) + radius;
   const hits: Hit[] = [];
   for (const { x, z } of chooseColumns(walker, within)) {
     const count = raycastAll(bsp, { x, y: top, z }, DOWN, Math.max(0, top + radius - within.min.y), hits, mask);
     const floors = hits.slice(0, count).filter(({ backFace, normal }) => !backFace && normal.y >= walker.slopeCosine);
-    for (const { point, normal } of floors.slice(-MOST_FLOORS)) {
-      // On a slope, the round foot rests higher than the ground below its middle.
-      const seed = walker.drop({ x, y: point.y + radius * (1.02 / normal.y - 1), z }, radius);
-      if (!seed || !boxContains(within, seed) || !walker.canStand(seed)) continue;
-      if (!isSolid(bsp, { ...seed, y: seed.y + height / 2 })) yield seed;
+    for (const floor of floors.slice(-MOST_FLOORS)) {
+      const seed = standOn(walker, floor);
+      if (seed && boxContains(within, seed)) yield seed;
     }
   }
+}
+
+/** The place on the floor that is within a step above or below a point. */
+export function placeNear(walker: Walker, { x, y, z }: Vec3Like): Vec3Like | undefined {
+  const { radius, stepHeight, mask } = walker.character;
+  const reach = Math.max(stepHeight, radius);
+  const floor = createHit();
+  const isMet = raycast(walker.bsp, { x, y: y + reach, z }, DOWN, 2 * reach, floor, mask);
+  return isMet && floor.normal.y >= walker.slopeCosine ? standOn(walker, floor) : undefined;
+}
+
+/** Where the feet rest on a point of a floor, if the character fits there and is in open air. */
+function standOn(walker: Walker, { point, normal }: Hit): Vec3Like | undefined {
+  const { radius, height } = walker.character;
+  // On a slope, the round foot rests higher than the ground below its middle.
+  const feet = walker.drop({ x: point.x, y: point.y + radius * (1.02 / normal.y - 1), z: point.z }, radius);
+  return feet && walker.canStand(feet) && !isSolid(walker.bsp, { ...feet, y: feet.y + height / 2 }) ? feet : undefined;
 }
 
 /** The middles of triangles, taken evenly by count so that they crowd where the detail is, and a grid for plain floors. */

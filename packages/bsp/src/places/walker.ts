@@ -1,4 +1,4 @@
-import type { Vec3Like } from '@engine/math';
+import { stableCos, type Vec3Like } from '@engine/math';
 import type { Bsp } from '../bsp';
 import type { Character } from '../character/character';
 import { moveCharacter } from '../character/move-character';
@@ -21,7 +21,7 @@ export class Walker {
     readonly bsp: Bsp,
     readonly character: Character,
   ) {
-    this.slopeCosine = Math.cos((character.maxSlopeDegrees * Math.PI) / 180) - 1e-6;
+    this.slopeCosine = stableCos((character.maxSlopeDegrees * Math.PI) / 180) - 1e-6;
   }
 
   /** Where the character lands within `depth` of a point, if it fits there. */

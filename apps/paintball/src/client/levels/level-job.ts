@@ -1,5 +1,5 @@
+import type { UpAxis } from '@engine/math/levels';
 import type { DroppedFile } from '@engine/render-babylon';
-import type { UpAxis } from '../../sim';
 import type { PreparedLevel } from '../../sim/level';
 import type { ImageStack } from '../shading/image-stack';
 

@@ -1,9 +1,8 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Model } from '@engine/ase-loader/babylon';
-import { clamp, copyVec3 } from '@engine/math';
+import { clamp, copyVec3, wrapAngle } from '@engine/math';
 import { createText, type TextSprite } from '@engine/render-babylon';
 import { BODY, PISTOL, WEAPONS, type Player } from '../../sim';
-import { wrapAngle } from '../../sim/angles';
 import { BodyPaint } from '../shading/body-paint';
 import type { RenderResources } from '../world/arena-view';
 import { createDollModel, type DollData } from './doll-model';

@@ -1,9 +1,8 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
-import { copyVec3, createVec3, distanceVec3, lerp, setVec3, type Vec3Like } from '@engine/math';
+import { copyVec3, createVec3, distanceVec3, lerp, setVec3, wrapAngle, type Vec3Like } from '@engine/math';
 import { createThirdPersonCamera, type Input, type ThirdPersonCamera } from '@engine/render-babylon';
 import type { Session } from '../../net';
-import { wrapAngle } from '../../sim/angles';
 
 const OVER_SHOULDER = { distance: 3.8, height: 1.65, shoulder: 0.62, pitch: -0.14 };
 /** The doll stands right of the results. */

@@ -1,7 +1,7 @@
 import { addScaledVec3, createVec3, distanceVec3 } from '@engine/math';
 import type { Input as Devices, ThirdPersonCamera } from '@engine/render-babylon';
 import type { Session } from '../../net';
-import { aimAt, createInput, createShotTrace, MARKER, traceShot, traceView } from '../../sim';
+import { aimAt, createInput, createShotTrace, Hitboxes, MARKER, traceShot, traceView } from '../../sim';
 
 /** The doll aims at least this far ahead, or it would spin toward a wall at its shoulder. */
 const NEAREST_AIM = 1.6;
@@ -19,6 +19,7 @@ export class Controls {
   blocked = false;
   private readonly sight = createShotTrace();
   private readonly pivot = createVec3();
+  private hitboxes: Hitboxes | undefined;
   private wheelRest = 0;
 
   constructor(
@@ -44,11 +45,14 @@ export class Controls {
   private aim({ bsp, view: { players, me } }: Session): void {
     const { input, sight, shot, pivot } = this;
     const { camera, direction, currentDistance } = this.camera;
+    if (this.hitboxes?.bsp !== bsp) this.hitboxes = new Hitboxes(bsp);
+    const { hitboxes } = this;
+    hitboxes.follow(players);
     // Looking from beside the doll's head leaves out whatever stands between it and the camera.
     addScaledVec3(camera.position, direction, currentDistance, pivot);
-    traceView(bsp, players, players[me], pivot, direction, sight);
+    traceView(hitboxes, players[me], pivot, direction, sight);
     aimAt(players[me], addScaledVec3(pivot, direction, Math.max(NEAREST_AIM, sight.distance), pivot), input);
-    traceShot(bsp, players, players[me], input, shot);
+    traceShot(hitboxes, players[me], input, shot);
     const meetsTarget = shot.player >= 0 && shot.player === sight.player;
     // A ball has width, so on a grazing path it lands a little short of its mark.
     this.blocked = !meetsTarget && distanceVec3(shot.point, sight.point) > NEAR_ENOUGH + 0.05 * sight.distance;

@@ -1,4 +1,4 @@
-import { UNITS } from '../../sim';
+import { LEVEL_UNITS } from '@engine/math/levels';
 import type { LevelRequest } from '../levels/level-job';
 import { byId, showAll } from './dom';
 
@@ -7,7 +7,7 @@ const form = (): HTMLFormElement => byId('level-form');
 /** Lets the player correct the units and the up axis that were guessed for their level. */
 export function bindLevelDialog(onSubmit: (reading: LevelRequest['reading']) => void): void {
   const { metresPerUnit, up } = form();
-  metresPerUnit.append(...UNITS.map((unit) => new Option(unit.name, String(unit.metresPerUnit))));
+  metresPerUnit.append(...LEVEL_UNITS.map((unit) => new Option(unit.name, String(unit.metresPerUnit))));
   form().addEventListener('submit', () => onSubmit({ metresPerUnit: Number(metresPerUnit.value), up: up.value }));
 }
 

@@ -3,7 +3,8 @@ import { distanceVec3, setVec3 } from '@engine/math';
 import type { Arena } from '../../sim/arena/arena';
 import type { Surroundings } from '../../sim/match/control';
 import { PREDICTED_EVENTS, createEvent, type GameEvent } from '../../sim/match/events';
-import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from '../../sim/match/flight';
+import { BALL_SECONDS, flyBall, launchBall } from '../../sim/match/flight';
+import { Hitboxes, LEVEL, NOTHING } from '../../sim/match/hitboxes';
 import type { Input } from '../../sim/match/input';
 import { createMatchArena } from '../../sim/match/match-arena';
 import { createMatchState, type Ball, type MatchState } from '../../sim/match/state';
@@ -32,6 +33,7 @@ export class OnlineSession implements Session {
   readonly view: View;
   readonly events: GameEvent[] = [];
   private readonly world: Surroundings;
+  private readonly hitboxes: Hitboxes;
   private readonly timeline: Timeline;
   private readonly ticker = new Ticker();
   private readonly projectiles = new Projectiles();
@@ -54,6 +56,7 @@ export class OnlineSession implements Session {
   ) {
     this.world = { arena: createMatchArena(arena), mode, seed };
     this.bsp = this.world.arena.bsp;
+    this.hitboxes = new Hitboxes(this.bsp);
     this.view = { ...createMatchState(mode), me: 0 };
     this.newest = createMatchState(mode);
     this.timeline = new Timeline(this.view);
@@ -159,10 +162,12 @@ export class OnlineSession implements Session {
     for (let i = first; i < events.length; i++) {
       if (events[i].type === 'shot') balls.push(launchBall(events[i], ++this.lastBallId));
     }
+    this.hitboxes.follow(this.view.players);
+    const { normal } = this.hitboxes.hit;
     let kept = 0;
     for (const ball of balls) {
-      const met = flyBall(this.bsp, ball, this.view.players);
-      if (met === LEVEL) events.push(createEvent('impact', ball.owner, ball.position, landing.normal, ball.weapon));
+      const met = flyBall(this.hitboxes, ball);
+      if (met === LEVEL) events.push(createEvent('impact', ball.owner, ball.position, normal, ball.weapon));
       else if (met === NOTHING && ball.age < BALL_SECONDS) balls[kept++] = ball;
     }
     balls.length = kept;

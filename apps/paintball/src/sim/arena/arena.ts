@@ -1,3 +1,4 @@
+import type { Spawn } from '@engine/bsp';
 import type { BoxLike, Vec3Like } from '@engine/math';
 import type { NavMesh } from 'navcat';
 import { joinTriangles, measureTriangle, type Triangles } from '../triangles';
@@ -18,12 +19,6 @@ export const MOST_PARTS = 256;
 /** A part made ready to draw, with a normal for each vertex. */
 export interface Surface extends Part {
   normals: Float32Array;
-}
-
-/** Where a player starts, and the way they face. */
-export interface Spawn {
-  position: Vec3Like;
-  yaw: number;
 }
 
 /** What bots know of an arena: as much as a player who has learnt its plan. It is plain data. */

@@ -1,4 +1,5 @@
-import { assemble, type Arena, type Spawn } from './arena';
+import type { Spawn } from '@engine/bsp';
+import { assemble, type Arena } from './arena';
 import { HEDGE_HEIGHT, modelTiles } from './hedges';
 import { BASE, columnX, planMaze, rowZ } from './layout';
 import { Modeller } from './modeller';

@@ -1,4 +1,4 @@
-import { cos, sin } from '../angles';
+import { stableCos, stableSin } from '@engine/math';
 import type { Part } from './arena';
 
 /** A corner, as x, y, z. */
@@ -61,8 +61,8 @@ export class Modeller {
     const outline = ([y, radius]: Ring): Corner[] =>
       Array.from({ length: sides }, (_, i) => {
         const angle = (2 * Math.PI * (i + 0.5)) / sides;
-        const reach = radius / cos(Math.PI / sides);
-        return [x + reach * sin(angle), y, z + reach * cos(angle)];
+        const reach = radius / stableCos(Math.PI / sides);
+        return [x + reach * stableSin(angle), y, z + reach * stableCos(angle)];
       });
     this.loft(material, rings.map(outline));
   }

@@ -1,5 +1,4 @@
-import { clamp, distanceVec3, setVec3, type Vec3Like } from '@engine/math';
-import { wrapAngle } from '../angles';
+import { clamp, distanceVec3, setVec3, wrapAngle, type Vec3Like } from '@engine/math';
 import { aimAt } from '../match/aim';
 import { createInput, type Input } from '../match/input';
 import { MARKER, PISTOL, TICK, WEAPONS } from '../match/rules';

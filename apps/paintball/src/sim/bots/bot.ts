@@ -1,7 +1,16 @@
 import type { Navigation } from '../arena/arena';
 import { isSegmentBlocked } from '@engine/bsp';
-import { createRandom, distanceVec3, randomBetween, randomIndex, setVec3, type Vec3Like } from '@engine/math';
-import { cos, sin, yawOf } from '../angles';
+import {
+  createRandom,
+  distanceVec3,
+  randomBetween,
+  randomIndex,
+  setVec3,
+  stableCos,
+  stableSin,
+  type Vec3Like,
+} from '@engine/math';
+import { yawOf } from '../heading';
 import { createInput, holdStill, type Input } from '../match/input';
 import type { Match } from '../match/match';
 import { BODY, MARKER, SLOTS, TICK_RATE, WEAPONS, type Skill } from '../match/rules';
@@ -107,7 +116,7 @@ export class Bot {
     if (random() < 0.35) this.side = -this.side;
     for (let attempt = 0; attempt < 2; attempt++, this.side = -this.side) {
       const yaw = bearing + this.side * slant;
-      if (steering.sidestep(-sin(yaw), -cos(yaw), 18 + randomIndex(random, 16))) return;
+      if (steering.sidestep(-stableSin(yaw), -stableCos(yaw), 18 + randomIndex(random, 16))) return;
     }
     steering.goTo(this.pickSpot((spot) => Math.abs(distanceVec3(spot, me.position) - 5), 24));
   }
@@ -169,7 +178,7 @@ export class Bot {
     if (this.random() >= this.settings.dodge) return false;
     const { position, velocity } = this.me;
     const across = yawOf(ball.velocity.x, ball.velocity.z) + Math.PI / 2;
-    const [x, z] = [-sin(across), -cos(across)];
+    const [x, z] = [-stableSin(across), -stableCos(across)];
     // It goes the way that it is already off the ball's line, counting its own speed.
     const offset =
       x * (position.x + 0.2 * velocity.x - ball.position.x) + z * (position.z + 0.2 * velocity.z - ball.position.z);
@@ -182,7 +191,7 @@ export class Bot {
 
   private stepAnywhere(): boolean {
     const yaw = randomBetween(this.random, -Math.PI, Math.PI);
-    if (!this.steering.sidestep(sin(yaw), cos(yaw), 18)) return false;
+    if (!this.steering.sidestep(stableSin(yaw), stableCos(yaw), 18)) return false;
     this.busyUntil = this.match.tick + 18;
     return true;
   }
@@ -205,7 +214,7 @@ export class Bot {
     if (!this.seesBareGround) return;
     // A glance behind it would be cheating.
     const [x, z] = [this.bareGround.x - me.position.x, this.bareGround.z - me.position.z];
-    this.seesBareGround = -x * sin(me.yaw) - z * cos(me.yaw) > 0.57 * Math.sqrt(x * x + z * z);
+    this.seesBareGround = -x * stableSin(me.yaw) - z * stableCos(me.yaw) > 0.57 * Math.sqrt(x * x + z * z);
   }
 
   /** A flare shows up somebody who is heard in the dark. */

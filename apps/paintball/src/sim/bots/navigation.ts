@@ -1,4 +1,4 @@
-import { createHit, overlapSphere, raycast } from '@engine/bsp';
+import { findStandingPlaces, type Bsp } from '@engine/bsp';
 import { EngineError, addScaledVec3, createRandom, readVec3, scaleVec3, type Vec3Like } from '@engine/math';
 import { getTileAndPolyByRef, type NavMesh, type NavMeshNode } from 'navcat';
 import type { Navigation } from '../arena/arena';
@@ -10,12 +10,11 @@ import { buildNavMesh } from './navmesh';
 
 const MOST_SPOTS = 1500;
 const FEWEST_SPOTS = 100;
-const DOWN = { x: 0, y: -1, z: 0 };
 
 /** Finds the largest connected floor within the bounds. Throws `NO_PLACE_TO_STAND` where there is none. */
 export function buildNavigation(mesh: Triangles, { bsp, bounds }: Pick<MatchArena, 'bsp' | 'bounds'>): Navigation {
   const navMesh = buildNavMesh(mesh, bounds);
-  const spots = navMesh ? scatter(keepLargestIsland(navMesh)).filter((spot) => settle(bsp, spot)) : [];
+  const spots = navMesh ? keepLargestIsland(navMesh, bsp) : [];
   if (!navMesh || spots.length === 0) {
     throw new EngineError(
       'NO_PLACE_TO_STAND',
@@ -25,27 +24,37 @@ export function buildNavigation(mesh: Triangles, { bsp, bounds }: Pick<MatchAren
   return { navMesh, spots };
 }
 
-/** Switches off all polygons but those of the largest island, and returns its triangles. */
-function keepLargestIsland(navMesh: NavMesh): Floor {
-  const seen = new Set<NavMeshNode>();
-  let largest = { nodes: [] as NavMeshNode[], floor: floorOf(navMesh, []) };
-  for (const start of navMesh.nodes) {
-    start.flags = 0;
-    if (seen.has(start)) continue;
-    seen.add(start);
-    const nodes = [start];
-    for (const { links } of nodes) {
-      for (const link of links) {
-        const neighbour = navMesh.nodes[navMesh.links[link].toNodeIndex];
-        if (!seen.has(neighbour)) nodes.push(neighbour);
-        seen.add(neighbour);
-      }
-    }
-    const floor = floorOf(navMesh, nodes);
-    if (floor.area > largest.floor.area) largest = { nodes, floor };
+/**
+ * Switches off all polygons but those of the island with the most room, and returns places on it. A navmesh also covers
+ * the floor inside a closed block, and no place is found there.
+ */
+function keepLargestIsland(navMesh: NavMesh, bsp: Bsp): Vec3Like[] {
+  const islands = findIslands(navMesh).map((nodes) => ({ nodes, floor: floorOf(navMesh, nodes) }));
+  let best = { nodes: [] as NavMeshNode[], spots: [] as Vec3Like[], area: 0 };
+  for (const { nodes, floor } of islands.sort((a, b) => b.floor.area - a.floor.area)) {
+    if (floor.area <= best.area) break;
+    const among = scatter(floor);
+    const spots = findStandingPlaces(bsp, { ...BODY, among });
+    const area = (floor.area * spots.length) / among.length;
+    if (area > best.area) best = { nodes, spots, area };
   }
-  for (const node of largest.nodes) node.flags = 1;
-  return largest.floor;
+  for (const node of navMesh.nodes) node.flags = 0;
+  for (const node of best.nodes) node.flags = 1;
+  return best.spots;
+}
+
+function findIslands({ nodes, links }: NavMesh): NavMeshNode[][] {
+  const unseen = new Set(nodes);
+  const islands: NavMeshNode[][] = [];
+  for (const start of unseen) {
+    const island = new Set([start]);
+    for (const node of island) {
+      unseen.delete(node);
+      for (const link of node.links) island.add(nodes[links[link].toNodeIndex]);
+    }
+    islands.push([...island]);
+  }
+  return islands;
 }
 
 interface Floor extends Triangles {
@@ -88,15 +97,4 @@ function scatter({ positions, areas, area }: Floor): Vec3Like[] {
     }
   });
   return points;
-}
-
-/** Lowers a point of the navmesh to the real floor, and tells whether a player fits there. */
-function settle(bsp: MatchArena['bsp'], spot: Vec3Like): boolean {
-  const hit = createHit();
-  if (!raycast(bsp, { ...spot, y: spot.y + 0.6 }, DOWN, 1.4, hit) || hit.normal.y < 0.8) return false;
-  // On a slope, a capsule rests with its lowest point in the air.
-  spot.y = hit.point.y + BODY.radius * (1 / hit.normal.y - 1) + 0.01;
-  return [BODY.radius, BODY.height / 2, BODY.height - BODY.radius].every(
-    (height) => !overlapSphere(bsp, { ...spot, y: spot.y + height }, BODY.radius),
-  );
 }

@@ -1,6 +1,14 @@
 import { createHit, isSegmentBlocked, raycast } from '@engine/bsp';
-import { addScaledVec3, copyVec3, distanceVec3, lengthVec3, setVec3, type Vec3Like } from '@engine/math';
-import { cos, sin } from '../angles';
+import {
+  addScaledVec3,
+  copyVec3,
+  distanceVec3,
+  lengthVec3,
+  setVec3,
+  stableCos,
+  stableSin,
+  type Vec3Like,
+} from '@engine/math';
 import { facing } from '../match/aim';
 import type { GameEvent } from '../match/events';
 import type { Match } from '../match/match';
@@ -152,7 +160,7 @@ export class Senses {
     // The camera is behind a player, so they see all round themselves close up.
     if (
       distance > SIGHT.day ||
-      (distance > 1.5 && -x * sin(this.me.yaw) - z * cos(this.me.yaw) < VIEW_COSINE * distance)
+      (distance > 1.5 && -x * stableSin(this.me.yaw) - z * stableCos(this.me.yaw) < VIEW_COSINE * distance)
     )
       return false;
     return !isSegmentBlocked(arena.bsp, eye, target) && (!arena.night || distance < SIGHT.night || this.isLit(target));

@@ -1,6 +1,6 @@
 import { EngineError } from '@engine/math';
 import { decodeText } from '@engine/math/file';
-import { readLevel } from '@engine/math/levels';
+import { readLevel, type UpAxis } from '@engine/math/levels';
 import type { Part } from '../arena/arena';
 import { gatherParts, packColor, type Piece } from './parts';
 
@@ -8,6 +8,8 @@ import { gatherParts, packColor, type Piece } from './parts';
 export interface LevelFile {
   name: string;
   parts: Part[];
+  /** The axis that points up in most files of its format. */
+  usualUp: UpAxis;
   /** The encoded images that the parts wear. */
   images: Uint8Array[];
   /** What was left out, in words for the player. */
@@ -34,7 +36,7 @@ export async function readLevelFile(name: string, bytes: Uint8Array): Promise<Le
       `"${name}" has ${triangles} triangles, and the game takes ${MOST_TRIANGLES}. Simplify it, or export a part of it.`,
     );
   }
-  return { name, ...gatherParts(pieces), warnings };
+  return { name, ...gatherParts(pieces), usualUp: isAse ? 'z' : 'y', warnings };
 }
 
 async function readObjOrGltf(name: string, bytes: Uint8Array): Promise<Content> {
@@ -52,11 +54,20 @@ async function readAse(name: string, bytes: Uint8Array): Promise<Content> {
   try {
     const pieces = worldMeshes(parseAse(bytes)).map(({ positions, indices, material, color: { r, g, b } }): Piece => {
       // A map, which is in another file, replaces the colour, so exporters leave any value under it.
-      return { positions, indices, color: material && !material.maps.diffuse ? packColor([r, g, b]) : undefined };
+      return {
+        positions: toFileAxes(positions),
+        indices,
+        color: material && !material.maps.diffuse ? packColor([r, g, b]) : undefined,
+      };
     });
     return { pieces, warnings: [] };
   } catch (cause) {
     if (!(cause instanceof EngineError)) throw cause;
     throw new EngineError(cause.code, `"${name}" cannot be read. ${cause.message}`, { cause });
   }
+}
+
+/** The reader turns 3ds Max's Z-up axes to Y up. The player is told of the file's own, so that is undone. */
+function toFileAxes(positions: Float32Array): Float32Array {
+  return positions.map((value, i) => (i % 3 === 0 ? value : i % 3 === 1 ? -positions[i + 1] : positions[i - 1]));
 }

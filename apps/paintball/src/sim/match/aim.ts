@@ -1,12 +1,11 @@
-import { createHit, raycast, type Bsp } from '@engine/bsp';
-import { addScaledVec3, copyVec3, distanceVec3, scaleVec3, type Vec3Like } from '@engine/math';
-import { atan2, cos, sin, yawOf } from '../angles';
-import { touchBody } from './body';
+import { addScaledVec3, copyVec3, distanceVec3, stableAtan2, stableCos, stableSin, type Vec3Like } from '@engine/math';
+import { yawOf } from '../heading';
 import { createEvent } from './events';
-import { BALL_SECONDS, LEVEL, NOTHING, flyBall, launchBall } from './flight';
+import { BALL_SECONDS, flyBall, launchBall } from './flight';
+import { LEVEL, NOTHING, type Hitboxes } from './hitboxes';
 import type { Input } from './input';
 import { BODY, GRAVITY, WEAPONS } from './rules';
-import { createBall, isInPlay, vector, type Player } from './state';
+import { createBall, vector, type Player } from './state';
 
 /** Where a shot or a line of sight ends. */
 export interface ShotTrace {
@@ -26,8 +25,6 @@ const VIEW_RANGE = 60;
 
 const shot = createEvent('shot');
 const ball = createBall();
-const hit = createHit();
-const travel = vector();
 
 /** A trace to pass to `traceShot` or `traceView`, again and again. */
 export function createShotTrace(): ShotTrace {
@@ -44,9 +41,9 @@ export function muzzleOf({ position }: Pick<Player, 'position'>, out: Vec3Like):
 
 /** The unit vector of a heading. */
 export function facing(yaw: number, pitch: number, out: Vec3Like): Vec3Like {
-  out.x = -sin(yaw) * cos(pitch);
-  out.y = sin(pitch);
-  out.z = -cos(yaw) * cos(pitch);
+  out.x = -stableSin(yaw) * stableCos(pitch);
+  out.y = stableSin(pitch);
+  out.z = -stableCos(yaw) * stableCos(pitch);
   return out;
 }
 
@@ -60,24 +57,19 @@ export function aimAt({ position }: Pick<Player, 'position'>, point: Vec3Like, i
   const v2 = speed * speed;
   const slack = v2 * v2 - GRAVITY * (GRAVITY * run * run + 2 * rise * v2);
   if (run > 1e-6) input.yaw = yawOf(x, z);
-  input.pitch = run > 1e-6 ? atan2(v2 - Math.sqrt(Math.max(0, slack)), GRAVITY * run) : (Math.sign(rise) * Math.PI) / 2;
+  input.pitch =
+    run > 1e-6 ? stableAtan2(v2 - Math.sqrt(Math.max(0, slack)), GRAVITY * run) : (Math.sign(rise) * Math.PI) / 2;
 }
 
 /** Flies the ball that `input` would fire, without spread, by the code that flies real ones. */
-export function traceShot(
-  bsp: Bsp,
-  players: readonly Player[],
-  player: Player,
-  input: Input,
-  out: ShotTrace,
-): ShotTrace {
+export function traceShot(hitboxes: Hitboxes, player: Player, input: Input, out: ShotTrace): ShotTrace {
   shot.player = player.slot;
   shot.weapon = input.weapon;
   muzzleOf(player, shot.position);
   facing(input.yaw, input.pitch, shot.direction);
   launchBall(shot, 0, ball);
   let met = NOTHING;
-  while (met === NOTHING && ball.age < BALL_SECONDS) met = flyBall(bsp, ball, players);
+  while (met === NOTHING && ball.age < BALL_SECONDS) met = flyBall(hitboxes, ball);
   copyVec3(ball.position, out.point);
   out.distance = distanceVec3(shot.position, out.point);
   out.player = Math.max(met, LEVEL);
@@ -88,28 +80,17 @@ export function traceShot(
 
 /** Finds the level or the opponent under a straight ray of unit direction, such as the camera's. */
 export function traceView(
-  bsp: Bsp,
-  players: readonly Player[],
+  hitboxes: Hitboxes,
   player: Player,
   origin: Vec3Like,
   direction: Vec3Like,
   out: ShotTrace,
 ): ShotTrace {
-  out.hit = raycast(bsp, origin, direction, VIEW_RANGE, hit);
-  const reach = out.hit ? hit.distance : VIEW_RANGE;
-  scaleVec3(direction, reach, travel);
-  out.player = -1;
-  let share = 1;
-  for (const other of players) {
-    const touch =
-      other.team !== player.team && isInPlay(other) ? touchBody(other.position, origin, travel, 0) : Infinity;
-    if (touch >= share) continue;
-    share = touch;
-    out.player = other.slot;
-    out.hit = true;
-  }
-  addScaledVec3(origin, travel, share, out.point);
-  out.distance = reach * share;
+  const met = hitboxes.raycast(player.team, origin, direction, VIEW_RANGE);
+  out.hit = met !== NOTHING;
+  out.player = Math.max(met, LEVEL);
+  out.distance = out.hit ? hitboxes.hit.distance : VIEW_RANGE;
+  addScaledVec3(origin, direction, out.distance, out.point);
   out.spread = WEAPONS[player.weapon].spread;
   return out;
 }

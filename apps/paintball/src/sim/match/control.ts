@@ -1,6 +1,5 @@
 import { createCharacter, moveCharacter } from '@engine/bsp';
-import { copyVec3, type Vec3Like } from '@engine/math';
-import { cos, sin } from '../angles';
+import { copyVec3, stableCos, stableSin, type Vec3Like } from '@engine/math';
 import { randomOf } from '../stateless-random';
 import { facing, muzzleOf } from './aim';
 import { createEvent, type GameEvent } from './events';
@@ -40,7 +39,7 @@ export function controlPlayer(world: Surroundings, player: Player, input: Input,
   if (player.flareTicks > 0) player.flareTicks--;
   if (input.flare && player.flareTicks === 0) {
     player.flareTicks = (world.mode === 'free' ? 0.4 : 5) * TICK_RATE;
-    facing(player.yaw, player.pitch + FLARE.loft * cos(player.pitch), direction);
+    facing(player.yaw, player.pitch + FLARE.loft * stableCos(player.pitch), direction);
     events.push(createEvent('throw', player.slot, muzzleOf(player, muzzle), direction));
   }
 }
@@ -113,7 +112,7 @@ function shoot(seed: number, player: Player, events: GameEvent[]): void {
   const weapon = WEAPONS[player.weapon];
   const stray = weapon.spread * Math.sqrt(randomOf(seed, player.slot, 2 * player.shots));
   const bearing = 2 * Math.PI * randomOf(seed, player.slot, 2 * player.shots + 1);
-  facing(player.yaw + stray * cos(bearing), player.pitch + stray * sin(bearing), direction);
+  facing(player.yaw + stray * stableCos(bearing), player.pitch + stray * stableSin(bearing), direction);
   events.push(createEvent('shot', player.slot, muzzleOf(player, muzzle), direction, player.weapon));
   player.shots++;
   player.ammo[player.weapon]--;

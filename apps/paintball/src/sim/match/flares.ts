@@ -1,12 +1,11 @@
-import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
 import { addScaledVec3, addVec3, clamp, copyVec3, lengthVec3, scaleVec3, setVec3 } from '@engine/math';
-import { touchBody, turn } from './body';
+import { turn } from '../heading';
 import { createEvent, type GameEvent } from './events';
 import { fall } from './flight';
+import { LEVEL, NOTHING, type Hitboxes } from './hitboxes';
 import { BODY, FLARE, TICK, teamOf } from './rules';
 import { createFlare, isInPlay, vector, type Flare, type MatchState, type Player } from './state';
 
-const hit = createHit();
 const travel = vector();
 const target = vector();
 
@@ -26,7 +25,7 @@ export function flareBrightness(age: number): number {
 }
 
 /** Moves and ages every flare by a tick. */
-export function stepFlares(bsp: Bsp, { flares, players }: MatchState, events: GameEvent[]): void {
+export function stepFlares(hitboxes: Hitboxes, { flares, players }: MatchState, events: GameEvent[]): void {
   for (const flare of flares) {
     flare.age += TICK;
     flare.brightness = flareBrightness(flare.age);
@@ -34,7 +33,7 @@ export function stepFlares(bsp: Bsp, { flares, players }: MatchState, events: Ga
       flare.carrier = -1;
       flare.stuck = false;
     }
-    if (!flare.stuck) fly(bsp, flare, players, events);
+    if (!flare.stuck) fly(hitboxes, flare, players, events);
     if (flare.carrier >= 0) followCarrier(flare, players[flare.carrier]);
   }
   while (flares.length > 0 && flares[0].brightness === 0) flares.shift();
@@ -48,24 +47,21 @@ export function followCarrier({ position, normal }: Flare, carrier: Player): voi
   position.z = carrier.position.z + position.z * (BODY.radius - 0.03);
 }
 
-function fly(bsp: Bsp, flare: Flare, players: readonly Player[], events: GameEvent[]): void {
+function fly(hitboxes: Hitboxes, flare: Flare, players: readonly Player[], events: GameEvent[]): void {
   const { position, velocity, normal } = flare;
   fall(velocity, travel);
   const length = lengthVec3(travel);
   if (length === 0) return;
   addVec3(position, travel, target);
-  flare.stuck = sweepSphere(bsp, position, target, FLARE.radius, hit);
-  const share = flare.stuck ? hit.distance / length : 1;
-  if (flare.stuck) copyVec3(hit.normal, normal);
-
-  for (const player of players) {
-    if (player.team === teamOf(flare.owner) || !isInPlay(player)) continue;
-    if (touchBody(player.position, position, travel, FLARE.radius) > share) continue;
-    flare.stuck = true;
-    flare.carrier = player.slot;
+  hitboxes.follow(players);
+  const met = hitboxes.sweepSphere(teamOf(flare.owner), position, target, FLARE.radius);
+  flare.stuck = met !== NOTHING;
+  const share = flare.stuck ? hitboxes.hit.distance / length : 1;
+  if (met === LEVEL) copyVec3(hitboxes.hit.normal, normal);
+  else if (flare.stuck) {
+    flare.carrier = met;
     const run = Math.max(1e-9, Math.sqrt(travel.x * travel.x + travel.z * travel.z));
-    turn(-player.yaw, setVec3(-travel.x / run, 0, -travel.z / run, normal));
-    break;
+    turn(-players[met].yaw, setVec3(-travel.x / run, 0, -travel.z / run, normal));
   }
   addScaledVec3(position, travel, share, position);
   if (!flare.stuck) return;

@@ -1,4 +1,4 @@
-import { wrapAngle } from '../angles';
+import { wrapAngle } from '@engine/math';
 import { MAX_LAG_TICKS } from './rules';
 
 /** All that a person or a bot can tell the simulation in one tick. */

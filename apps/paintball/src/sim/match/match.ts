@@ -1,12 +1,13 @@
+import type { Spawn } from '@engine/bsp';
 import { copyVec3, normalizeVec3, subtractVec3, type Vec3Like } from '@engine/math';
-import type { Spawn } from '../arena/arena';
 import { randomOf } from '../stateless-random';
+import { turn } from '../heading';
 import { Turf } from '../paint/turf';
-import { turn } from './body';
 import { controlPlayer, type Surroundings } from './control';
 import { createEvent, type GameEvent } from './events';
 import { lightFlare, stepFlares } from './flares';
-import { BALL_SECONDS, LEVEL, NOTHING, flyBall, landing, launchBall } from './flight';
+import { BALL_SECONDS, flyBall, launchBall } from './flight';
+import { Hitboxes, LEVEL, NOTHING } from './hitboxes';
 import { cleanInput, createInput, holdStill, type Input } from './input';
 import {
   COUNTDOWN_TICKS,
@@ -46,6 +47,7 @@ export class Match implements Surroundings {
   /** Ticks stepped, over all rounds. */
   tick = 0;
 
+  private readonly hitboxes: Hitboxes;
   private readonly playTicks: number;
   private ticksLeft = 0;
   private lastId = 0;
@@ -63,6 +65,7 @@ export class Match implements Surroundings {
     this.seed = seed;
     this.playTicks = mode === 'free' ? Infinity : Math.round(seconds * TICK_RATE);
     this.state = createMatchState(mode);
+    this.hitboxes = new Hitboxes(arena.bsp);
     this.turf = new Turf(arena);
     this.past = Array.from({ length: MAX_LAG_TICKS + 1 }, () => Array.from({ length: SLOTS }, () => vector()));
     this.rematch();
@@ -118,7 +121,7 @@ export class Match implements Surroundings {
     if (this.news.length > 0) this.events.push(...this.news.splice(0));
     for (const player of this.state.players) if (player.active) this.stepPlayer(player, inputs[player.slot]);
     this.stepBalls();
-    stepFlares(this.arena.bsp, this.state, this.events);
+    stepFlares(this.hitboxes, this.state, this.events);
     this.stepClock();
   }
 
@@ -157,7 +160,8 @@ export class Match implements Surroundings {
     let kept = 0;
     for (const ball of balls) {
       const feet = this.past[(this.tick - ball.lag + this.past.length) % this.past.length];
-      const met = flyBall(this.arena.bsp, ball, players, feet);
+      for (let slot = 1 - ball.team; slot < SLOTS; slot += 2) this.hitboxes.place(players[slot], feet[slot]);
+      const met = flyBall(this.hitboxes, ball);
       if (met === LEVEL) this.paintLevel(ball);
       else if (met !== NOTHING) this.paintPlayer(ball, players[met], feet[met]);
       else if (ball.age < BALL_SECONDS) balls[kept++] = ball;
@@ -167,9 +171,10 @@ export class Match implements Surroundings {
 
   private paintLevel({ id, owner, team, weapon, position }: Ball): void {
     const { state, turf } = this;
-    this.events.push(createEvent('impact', owner, position, landing.normal, weapon));
+    const { normal } = this.hitboxes.hit;
+    this.events.push(createEvent('impact', owner, position, normal, weapon));
     const radius = WEAPONS[weapon].splatRadius * (0.85 + 0.3 * randomOf(this.seed, SLOTS, id));
-    const splat = { position: vector(position), normal: vector(landing.normal), radius, team };
+    const splat = { position: vector(position), normal: vector(normal), radius, team };
     state.splats.push(splat);
     state.players[owner].painted += turf.paint(splat);
     if (this.mode === 'classic') return;

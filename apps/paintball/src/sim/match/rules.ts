@@ -17,6 +17,8 @@ export const BODY = {
   eye: 1.55,
   chest: 1.05,
 } as const;
+/** Paint hits a player from this far outside their capsule, which is about the radius of a ball. */
+export const HITBOX_MARGIN = 0.06;
 /** Speeds and accelerations of a player. The gravity is above the earth's, which makes a jump feel crisp. */
 export const MOTION = {
   speed: 5.5,
@@ -58,6 +60,7 @@ export interface Weapon {
   speed: number;
   /** The half-angle of the cone that its balls leave in. */
   spread: number;
+  /** As it is drawn. */
   ballRadius: number;
   splatRadius: number;
   /** What one hit adds to its victim's soak, and to their team's score in Classic. */

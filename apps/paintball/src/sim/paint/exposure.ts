@@ -60,7 +60,7 @@ export class Exposure {
       this.planes[this.planesEnd++] = plane.normal.x * toward;
       this.planes[this.planesEnd++] = plane.normal.y * toward;
       this.planes[this.planesEnd++] = plane.normal.z * toward;
-      this.planes[this.planesEnd++] = -plane.offset * toward;
+      this.planes[this.planesEnd++] = plane.offset * toward;
     }
   }
 
@@ -70,7 +70,7 @@ export class Exposure {
     const { x, y, z } = sample;
     let isClear = !this.isCrowded;
     for (let i = 0; isClear && i < this.planesEnd; i += 4) {
-      isClear = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z + planes[i + 3] > 2 * BLUR + 0.005;
+      isClear = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z - planes[i + 3] > 2 * BLUR + 0.005;
     }
     return isClear ? 1 : this.trace(sample);
   }

@@ -17,11 +17,12 @@ test('fills a room that was modelled from inside, and not its roof', () => {
   expect(places.length).toBe(11 * 11);
 });
 
-test('of given points, those in the open are put on the floor, and those in a block, by a wall or in the air are dropped', () => {
+test('of given points, those in the open are put on the floor clear of walls, and those in a block or in the air are dropped', () => {
   const yard = merge(box([-9, -1, -9], [9, 0, 9]), box([2, -0.5, -3], [8, 5, 3]));
   const among = [v(-4, 0.2, 0), v(5, 0, 0), v(1.9, 0, 0), v(-4, 3, 0), v(5, 4.9, 0)];
-  expect(find(yard, { among }).map(({ x, y }) => [x, Math.round(100 * y)])).toEqual([
+  expect(find(yard, { among }).map(({ x, y }) => [Math.round(10 * x) / 10, Math.round(100 * y)])).toEqual([
     [-4, 0],
+    [1.7, 0],
     [5, 500],
   ]);
 });

@@ -144,7 +144,10 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
 
     /** Throws a flare, and walks round it until the view holds light, the level's shadows and the doll's. */
     async function findShadows() {
-      for (const { from, yaw } of spawns) {
+      // A base may lie in an open hall, so a dropped level is tried all over.
+      const spots = await tab.run(({ session }) => session.arena.navigation?.spots.filter((_, i) => i % 40 === 0));
+      const throws = spots?.map((spot, yaw) => ({ from: vector(spot), yaw })) ?? spawns;
+      for (const { from, yaw } of throws) {
         await tab.pose(from, yaw, -0.2);
         await tab.pressMouse('right');
         await tab.step(2 * TICK_RATE);

@@ -7,7 +7,7 @@ import { hostOnline } from '../../src/net';
 import { ArenaBuilder } from '../../src/server/arena-builder';
 import { RequestFilter } from '../../src/server/request-filter';
 import { LIMITS } from '../../src/server/limits';
-import { Line } from '../../src/server/connection';
+import { Connection } from '../../src/server/connection';
 import { startServer } from '../../src/server/server';
 import { createMaze } from '../../src/sim';
 import '../net/patience';
@@ -30,11 +30,11 @@ test('an address gets only its share of connections, and gets a closed one back'
 test('a client that does not read is cut off, but not while it takes in a level', () => {
   const socket = Object.assign(new EventEmitter(), { bufferedAmount: 0, terminate: vi.fn() });
   const sendBytes = (_: number, bytes: Uint8Array) => (socket.bufferedAmount += bytes.length);
-  const line = new Line({ ref: socket, sendBytes } as unknown as Client, { ...LIMITS, backlogBytes: 1000 });
-  line.send(new Uint8Array(50_000));
-  for (let i = 0; i < 10; i++) line.send(new Uint8Array(100));
+  const connection = new Connection({ ref: socket, sendBytes } as unknown as Client, { ...LIMITS, backlogBytes: 1000 });
+  connection.send(new Uint8Array(50_000));
+  for (let i = 0; i < 10; i++) connection.send(new Uint8Array(100));
   expect(socket.terminate).not.toHaveBeenCalled();
-  for (let i = 0; i < 10; i++) line.send(new Uint8Array(100));
+  for (let i = 0; i < 10; i++) connection.send(new Uint8Array(100));
   expect(socket.terminate).toHaveBeenCalled();
   expect(socket.bufferedAmount).toBe(51_100);
 });

@@ -13,7 +13,7 @@ export interface StandingPlacesOptions extends Partial<CharacterSettings> {
   from?: Vec3Like;
   /**
    * Points of your own to try in place of a search, such as a navmesh's or a designer's. Each is put on the floor that is
-   * within a step of it, or left out. It is many times quicker, and does not check for a way between them.
+   * within a step of it and clear of walls, or left out. It is far quicker, and checks for no way between them.
    */
   among?: readonly Vec3Like[];
   /** A box that the feet never leave. @defaultValue with `from`, none; without, one round the level's walls */

@@ -234,6 +234,14 @@ describe('MTL', () => {
     expect((await readLevel(toFiles(files))).meshes[0].material.opacity).toBe(0.5);
   });
 
+  test('names that differ only after a # are different materials', async () => {
+    const files = {
+      'a.obj': `mtllib a.mtl\n${TRIANGLE.replace('brick', 'Material #1')}usemtl Material #2 # glass\nf 1 2 3`,
+      'a.mtl': 'newmtl Material #1\nd 1\nnewmtl Material #2\nd 0.5 #half',
+    };
+    expect((await readLevel(toFiles(files))).meshes.map(({ material }) => material.opacity)).toEqual([1, 0.5]);
+  });
+
   test('what is missing or not understood is named', async () => {
     expect((await readLevel(`mtllib a.mtl\ncurv 1\nl 1 2\n${TRIANGLE}`)).warnings.join()).toMatch(
       /lines.*curv.*a\.mtl/,

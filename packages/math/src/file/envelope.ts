@@ -1,3 +1,5 @@
+// Every saved file has the same header, so that a truncated, damaged, foreign or newer file is told apart in one place,
+// before any package reads the content. Users keep these files, so the offsets below can never change.
 import { deflateSync, inflateSync } from 'fflate';
 import { EngineError } from '../engine-error';
 import { crc32 } from './crc32';
@@ -42,11 +44,9 @@ const BEST_DEFLATE_RATIO = 1032;
  * Puts typed arrays and JSON into the envelope that all `@engine` files share.
  * @example const bytes = packFile({ kind: 'terrain', version: 1 }, { meta: { width }, arrays: { heights } });
  */
-export function packFile(
-  { kind, version }: FileFormat,
-  content: FileContent,
-  { compress = false }: PackOptions = {},
-): Uint8Array<ArrayBuffer> {
+export function packFile(format: FileFormat, content: FileContent, options: PackOptions = {}): Uint8Array<ArrayBuffer> {
+  const { kind, version } = format;
+  const { compress = false } = options;
   if (!/^[a-z0-9]{1,8}$/.test(kind) || version >>> 0 !== version || version < 1) {
     throw new EngineError(
       'BAD_OPTION',

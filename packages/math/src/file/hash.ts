@@ -7,10 +7,10 @@ export function hashData(...parts: unknown[]): string {
   const lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
   for (const part of parts) {
     const bytes = bytesOf(part);
-    absorb(new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength), lanes);
+    mixBytes(new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength), lanes);
   }
   // A last round of zeros spreads the final word through both lanes.
-  absorb(new DataView(new ArrayBuffer(8)), lanes);
+  mixBytes(new DataView(new ArrayBuffer(8)), lanes);
   return Array.from(lanes, (lane) => (lane >>> 0).toString(16).padStart(8, '0')).join('');
 }
 
@@ -21,7 +21,7 @@ function bytesOf(part: unknown): ArrayBufferView {
   return new TextEncoder().encode(JSON.stringify(part));
 }
 
-function absorb(view: DataView, lanes: Int32Array): void {
+function mixBytes(view: DataView, lanes: Int32Array): void {
   const length = view.byteLength;
   let low = lanes[0];
   let high = lanes[1] ^ length;

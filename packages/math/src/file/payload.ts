@@ -54,8 +54,8 @@ function refuseLoss(key: string, value: unknown): unknown {
   );
 }
 
-/** Lays the content out after `headroom` spare bytes. */
-export function writePayload({ meta, arrays, sourceHash }: FileContent, headroom: number): Uint8Array<ArrayBuffer> {
+/** Lays the content out after `headerBytes` spare bytes. */
+export function writePayload({ meta, arrays, sourceHash }: FileContent, headerBytes: number): Uint8Array<ArrayBuffer> {
   const named = Object.entries(arrays);
   const entries = named.map(([name, array]): IndexEntry => [name, typeOf(name, array), array.length]);
   const index = new TextEncoder().encode(JSON.stringify({ meta, sourceHash, arrays: entries }, refuseLoss));
@@ -66,12 +66,12 @@ export function writePayload({ meta, arrays, sourceHash }: FileContent, headroom
       `The content takes ${size} bytes, and a file holds 2 GiB. Save it in parts.`,
     );
   }
-  const bytes = new Uint8Array(headroom + size);
-  new DataView(bytes.buffer).setUint32(headroom, index.length, true);
-  bytes.set(index, headroom + 4);
+  const bytes = new Uint8Array(headerBytes + size);
+  new DataView(bytes.buffer).setUint32(headerBytes, index.length, true);
+  bytes.set(index, headerBytes + 4);
   let end = 4 + index.length;
   for (const [, array] of named) {
-    bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), headroom + align(end));
+    bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), headerBytes + align(end));
     end = align(end) + array.byteLength;
   }
   return bytes;

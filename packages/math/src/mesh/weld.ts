@@ -1,4 +1,8 @@
-import { EngineError } from '../engine-error';
+// Welding takes two passes. The first joins exact copies through a small hash table. The second puts only the vertices
+// that are left into a grid, and searches every cell within the tolerance of each. One grid search over all vertices
+// was slower: two passes take 0.6 to 0.8 of its time on real levels. Rounding each vertex to a grid needs no search, but
+// misses close pairs that lie on two sides of a cell's face.
+import { checkRange } from '../check';
 import { createHeads, hashTriple } from './hash-table';
 import { checkMesh, type IndexedMesh, type MeshLike } from './mesh';
 
@@ -21,10 +25,8 @@ export interface WeldedMesh extends IndexedMesh {
  * collapses stays, with a repeated corner.
  * @example const { positions, indices } = weldMesh(mesh, { tolerance: 0.001 });
  */
-export function weldMesh(mesh: MeshLike, { tolerance = 0 }: WeldOptions = {}): WeldedMesh {
-  if (!(tolerance >= 0 && tolerance < Infinity)) {
-    throw new EngineError('BAD_OPTION', `The tolerance is ${tolerance}. Give a finite distance, 0 or more.`);
-  }
+export function weldMesh(mesh: MeshLike, options: WeldOptions = {}): WeldedMesh {
+  const tolerance = checkRange('tolerance', options.tolerance ?? 0, 0);
   const source = checkMesh(mesh);
   // Most matches are exact copies, which are far cheaper to find.
   const equal = joinEqual(source.positions);

@@ -25,7 +25,8 @@ export function copyBox<T extends BoxLike>(box: BoxLike, out: T): T {
 }
 
 /** Whether the box holds no point at all. */
-export function isBoxEmpty({ min, max }: BoxLike): boolean {
+export function isBoxEmpty(box: BoxLike): boolean {
+  const { min, max } = box;
   return !(min.x <= max.x && min.y <= max.y && min.z <= max.z);
 }
 
@@ -61,7 +62,9 @@ export function unionBox<T extends BoxLike>(a: BoxLike, b: BoxLike, out: T): T {
 }
 
 /** Whether `point` is in the box or on its surface. */
-export function boxContains({ min, max }: BoxLike, { x, y, z }: Vec3Like): boolean {
+export function boxContains(box: BoxLike, point: Vec3Like): boolean {
+  const { min, max } = box;
+  const { x, y, z } = point;
   return x >= min.x && x <= max.x && y >= min.y && y <= max.y && z >= min.z && z <= max.z;
 }
 
@@ -75,7 +78,9 @@ export function boxesOverlap(a: BoxLike, b: BoxLike): boolean {
 }
 
 /** How far `point` is from the box; 0 inside it. */
-export function distanceToBox({ min, max }: BoxLike, { x, y, z }: Vec3Like): number {
+export function distanceToBox(box: BoxLike, point: Vec3Like): number {
+  const { min, max } = box;
+  const { x, y, z } = point;
   const gapX = Math.max(min.x - x, 0, x - max.x);
   const gapY = Math.max(min.y - y, 0, y - max.y);
   const gapZ = Math.max(min.z - z, 0, z - max.z);

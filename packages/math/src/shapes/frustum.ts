@@ -65,7 +65,9 @@ export function frustumContains(frustum: Frustum, point: Vec3Like): boolean {
 }
 
 /** False only where the sphere is wholly outside. Near the frustum's edges, a sphere just outside may give true. */
-export function frustumTouchesSphere({ planes }: Frustum, { x, y, z }: Vec3Like, radius: number): boolean {
+export function frustumTouchesSphere(frustum: Frustum, center: Vec3Like, radius: number): boolean {
+  const { planes } = frustum;
+  const { x, y, z } = center;
   for (let i = 0; i < planes.length; i += 4) {
     if (planes[i] * x + planes[i + 1] * y + planes[i + 2] * z + radius < planes[i + 3]) return false;
   }
@@ -73,7 +75,9 @@ export function frustumTouchesSphere({ planes }: Frustum, { x, y, z }: Vec3Like,
 }
 
 /** False only where the box is wholly outside. Near the frustum's edges, a box just outside may give true. */
-export function frustumTouchesBox({ planes }: Frustum, { min, max }: BoxLike): boolean {
+export function frustumTouchesBox(frustum: Frustum, box: BoxLike): boolean {
+  const { planes } = frustum;
+  const { min, max } = box;
   for (let i = 0; i < planes.length; i += 4) {
     const x = planes[i];
     const y = planes[i + 1];

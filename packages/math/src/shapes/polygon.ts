@@ -1,3 +1,5 @@
+// A corner is in front of a plane, behind it, or on it. With only the first two cases, a cut that grazes a corner would
+// leave a sliver too thin to have a normal.
 import { createVec3, type Vec3Like } from '../algebra/vec3';
 import { EngineError } from '../engine-error';
 import { ON_EPSILON, type Plane, type Side } from './plane';

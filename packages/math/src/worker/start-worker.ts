@@ -1,3 +1,5 @@
+// A worker starts from the text of its script. A script in a file of its own would need each user's bundler to find and
+// copy that file, while text starts alike in Node, under any bundler and from a CDN.
 import { EngineError } from '../engine-error';
 import type { Reply } from './protocol';
 import { startThread, type Thread } from './thread';

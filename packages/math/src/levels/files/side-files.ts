@@ -38,6 +38,7 @@ export class SideFiles {
     // glTF writes names as addresses, with %20 for a space. Many exporters do not, so the raw name is tried too.
     const spellings = [decodePath(reference.split('?')[0]), reference];
     const names = spellings.map(fileNameOf);
+    if (names.includes('')) return undefined;
     const tries = [...(ABSOLUTE.test(reference) ? [] : spellings), ...names].map((name) =>
       normalizePath(folder + name),
     );

@@ -2,6 +2,7 @@
 import { clamp } from '../../algebra/scalar';
 
 export const MAX_FACE_CORNERS = 10_000;
+const NAMING = /^\s*(usemtl|newmtl|mtllib|map_\w+|o|g)\s/i;
 
 /** Accepts a decimal comma, a comma left between numbers, and a typographic minus. NaN for anything else. */
 export function toNumber(word: string | undefined): number {
@@ -36,6 +37,7 @@ export function forEachStatement(text: string, visit: (words: string[], line: nu
 }
 
 function wordsOf(line: string): string[] {
-  const comment = line.search(/(^|\s)#/);
+  // 3ds Max calls its materials "Material #25", so in a name only a # that stands alone starts a comment.
+  const comment = line.includes('#') ? line.search(NAMING.test(line) ? /\s#(\s|$)/ : /(^|\s)#/) : -1;
   return (comment < 0 ? line : line.slice(0, comment)).trim().split(/\s+/);
 }

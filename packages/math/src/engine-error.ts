@@ -1,3 +1,7 @@
+import type { ErrorCode } from './error-codes';
+
+export type { ErrorCode, ErrorCodes } from './error-codes';
+
 const BRAND = Symbol.for('@engine/error');
 
 /**
@@ -6,10 +10,10 @@ const BRAND = Symbol.for('@engine/error');
  */
 export class EngineError extends Error {
   /** Stays the same from release to release, where the message may be reworded. */
-  readonly code: string;
+  readonly code: ErrorCode;
 
   /** `options.cause` keeps the lower-level error, where there is one. */
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.name = 'EngineError';
     this.code = code;

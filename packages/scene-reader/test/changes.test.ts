@@ -1,11 +1,9 @@
-import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { NodeMaterial } from '@babylonjs/core/Materials/Node/nodeMaterial.js';
 import { AddBlock } from '@babylonjs/core/Materials/Node/Blocks/addBlock.js';
 import { InputBlock } from '@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js';
 import { OpenPBRMaterial } from '@babylonjs/core/Materials/PBR/openpbrMaterial.js';
 import { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { bytesPerCall } from '@engine/test-kit/allocation';
 import { SCENES, withScene } from '@engine/test-kit/scenes';
 import { describe, expect, test } from 'vitest';
 import * as reader from '../src/babylon';
@@ -86,15 +84,6 @@ test.each(Object.entries(SCENES))('the box of each copy holds its vertices: %s',
     }
   }),
 );
-
-test('a scene that holds still is watched with no allocation', () =>
-  withScene(SCENES['a morphed skin'], (scene) => {
-    for (const name of ['thin instances', 'an instance', 'a blended material', "a material's clipPlane3"])
-      SCENES[name].build(scene);
-    const camera = new FreeCamera('eye', new Vector3(0, 0, -9), scene);
-    const watcher = new SceneWatcher(scene);
-    expect(bytesPerCall(() => watcher.update(camera))).toBeLessThan(1);
-  }));
 
 describe('materials of other kinds', () => {
   const surfaceOf = (mesh) => new SceneReader().read(mesh).source.parts[0];

@@ -32,3 +32,6 @@ export { makeMirror, makeTransparent, type Finish, type MirrorOptions } from './
 export { polygonsFromMesh, trianglesFromMesh, type ReadMeshOptions } from './geometry/read-mesh';
 export { meshFromPolygons, meshFromTriangles, type DrawableTriangles } from './geometry/write-mesh';
 export { navigateMenus, type MenuNavigation } from './input/navigate-menus';
+
+// So that errors can be told apart with this package alone.
+export { EngineError } from '@engine/math';

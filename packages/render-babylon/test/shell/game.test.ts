@@ -34,6 +34,28 @@ describe.runIf(hasChromium())('game', () => {
     expect(places).toEqual([0, 2, 2, 2.5].map((x) => near(x, 1e-6)));
   });
 
+  test('a pause stops animations, bursts and physics, and they go on from there', async () => {
+    const seen = await shell.page.evaluate(async () => {
+      await api.start();
+      const { game } = api;
+      const box = await api.slidingBox();
+      box.isVisible = false;
+      const physics = [];
+      game.scene.onBeforeAnimationsObservable.add(() => physics.push(game.scene.physicsEnabled));
+      api.shell.burst(game.scene, { x: 0, y: 0, z: 0 }, { color: '#f00', life: 9, speed: 1, gravity: 0, size: 0.2 });
+      await game.ready();
+      const frames = [false, false, true, true, false].map((paused, i) => {
+        game.paused = paused;
+        return { sparks: api.shoot(i ? 0.25 : 0).extent(), x: box.position.x };
+      });
+      return { frames, physics, isEnabled: game.scene.physicsEnabled };
+    });
+    expect(seen.frames.map(({ x }) => x)).toEqual([0, 0.25, 0.25, 0.25, 0.5].map((x) => near(x, 1e-6)));
+    expect(seen.frames[3].sparks).toEqual(seen.frames[1].sparks);
+    expect(seen.frames[4].sparks).not.toEqual(seen.frames[1].sparks);
+    expect(seen).toMatchObject({ physics: [true, true, false, false, true], isEnabled: true });
+  });
+
   test('draws a node between its steps, by the short way round, and shows update only true poses', async () => {
     const seen = await shell.page.evaluate(async () => {
       const inUpdate: number[] = [];

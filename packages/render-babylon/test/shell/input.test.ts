@@ -100,7 +100,11 @@ describe.runIf(hasChromium())('input', () => {
   test('a gamepad has a round dead zone and analogue triggers, and lets go when it is unplugged', async () => {
     const seen = await shell.page.evaluate(() => {
       const { input } = api.game;
-      const pad = { axes: [0.1, -0.1, 0, 0], buttons: Array.from({ length: 17 }, () => ({ value: 0 })) };
+      const pad = {
+        mapping: 'standard',
+        axes: [0.1, -0.1, 0, 0],
+        buttons: Array.from({ length: 17 }, () => ({ value: 0 })),
+      };
       let pads = [null, pad];
       navigator.getGamepads = () => pads as never;
       dispatchEvent(Object.assign(new Event('gamepadconnected'), { gamepad: { ...pad, id: 'pad', index: 1 } }));
@@ -169,6 +173,38 @@ describe.runIf(hasChromium())('input', () => {
       );
       expect(seen).toEqual([true, false, false]);
     }
+  });
+
+  test('a gamepad with no standard mapping moves nothing until the player does', async () => {
+    const seen = await shell.page.evaluate(async () => {
+      await api.start();
+      const { input } = api.game;
+      const pad = { mapping: '', index: 0, axes: [0, 0, -1, 0], buttons: [{ value: 1 }] };
+      navigator.getGamepads = () => [pad] as never;
+      dispatchEvent(Object.assign(new Event('gamepadconnected'), { gamepad: { ...pad, id: 'pad' } }));
+      const after = (steps, axes) => {
+        pad.axes = axes;
+        api.game.step(steps);
+        return [input.axis('left', 'right'), input.axis('lookLeft', 'lookRight'), input.axis('lookUp', 'lookDown')];
+      };
+      const atRest = [...after(30, [0, 0, -1, 0]), input.value('jump'), input.device];
+      const pulled = [-0.5, 0, 0.5, 1, 0, -1].flatMap((trigger) => after(2, [0, 0, trigger, 0]));
+      const walking = after(400, [-1, 0, -1, 0]);
+      const looking = after(1, [0, 0, -1, 1]);
+      const lateTrigger = after(200, [0, 0, -1, -1]); // It read 0 until it was first pulled.
+      after(20, [0, 0, 0, 0]);
+      const wasAStick = after(1, [0, 0, 1, 0]);
+      navigator.getGamepads = () => [];
+      return { atRest, pulled: pulled.some(Boolean), walking, looking, lateTrigger, wasAStick };
+    });
+    expect(seen).toEqual({
+      atRest: [0, 0, 0, 0, 'keyboard'],
+      pulled: false,
+      walking: [-1, 0, 0],
+      looking: [0, 0, 1],
+      lateTrigger: [0, 0, 0],
+      wasAStick: [0, 1, 0],
+    });
   });
 
   test('a gamepad works a menu', async () => {

@@ -3,7 +3,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.pure.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Vec3Like } from '@engine/math';
-import { checkFinite, checkRange, refuse } from '../../check-option';
+import { checkFinite, checkRange, invalidArgument } from '@engine/math/check';
 import type { Input } from '../input/input';
 
 /** The settings of a third-person camera. All can be changed while it runs. */
@@ -16,6 +16,8 @@ export interface ThirdPersonSettings {
   distance: number;
   /** Metres from the target up to the pivot. @defaultValue 1.5 */
   height: number;
+  /** Seconds over which the pivot catches up with a change of height, as on stairs; 0 follows at once. @defaultValue 0.1 */
+  heightSmoothing: number;
   /** Metres from the target right to the pivot. @defaultValue 0 */
   shoulder: number;
   /** Metres kept between the camera and any wall. @defaultValue 0.2 */
@@ -64,6 +66,12 @@ const EASE_OUT_RATE = 6;
 const TOUCH_GAIN = 2.5;
 /** Stops each sweep short, so that the next does not start in touch with the wall. */
 const SKIN = 0.005;
+/** The pivot falls no further behind than this. */
+const MOST_LAG = 0.7;
+/** A target whose height changes by more in one frame was put there, and the camera goes with it. */
+const TELEPORT_HEIGHT = 1;
+/** How far above the middle of the picture the target may come, as a share of the field of view. */
+const MOST_OFF_CENTRE = 0.4;
 
 /**
  * Makes the active camera one that follows `target`.
@@ -82,6 +90,7 @@ class FollowingCamera implements ThirdPersonCamera {
   sweep: ThirdPersonSettings['sweep'];
   distance = 4;
   height = 1.5;
+  heightSmoothing = 0.1;
   shoulder = 0;
   radius = 0.2;
   yaw = 0;
@@ -96,6 +105,12 @@ class FollowingCamera implements ThirdPersonCamera {
   readonly direction = new Vector3();
   readonly forward = new Vector3();
   readonly right = new Vector3();
+  /** The share of the boom's rise that it keeps. Under a low ceiling that is less than 1. */
+  private rise = 1;
+  private targetY = 0;
+  /** How far the pivot is below its place above the target. */
+  private lag = 0;
+  private readonly boom = new Vector3();
   private readonly walk = new Vector3();
   private readonly pivot = new Vector3();
   private readonly goal = new Vector3();
@@ -106,10 +121,12 @@ class FollowingCamera implements ThirdPersonCamera {
     options: Partial<ThirdPersonSettings>,
   ) {
     Object.assign(this, Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)));
-    if (!target) refuse('The target', target, 'a node or a point to follow');
+    if (!target) throw invalidArgument('The target', target, 'a node or a point to follow');
     const { height, shoulder, yaw, pitch, sensitivity, stickSpeed } = this;
-    checkFinite({ height, shoulder, yaw, pitch, sensitivity, stickSpeed });
+    for (const [name, value] of Object.entries({ height, shoulder, yaw, pitch, sensitivity, stickSpeed }))
+      checkFinite(name, value);
     checkRange('distance', this.distance, 0, 1e6);
+    checkRange('heightSmoothing', this.heightSmoothing, 0, 10);
     checkRange('radius', this.radius, 0.001, 1e6);
     if (!this.sweep) this.maxPitch = options.maxPitch ?? Math.atan2(0.8 * this.height, this.distance);
 
@@ -149,23 +166,63 @@ class FollowingCamera implements ThirdPersonCamera {
     // The path from the target goes up, aside and back. Each leg is swept, so a low roof or a wall at the shoulder is kept out too.
     if ('computeWorldMatrix' in target) target.computeWorldMatrix(true).getTranslationToRef(pivot);
     else pivot.set(target.x, target.y, target.z);
-    const clearOfFloor = Math.min(this.height, 2 * this.radius);
-    pivot.y += clearOfFloor;
-    goal.set(pivot.x, pivot.y + this.height - clearOfFloor, pivot.z);
+    this.followHeight(dt);
+    goal.set(pivot.x, pivot.y + this.height - this.lag, pivot.z);
+    pivot.y += Math.min(this.height, 2 * this.radius); // Clear of the floor.
     Vector3.LerpToRef(pivot, goal, this.freeShare(), pivot);
     this.right.scaleToRef(this.shoulder, goal).addInPlace(pivot);
     Vector3.LerpToRef(pivot, goal, this.freeShare(), pivot);
-    direction.scaleToRef(-this.distance, goal).addInPlace(pivot);
-    const free = this.distance * this.freeShare();
+    const left = Math.exp(-EASE_OUT_RATE * dt);
+    const free = this.chooseBoom(left);
 
-    const eased = free + (this.currentDistance - free) * Math.exp(-EASE_OUT_RATE * dt);
+    const eased = free + (this.currentDistance - free) * left;
     this.currentDistance = eased < free ? eased : free;
-    direction.scaleToRef(-this.currentDistance, camera.position).addInPlace(pivot);
+    this.boom.scaleToRef(this.currentDistance, camera.position).addInPlace(pivot);
     camera.rotation.set(this.pitch * hand, hand > 0 ? this.yaw : this.yaw + Math.PI, 0);
   }
 
   dispose(): void {
     this.camera.dispose();
+  }
+
+  /** `pivot` holds the target's position. */
+  private followHeight(dt: number): void {
+    const change = this.pivot.y - this.targetY;
+    this.targetY = this.pivot.y;
+    const snaps = !(Math.abs(change) < TELEPORT_HEIGHT) || this.heightSmoothing === 0;
+    const lag = snaps ? 0 : (this.lag + change) * Math.exp(-dt / this.heightSmoothing);
+    this.lag = Math.max(-MOST_LAG, Math.min(MOST_LAG, lag));
+  }
+
+  /**
+   * Points `boom` from the pivot to the camera, and gives its free length. A boom that rises into a ceiling is lowered
+   * to run under it, while the view keeps its direction. `left` is the share of an easing that this frame leaves undone.
+   */
+  private chooseBoom(left: number): number {
+    const straight = this.sweepBoom(1);
+    let wanted = 1;
+    if (straight < this.distance && this.direction.y < 0) {
+      const underCeiling = straight / this.distance;
+      if (this.sweepBoom(underCeiling) > straight) wanted = underCeiling;
+    } else if (this.rise === 1) return straight;
+    const eased = wanted + (this.rise - wanted) * left;
+    this.rise = eased > wanted || wanted - eased < 1e-4 ? wanted : eased;
+    return this.sweepBoom(this.rise);
+  }
+
+  /** Sets `boom` to keep a share of its rise, and gives its free length. */
+  private sweepBoom(rise: number): number {
+    const { boom, direction, pivot } = this;
+    boom.set(-direction.x, direction.y < 0 ? -direction.y * rise : -direction.y, -direction.z).normalize();
+    let length = this.distance;
+    if (rise < 1) {
+      // Looking steeply down from a low boom would lose the target, so the boom shortens to keep its middle in view.
+      const slope = Math.tan(Math.max(0, -this.pitch - MOST_OFF_CENTRE * this.camera.fov));
+      const shortfall = slope * Math.sqrt(1 - boom.y * boom.y) - boom.y;
+      if (shortfall > 0) length = Math.min(length, Math.max(0, pivot.y - this.targetY) / 2 / shortfall);
+    }
+    boom.scaleToRef(length, this.goal).addInPlace(pivot);
+    return length * this.freeShare();
   }
 
   private turn(dt: number): void {

@@ -1,5 +1,5 @@
 import { createRandom, type Vec3Like } from '@engine/math';
-import { refuse } from '../../check-option';
+import { invalidArgument } from '@engine/math/check';
 import { readColor, type ColorLike } from './color';
 
 /** How one burst looks and moves. */
@@ -153,9 +153,10 @@ function readNumbers(options: BurstOptions, out: Float64Array): void {
 }
 
 function checkNumbers(numbers: Float64Array): void {
-  if (!(numbers[COUNT] >= 0)) refuse('count', numbers[COUNT], 'a number, 0 or more');
-  if (!(numbers[LIFE] >= 0.001 && numbers[LIFE] <= 3600)) refuse('life', numbers[LIFE], 'a number from 0.001 to 3600');
+  if (!(numbers[COUNT] >= 0)) throw invalidArgument('count', numbers[COUNT], 'a number, 0 or more');
+  if (!(numbers[LIFE] >= 0.001 && numbers[LIFE] <= 3600))
+    throw invalidArgument('life', numbers[LIFE], 'a number from 0.001 to 3600');
   for (let i = OPACITY; i < numbers.length; i++) {
-    if (!Number.isFinite(numbers[i])) refuse(NAMES[i], numbers[i], 'a finite number');
+    if (!Number.isFinite(numbers[i])) throw invalidArgument(NAMES[i], numbers[i], 'a finite number');
   }
 }

@@ -4,8 +4,9 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.pure.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Vec3Like } from '@engine/math';
 import { BLEND_ADD_BY_ALPHA } from '../../babylon-constants';
-import { checkRange } from '../../check-option';
+import { checkRange } from '@engine/math/check';
 import { BurstEmitter, STRIDE, type BurstOptions } from './burst-emitter';
+import { effectTime } from './effect-time';
 import { BURST_SHADER } from './burst-shader';
 import { createShaderMaterial } from './shader-material';
 
@@ -83,7 +84,7 @@ class BurstPool implements Bursts {
     mesh.alwaysSelectAsActiveMesh = true;
     mesh.isPickable = mesh.applyFog = false;
     const observers = [
-      scene.onBeforeRenderObservable.add(() => this.advance(scene.getEngine().getDeltaTime() / 1000)),
+      scene.onBeforeRenderObservable.add(() => this.advance(effectTime(scene))),
       // Before the camera, not the frame: that takes in bursts from other observers of the frame.
       scene.onBeforeCameraRenderObservable.add(() => this.upload()),
     ];

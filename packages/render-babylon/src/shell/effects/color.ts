@@ -1,4 +1,4 @@
-import { refuse } from '../../check-option';
+import { invalidArgument } from '@engine/math/check';
 
 /** A colour: `'#f0a'`, `'#ff00aa'`, or any `{ r, g, b }` from 0 to 1, such as a `Color3`. */
 export type ColorLike =
@@ -25,7 +25,8 @@ export function readColor(color: ColorLike, out: Float64Array): Float64Array {
     for (let k = 0; k < 3; k++)
       out[k] = (16 * hexDigit(color, k * digits + 1) + hexDigit(color, (k + 1) * digits)) / 255;
   } else out[0] = NaN;
-  if (Number.isNaN(out[0] + out[1] + out[2])) refuse('The colour', color, "'#f0a', '#ff00aa' or { r, g, b }");
+  if (Number.isNaN(out[0] + out[1] + out[2]))
+    throw invalidArgument('The colour', color, "'#f0a', '#ff00aa' or { r, g, b }");
   return out;
 }
 

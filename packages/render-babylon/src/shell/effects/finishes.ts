@@ -6,7 +6,7 @@ import { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.pure.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { EngineError } from '@engine/math';
-import { checkRange } from '../../check-option';
+import { checkRange } from '@engine/math/check';
 import { trianglesFromMesh } from '../geometry/read-mesh';
 
 /** A material lent to a mesh. */

@@ -5,8 +5,9 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.pure.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { EngineError, type Vec3Like } from '@engine/math';
-import { checkFinite } from '../../check-option';
+import { checkFinite } from '@engine/math/check';
 import { createCloudMap } from './cloud-map';
+import { effectTime } from './effect-time';
 import { createShaderMaterial } from './shader-material';
 import { SKY_SHADER } from './sky-shader';
 
@@ -58,7 +59,7 @@ const DRIFT = 0.0015;
  */
 export function createSkyBox(scene: Scene, options: SkyBoxOptions = {}): SkyBox {
   const { daylight = 1, clouds = 0.5, wind = 1, sun = { x: -0.4, y: 0.7, z: -0.6 }, texture, seed = 1 } = options;
-  checkFinite({ daylight, clouds, wind });
+  for (const [name, value] of Object.entries({ daylight, clouds, wind })) checkFinite(name, value);
   if (texture && !texture.isCube) {
     throw new EngineError('BAD_OPTION', 'A sky box needs six faces, and this texture is flat. Pass a CubeTexture.');
   }
@@ -97,7 +98,7 @@ export function createSkyBox(scene: Scene, options: SkyBoxOptions = {}): SkyBox 
     }
     if (texture) sunlight.color.setAll(light);
     toSun.set(sky.sun.x, sky.sun.y, sky.sun.z).normalize();
-    const drift = (weather.y + (DRIFT * sky.wind * engine.getDeltaTime()) / 1000) % 1;
+    const drift = (weather.y + DRIFT * sky.wind * effectTime(scene)) % 1;
     weather.set(sky.clouds, drift, Math.max(0, 1 - light / DUSK), 1.5);
     const reversedFar = engine.isNDCHalfZRange ? 1e-9 : -0.9999999;
     material.setFloat('farDepth', engine.useReverseDepthBuffer ? reversedFar : 0.9999999);

@@ -8,7 +8,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.pure.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Vec3Like } from '@engine/math';
 import { BLEND_ADD_BY_ALPHA, CLAMP } from '../../babylon-constants';
-import { checkFinite, refuse } from '../../check-option';
+import { checkFinite, invalidArgument } from '@engine/math/check';
 import { readColor, type ColorLike } from './color';
 
 /** Options of {@link createSprite}. */
@@ -52,7 +52,7 @@ export function createSprite(
   options: SpriteOptions = {},
 ): Sprite {
   const isImage = typeof image === 'string' || 'getScene' in Object(image) || 'getContext' in Object(image);
-  if (image && !isImage) refuse('The image', image, 'a URL, a canvas, a texture or null');
+  if (image && !isImage) throw invalidArgument('The image', image, 'a URL, a canvas, a texture or null');
   const sprite = new Billboard(scene, options);
   if (typeof image === 'string') sprite.show(new Texture(image, scene), true);
   else if (image && 'getScene' in image) sprite.show(image, false);
@@ -70,7 +70,8 @@ export class Billboard implements Sprite {
   private height = 1;
 
   constructor(scene: Scene, { position, size = 1, opacity = 1, color = '#fff', additive = false }: SpriteOptions) {
-    checkFinite({ size, opacity });
+    checkFinite('size', size);
+    checkFinite('opacity', opacity);
     const tint = Color3.FromArray(readColor(color, new Float64Array(3)));
     const material = (this.material = new StandardMaterial('sprite', scene));
     material.emissiveColor = tint;

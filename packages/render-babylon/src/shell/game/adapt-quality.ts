@@ -1,4 +1,4 @@
-import { checkRange } from '../../check-option';
+import { checkRange } from '@engine/math/check';
 import type { Game } from './game';
 
 /** Options of {@link adaptQuality}. */

@@ -12,7 +12,7 @@ import { RegisterEnginesExtensionsEngineReadTexture } from '@babylonjs/core/Engi
 import { RegisterEnginesExtensionsEngineRenderTargetCube } from '@babylonjs/core/Engines/Extensions/engine.renderTargetCube.pure.js';
 import { RegisterThinEngineScissor } from '@babylonjs/core/Engines/thinEngine.scissor.pure.js';
 import { EngineError } from '@engine/math';
-import { checkChoice } from '../../check-option';
+import { checkChoice } from '@engine/math/check';
 import type { GameOptions } from './game';
 
 export async function createEngine(canvas: HTMLCanvasElement, options: GameOptions): Promise<AbstractEngine> {

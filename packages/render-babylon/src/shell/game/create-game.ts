@@ -3,7 +3,7 @@ import { RegisterStandardMaterial } from '@babylonjs/core/Materials/standardMate
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.pure.js';
 import { EngineError } from '@engine/math';
-import { checkRange } from '../../check-option';
+import { checkRange } from '@engine/math/check';
 import { createInput } from '../input/create-input';
 import type { Input } from '../input/input';
 import { CanvasSize } from './canvas-size';
@@ -12,6 +12,7 @@ import { startFrameLoop } from './frame-loop';
 import { toggleFullscreen } from './fullscreen';
 import type { Game, GameOptions, GameStats, Interpolated } from './game';
 import { InterpolatedNode } from './interpolated-node';
+import { followGameClock } from './scene-clock';
 
 /** A hidden page's timers may be a second apart, so its steps catch up on more than a frame's do. */
 const MAX_HIDDEN_TICK = 2;
@@ -53,7 +54,7 @@ class SteppedGame implements Game {
   private owed = 0;
   /** Where between the last two steps the next frame lies. Stepping by hand shows the latest one. */
   private alpha = 1;
-  private frameTime = 0;
+  frameTime = 0;
   private contextLost = false;
   private stopLoop: (() => void) | undefined;
   /** Replaced, not changed, so that a node may come or go in the middle of a frame. */
@@ -74,11 +75,7 @@ class SteppedGame implements Game {
     // Babylon makes the canvas focusable. The ring that this brings means something only where keys need the focus.
     if (options.keys !== 'focus') canvas.style.outline ||= 'none';
     this.size = new CanvasSize(canvas, engine, limits.maxPixelRatio);
-    // Whatever animates by the engine's clock then keeps to ours, also when it is driven by hand.
-    engine.getDeltaTime = () => this.frameTime * 1000;
-    // Animations read the wall clock unless told the time. The method is looked up late: importing them installs it.
-    this.scene._animate = (milliseconds = engine.getDeltaTime() * this.scene.animationTimeScale) =>
-      Scene.prototype._animate.call(this.scene, milliseconds);
+    followGameClock(this.scene, this);
     engine.onContextLostObservable.add(() => (this.contextLost = true));
     engine.onContextRestoredObservable.add(() => (this.contextLost = false));
   }
@@ -192,7 +189,14 @@ class SteppedGame implements Game {
     if (this.contextLost || scene.isDisposed || !(scene.activeCamera ?? scene.activeCameras?.length)) return;
     this.size.apply();
     engine.beginFrame();
-    scene.render();
+    // Babylon's physics keeps to the engine's time, which runs on in a pause.
+    const holdsPhysics = this.paused && scene.physicsEnabled;
+    if (holdsPhysics) scene.physicsEnabled = false;
+    try {
+      scene.render();
+    } finally {
+      if (holdsPhysics) scene.physicsEnabled = true;
+    }
     engine.endFrame();
     this.stats.triangles = scene.getActiveIndices() / 3;
   }

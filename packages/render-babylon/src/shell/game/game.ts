@@ -63,7 +63,10 @@ export interface Game {
   readonly time: number;
   /** Frame timings. */
   readonly stats: Readonly<GameStats>;
-  /** While true, frames are drawn and `update` is not called. Input is then polled once a frame, before `draw`. */
+  /**
+   * While true, frames are drawn, but `update` is not called, and animations, physics and particles stand still. Input is
+   * then polled once a frame, before `draw`.
+   */
   paused: boolean;
   /** Scales the rendered resolution; 0.5 renders a quarter of the pixels. */
   resolutionScale: number;

@@ -9,7 +9,7 @@ import {
   type AttributedMesh,
   type Polygon,
 } from '@engine/math';
-import { checkRange } from '../../check-option';
+import { checkRange } from '@engine/math/check';
 import { creaseNormals } from './crease-normals';
 
 /** The attributes that Babylon draws with: its name for each, and the numbers to a vertex. */

@@ -1,5 +1,5 @@
 import { EngineError } from '@engine/math';
-import { checkChoice, checkRange } from '../../check-option';
+import { checkChoice, checkRange } from '@engine/math/check';
 import { checkControls, readBindings, writeBindings } from './bindings';
 import { DEFAULT_ACTIONS, isControl, type Bindings } from './controls';
 import { DeviceState, DOWN_THRESHOLD, Reading, type Control } from './device-state';

@@ -10,7 +10,7 @@ const USES = {
   visibility: ['math', 'bsp'],
   'ase-loader': ['math'],
   'render-babylon': ['math'],
-  audio: ['math', 'bsp'],
+  audio: ['math'],
   'sand-heightspan': ['math'],
 };
 
@@ -18,6 +18,7 @@ const BABYLON_BARREL = { regex: '^@babylonjs/core$', message: 'Import Babylon by
 const BABYLON = { regex: '^@babylonjs/', message: 'A core knows no renderer. Babylon glue goes in src/babylon.' };
 const THREE = { regex: '^three(/|$)', message: 'A core knows no renderer. three.js glue goes in src/three.' };
 const NODE = { regex: '^node:', message: 'Node-only code goes in src/cli or src/node.' };
+const PRIVATE_NAME = '/^_[a-z][a-zA-Z]+$/';
 const PRIVATE_PATH = { regex: '(^|/)packages/|^@engine/[^/]+/(src|dist)/', message: 'Use the public exports.' };
 
 function forbid(files, ...patterns) {
@@ -35,6 +36,7 @@ function importRules([name, uses]) {
   return [
     forbid([`${src}/**`], only(uses), NODE, BABYLON, THREE),
     forbid([babylonGlue], withReader, NODE, BABYLON_BARREL, THREE),
+    forbid([`${src}/scene/**`], withReader, NODE, BABYLON, THREE),
     forbid([`${src}/three/**`], withReader, NODE, BABYLON),
     forbid([`${src}/{cli,node}/**`], only(uses), BABYLON, THREE),
   ];
@@ -51,6 +53,19 @@ export default tseslint.config(
   {
     files: ['{packages,apps}/*/src/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['{packages,apps}/*/src/**/*.ts'],
+    ignores: ['packages/scene-reader/src/internals/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `MemberExpression[property.name=${PRIVATE_NAME}], [key.name=${PRIVATE_NAME}], Literal[value=${PRIVATE_NAME}]`,
+          message: "Babylon's private parts are used only in packages/scene-reader/src/internals, which checks them.",
+        },
+      ],
+    },
   },
   Object.entries(USES).flatMap(importRules),
   forbid(['apps/*/src/**'], BABYLON_BARREL),

@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { SkipReporter } from './packages/test-kit/src/skip-reporter';
 
 export default defineConfig({
   test: {
@@ -9,6 +10,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    setupFiles: ['packages/test-kit/src/setup.ts'],
+    reporters: ['default', new SkipReporter()],
     onConsoleLog: (text) => !/^BJS - .*Babylon\.js v/.test(text), // Each engine announces itself.
   },
 });

@@ -1,30 +1,34 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { IndexedMesh } from '@engine/math';
 import { mergeMeshes, readLevel } from '@engine/math/levels';
-import { REPOSITORY } from './paths';
-
-/** Other people's levels and models. They keep their own licences, so they lie outside the repository. */
-const CORPUS = resolve(REPOSITORY, process.env.CORPUS_DIR ?? '../shared/corpus');
+import { CORPUS } from './corpus-folder';
+import { noteSkipped, skipRunningTest } from './skipped';
 
 /** From the smallest to the largest. */
 export const LEVEL_NAMES = ['nav_test', 'dungeon', 'oa_dm2', 'truck-town', 'oacmpdm1'] as const;
 export type LevelName = (typeof LEVEL_NAMES)[number];
 
-let saidSkipping = false;
-
-/** For `describe.runIf(hasCorpus())`. Where the corpus is absent, it says so. */
-export function hasCorpus(): boolean {
-  if (existsSync(CORPUS)) return true;
-  if (!saidSkipping)
-    process.stderr.write(`Skipping what needs the corpus: ${CORPUS} is absent. CORPUS_DIR names it.\n`);
-  saidSkipping = true;
-  return false;
+/** For `describe.runIf(hasCorpus())`. Name the files that are read outside a test, and it asks for those too. */
+export function hasCorpus(...paths: string[]): boolean {
+  if (!existsSync(CORPUS)) {
+    noteSkipped('The corpus of real files is absent. `npm run corpus` fetches it, or CORPUS_DIR names it.');
+    return false;
+  }
+  const absent = paths.filter((path) => !existsSync(join(CORPUS, path)));
+  for (const path of absent) noteSkipped(`The corpus lacks ${path}.`);
+  return absent.length === 0;
 }
 
-/** The path of a corpus file, such as `corpusPath('levels/dungeon.obj')`. */
+/** The path of a corpus file, such as `corpusPath('levels/dungeon.obj')`. Where it is absent, the running test is skipped. */
 export function corpusPath(...parts: string[]): string {
+  if (!hasCorpus(parts.join('/'))) skipRunningTest();
   return join(CORPUS, ...parts);
+}
+
+/** The levels that are there. A fetched corpus lacks those that were converted from other formats. */
+export function presentLevels(): LevelName[] {
+  return LEVEL_NAMES.filter((name) => hasCorpus(`levels/${name}.obj`));
 }
 
 /** A corpus level as one mesh. */

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { noteSkipped } from './skipped';
 
 export const REPOSITORY = fileURLToPath(new URL('../../..', import.meta.url));
 
@@ -27,6 +28,6 @@ export function findProgram(...names: string[]): string | undefined {
 export function canRunWith(name: string, path: string | undefined, howToGet: string): boolean {
   if (path) return true;
   if (process.env.CI) throw new Error(`${name} was not found, and CI skips no tests. ${howToGet}`);
-  process.stderr.write(`Skipping the tests that need ${name}. ${howToGet}\n`);
+  noteSkipped(`${name} was not found. ${howToGet}`);
   return false;
 }

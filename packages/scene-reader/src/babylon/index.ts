@@ -1,8 +1,4 @@
-export * from '../drawn';
-export { copyIfChanged, growByPlacedBox, isMirrored } from '../numbers';
-export type { PlacedTriangles } from '../placed-triangles';
-export type { MeshPart, MeshSource, PlacedMesh } from '../placed-mesh';
-export { Pose } from '../pose';
+export * from '../common';
 export { warnOnce } from './warn';
 export { DrawnGeometry } from './drawn-geometry';
 export { DrawnMesh } from './drawn-mesh';

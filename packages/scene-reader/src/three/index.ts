@@ -1,8 +1,4 @@
-export * from '../drawn';
-export { copyIfChanged, growByPlacedBox, isMirrored } from '../numbers';
-export type { MeshPart, MeshSource, PlacedMesh } from '../placed-mesh';
-export type { PlacedTriangles } from '../placed-triangles';
-export { Pose } from '../pose';
+export * from '../common';
 export { DrawnGeometry } from './drawn-geometry';
 export { DrawnPart } from './drawn-part';
 export { DrawnSource } from './drawn-source';

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { SkipReporter } from './packages/test-kit/src/skip-reporter';
+import { SkipReporter } from './packages/test-kit/src/skip-reporter.ts';
 
 export default defineConfig({
   test: {

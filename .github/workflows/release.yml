@@ -10,6 +10,7 @@ concurrency: release
 permissions:
   contents: write
   pull-requests: write
+  id-token: write # npm trusts this workflow by its identity, so there is no token to keep.
 
 jobs:
   release:
@@ -26,9 +27,10 @@ jobs:
         with:
           node-version: 'lts/*'
       - run: pnpm install --frozen-lockfile
+      # npm checks that each package names the repository that publishes it.
+      - run: pnpm --filter './packages/*' exec npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - uses: changesets/action@v1
         with:
           publish: pnpm release
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -52,7 +52,7 @@ const changed = configs.filter((config) => {
 });
 if (changed.length > 0) {
   throw new Error(
-    'The public API differs from its report. Nothing released may go or change: if you only added, run `pnpm api`.',
+    'The public API differs from its report. If what the manual shows still works, or a changeset has the upgrade step, run `pnpm api`.',
   );
 }
 console.log(`${configs.length} entries match their API reports`);

@@ -7,11 +7,16 @@ import { createProject, run, scratchFolder, startServer } from './commands';
 import { tryEntries } from './try-package';
 
 const project = createProject();
-const npx = ['--yes', `--cache=${scratchFolder()}`, `git+${pathToFileURL(REPOSITORY).href.replace(/\/$/, '')}`];
+const npx = [
+  '--yes',
+  '--allow-git=root',
+  `--cache=${scratchFolder()}`,
+  `git+${pathToFileURL(REPOSITORY).href.replace(/\/$/, '')}`,
+];
 await run(project, 'npx', ...npx, 'add');
 await tryEntries(
   project,
-  listPackages().flatMap(({ entries }) => entries),
+  listPackages().flatMap(({ entries }) => entries.filter(({ stem }) => stem !== 'three')),
 );
 console.log('The packages install from a git URL, and import');
 

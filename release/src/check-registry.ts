@@ -1,16 +1,18 @@
 // Publishes to a registry on loopback, then uses each package alone, from an empty project, as a stranger would.
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+// It also uses each with the lowest and with the newest version of every peer that it allows.
+import { existsSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { minVersion } from 'semver';
 import { runServer } from 'verdaccio';
 import { listPackages, type Package } from '@engine/test-kit/packages';
 import { createProject, run, scratchFolder } from './commands';
 import { pack } from './pack';
-import { tryEntries, tryExample } from './try-package';
+import { planPeerTrials, type PeerTrial } from './peer-versions';
+import { tryEntries, tryExample, tryScript } from './try-package';
 
 const BABYLON = '@babylonjs/core';
+const RENDERER_ENTRIES = ['babylon', 'three'];
 
 async function startRegistry(): Promise<string> {
   const folder = scratchFolder();
@@ -32,10 +34,13 @@ const install = (project: string, ...names: string[]): Promise<string> =>
 async function tryCore(registry: string, core: Package): Promise<void> {
   const project = createProject(registry);
   await install(project, core.manifest.name);
-  if (existsSync(join(project, 'node_modules/@babylonjs'))) throw new Error(`${core.manifest.name} pulled in Babylon.`);
+  const peer = Object.keys(core.manifest.peerDependencies ?? {}).find((name) =>
+    existsSync(join(project, 'node_modules', name)),
+  );
+  if (peer) throw new Error(`${core.manifest.name} pulled in ${peer}.`);
   await tryEntries(
     project,
-    core.entries.filter(({ stem }) => stem !== 'babylon'),
+    core.entries.filter(({ stem }) => !RENDERER_ENTRIES.includes(stem)),
   );
   await tryExample(project, core, 'first');
   for (const command of Object.keys(core.manifest.bin ?? {}))
@@ -43,20 +48,25 @@ async function tryCore(registry: string, core: Package): Promise<void> {
   console.log(`${core.manifest.name} works alone`);
 }
 
-/** Babylon is large, so the adapters with the same oldest version share a project, and take turns in it. */
-async function tryAdapters(registry: string, version: string, adapters: Package[]): Promise<void> {
+/** Runs each package's entries, its example for each renderer, and its script in peer-trials, on one set of peers. */
+async function tryPeers(registry: string, { versions, packages }: PeerTrial): Promise<void> {
   const project = createProject(registry);
-  await install(project, `${BABYLON}@${version}`);
-  for (const adapter of adapters) {
-    await install(project, '--no-save', adapter.manifest.name); // This also removes the one before.
-    await tryEntries(project, adapter.entries);
-    await tryExample(
-      project,
-      adapter,
-      readdirSync(join(adapter.folder, 'examples')).includes('babylon.ts') ? 'babylon' : 'first',
-    );
-    console.log(`${adapter.manifest.name} works on Babylon ${version}`);
+  const peers = Object.entries(versions).map(([name, version]) => `${name}@${version}`);
+  await install(project, ...peers, ...packages.map(({ manifest }) => manifest.name));
+  for (const each of packages) {
+    await tryEntries(project, each.entries);
+    const examples = isCore(each) ? RENDERER_ENTRIES : ['first'];
+    for (const name of examples) {
+      if (existsSync(join(each.folder, 'examples', `${name}.ts`))) await tryExample(project, each, name);
+    }
+    const script = join(import.meta.dirname, 'peer-trials', `${each.name}.ts`);
+    if (existsSync(script)) await tryScript(project, script);
   }
+  console.log(`${packages.map(({ name }) => name).join(', ')}: good with ${peers.join(', ')}`);
+}
+
+function isCore({ manifest }: Package): boolean {
+  return !manifest.peerDependencies?.[BABYLON] || !!manifest.peerDependenciesMeta?.[BABYLON]?.optional;
 }
 
 const packages = listPackages();
@@ -74,25 +84,12 @@ for (const each of packages)
     `--${url.slice(5)}:_authToken=none`,
   );
 
-const oldestBabylon = ({ manifest }: Package): string | undefined => {
-  const range = manifest.peerDependencies?.[BABYLON];
-  return range && minVersion(range)?.version;
+const jobs = [
+  ...(await planPeerTrials(packages)).map((trial) => () => tryPeers(url, trial)),
+  ...packages.filter(isCore).map((core) => () => tryCore(url, core)),
+];
+const work = async (): Promise<void> => {
+  for (let job = jobs.shift(); job; job = jobs.shift()) await job();
 };
-const isCore = (each: Package): boolean =>
-  !oldestBabylon(each) || !!each.manifest.peerDependenciesMeta?.[BABYLON]?.optional;
-await Promise.all([
-  (async () => {
-    for (const core of packages.filter(isCore)) await tryCore(url, core);
-  })(),
-  (async () => {
-    for (const version of new Set(packages.map(oldestBabylon))) {
-      if (version)
-        await tryAdapters(
-          url,
-          version,
-          packages.filter((each) => oldestBabylon(each) === version),
-        );
-    }
-  })(),
-]);
+await Promise.all([work(), work()]);
 process.exit(); // Verdaccio has no call that stops it.

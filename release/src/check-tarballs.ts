@@ -9,7 +9,7 @@ const project = createProject();
 await run(project, 'npm', 'install', '--prefer-offline', ...tarballs);
 await tryEntries(
   project,
-  listPackages().flatMap(({ entries }) => entries),
+  listPackages().flatMap(({ entries }) => entries.filter(({ stem }) => stem !== 'three')),
 );
 // With its siblings forgotten, a package must still install without a look-up.
 await run(createProject(), 'npm', 'install', ...tarballs.filter((path) => path.endsWith('visibility.tgz')));

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { transformSync } from 'esbuild';
+import { basename, join } from 'node:path';
+import { buildSync, transformSync } from 'esbuild';
 import { runExamplesInPage, needsPage } from '@engine/test-kit/examples';
-import type { Package } from '@engine/test-kit/packages';
+import { listPackages, type Package } from '@engine/test-kit/packages';
 import { run } from './commands';
 
 /** Runs one of a package's examples in a project where it is installed: in Node if it can, and bundled in Chromium. */
@@ -26,4 +26,17 @@ export async function tryEntries(project: string, entries: Package['entries']): 
       });
     }`;
   await run(project, process.execPath, '--input-type=commonjs', '--eval', script);
+}
+
+/** Runs a script in a project, on the packages and peers that are installed there. What it takes from the test kit goes along. */
+export async function tryScript(project: string, script: string): Promise<void> {
+  const outfile = join(project, `trial-${basename(script, '.ts')}.js`);
+  const external = [
+    ...listPackages().map(({ manifest }) => manifest.name),
+    '@babylonjs/*',
+    '@gltf-transform/*',
+    'three',
+  ];
+  buildSync({ entryPoints: [script], outfile, bundle: true, platform: 'node', format: 'esm', external });
+  await run(project, process.execPath, outfile);
 }

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
-import type { StoredTable } from './bench';
 import { drawChart } from './chart';
 import { REPOSITORY } from './paths';
+import type { StoredTable } from './table';
 
 const FOLDER = join(REPOSITORY, 'docs/benchmarks');
 const FIRST = ['bsp', 'visibility', 'shadows', 'ase-loader', 'audio', 'sand-heightspan', 'math'];

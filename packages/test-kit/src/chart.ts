@@ -1,4 +1,4 @@
-import type { Table } from './bench';
+import type { Table } from './table';
 
 const COLOURS = ['#e8590c', '#74869b', '#a9b7c6', '#4b5a6b', '#cdd6e0', '#8f9a78'];
 const WIDTH = 680;

@@ -1,11 +1,12 @@
 import { identifyFile } from '@engine/math/file';
 import { parseAse } from './ase/parse-ase';
 import type { ModelFormat } from './read/identify';
-import { toBytes, type FileContent, type ReadOptions } from './read/input';
+import { toBytes, type FileContent } from './read/input';
 import type { SceneData } from './scene/types';
+import type { ParseXOptions } from './x';
 
 /** How to read a file whose format is not known in advance. */
-export interface ParseModelOptions extends ReadOptions {
+export interface ParseModelOptions extends ParseXOptions {
   /** The file's name. The content decides the format; the name picks the reader that explains a file of no known format. */
   name?: string;
 }

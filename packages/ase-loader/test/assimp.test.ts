@@ -1,59 +1,33 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { parseAse, writeAse } from '@engine/ase-loader';
+import { readFileSync } from 'node:fs';
+import { parseAse, parseModel, writeAse } from '@engine/ase-loader';
 import { corpusPath, hasCorpus } from '@engine/test-kit/corpus';
 import { canRunWith, findProgram } from '@engine/test-kit/paths';
-import { Matrix4, Quaternion, Vector3 } from 'three';
-import { afterAll, describe, expect, test } from 'vitest';
+import { Vector3 } from 'three';
+import { describe, expect, test } from 'vitest';
 import { animation, file, mesh, object, positions, rotations } from './support/ase';
-import { node, verticesAt } from './support/geometry';
+import { importWithAssimp, poseWithAssimp } from './support/assimp';
+import { allVertices, gapBetween, node, verticesAt } from './support/geometry';
+import { ARM_X, CART_3DS } from './support/moving';
 
 const hasAssimp = canRunWith('assimp', findProgram('assimp'), 'On Debian: apt-get install assimp-utils.');
-const folder = mkdtempSync(join(tmpdir(), 'ase-assimp-'));
-afterAll(() => rmSync(folder, { recursive: true }));
 
-function importWithAssimp(path) {
-  execFileSync('assimp', ['export', path, join(folder, 'scene.json'), '-fassjson'], { stdio: 'ignore' });
-  return JSON.parse(readFileSync(join(folder, 'scene.json'), 'utf8'));
-}
-
-function sample(keys, tick, make, mix) {
-  const after = keys.findIndex(([time]) => time >= tick);
-  if (after <= 0) return make(keys.at(after)[1]);
-  const [[from, a], [to, b]] = keys.slice(after - 1);
-  return make(a)[mix](make(b), (tick - from) / (to - from));
-}
-
-/** The world vertices of each of assimp's meshes at a tick, by the name of its node. */
-function poseWithAssimp({ rootnode, meshes, animations }, tick) {
-  const posed = new Map();
-  const visit = ({ name, transformation, children = [], meshes: own = [] }, parent) => {
-    const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
-    const local = new Matrix4().set(...transformation).decompose(position, rotation, scale);
-    const { positionkeys, rotationkeys, scalingkeys } =
-      animations[0].channels.find((channel) => channel.name === name) ?? {};
-    const vector = (keys, rest) => (keys ? sample(keys, tick, (value) => new Vector3(...value), 'lerp') : rest);
-    const turn = rotationkeys
-      ? sample(rotationkeys, tick, ([w, x, y, z]) => new Quaternion(x, y, z, w), 'slerp')
-      : rotation;
-    if (positionkeys || rotationkeys) local.compose(vector(positionkeys, position), turn, vector(scalingkeys, scale));
-    const world = parent.clone().multiply(local);
-    const vertices = own.flatMap((index) => meshes[index].vertices);
-    const points = Array.from({ length: vertices.length / 3 }, (_, i) =>
-      new Vector3().fromArray(vertices, i * 3).applyMatrix4(world),
-    );
-    if (points.length > 0) posed.set(name, points);
-    for (const child of children) visit(child, world);
-  };
-  visit(rootnode, new Matrix4());
-  return posed;
+/** Compares the whole model at rest, and in each clip at these frames. */
+async function expectSamePoses(content, extension, frames, ticksPerFrame, tolerance) {
+  const [scene, theirs] = [await parseModel(content), importWithAssimp(content, extension)];
+  const posed = (...pose) => poseWithAssimp(theirs, ...pose).flatMap(({ points }) => points);
+  expect(gapBetween(allVertices(scene), posed())).toBeLessThan(tolerance);
+  expect(scene.clips.length).toBe(theirs.animations?.length ?? 0);
+  for (const [i, clip] of scene.clips.entries()) {
+    for (const frame of frames) {
+      const gap = gapBetween(allVertices(scene, clip, frame / 30), posed(theirs.animations[i], frame * ticksPerFrame));
+      expect(gap, `${clip.name} ${frame}`).toBeLessThan(tolerance);
+    }
+  }
 }
 
 /** How far any of assimp's vertices is from the nearest of ours on the same node, at worst. */
 function worstGap(scene, theirs, frame) {
-  const gaps = [...poseWithAssimp(theirs, frame * 160)].flatMap(([name, points]) => {
+  const gaps = poseWithAssimp(theirs, theirs.animations[0], frame * 160).flatMap(({ name, points }) => {
     const own = node(scene, name)?.mesh
       ? verticesAt(scene, name, frame / 30).map((point) => new Vector3(...point))
       : undefined;
@@ -71,12 +45,24 @@ describe.runIf(hasAssimp)('assimp', () => {
       rotations('0 0 0 0 0', '2400 0 0 1 1', '4800 1 0 0 1'),
     );
     const scene = parseAse(file(object('a', {}, mesh(), keys)));
-    writeFileSync(join(folder, 'written.ase'), writeAse(scene));
-    const theirs = importWithAssimp(join(folder, 'written.ase'));
+    const theirs = importWithAssimp(writeAse(scene), 'ase');
     for (const frame of [0, 7, 15, 30]) expect(worstGap(scene, theirs, frame)).toBeLessThan(1e-3);
   });
 
+  // Between 3DS keys assimp goes straight, where the format has curves.
+  test('poses a 3DS hierarchy with pivots, copies and mirrors alike', () =>
+    expectSamePoses(CART_3DS, '3ds', [0, 15, 30], 1, 1e-3));
+
+  test('poses DirectX skins and animation sets alike', () =>
+    expectSamePoses(ARM_X, 'x', [0, 7, 15, 22, 30], 160, 1e-3));
+
   describe.runIf(hasCorpus())('on real files', () => {
+    test.each(['3ds/RotatingCube.3DS', '3ds/cubes_with_alpha.3DS', '3ds/test1.3ds', 'x/test_cube_text.x'])(
+      'poses %s as we do',
+      (name) =>
+        expectSamePoses(readFileSync(corpusPath('models', name)), name.split('/')[0], [0, 40, 100, 180], 1, 0.01),
+    );
+
     test.each([
       'assimp/anim.ASE',
       'assimp/anim2.ASE',
@@ -86,7 +72,7 @@ describe.runIf(hasAssimp)('assimp', () => {
       'plib/animated.ASE',
     ])('poses %s as we do', (name) => {
       const path = corpusPath('models/ase', name);
-      const theirs = importWithAssimp(path);
+      const theirs = importWithAssimp(readFileSync(path), 'ase');
       const text = readFileSync(path, 'latin1');
       // assimp drifts through a gap between samples, which the corpus test shows to be a pause. Without 3ds Max's
       // signature we drift too, so that comparison holds between keys as well.

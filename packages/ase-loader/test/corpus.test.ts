@@ -21,8 +21,10 @@ describe.runIf(hasCorpus())('real files', () => {
     const count = (wanted) => scene.nodes.filter(({ kind }) => kind === wanted).length;
     const points = path.startsWith('x/') ? fileCorners(scene).map(([x, y, z]) => [x, z, y]) : fileCorners(scene);
     expect([count('mesh'), points.length / 3]).toEqual([want.objects, want.triangles]);
-    const { min, max } = want.boundsOfUsedVertices ?? want.bounds;
-    expectClose(bounds(points), [min, max], 2e-4);
+    // The expected bounds of a 3DS file are where its vertices are stored. This one's keyframer shows them elsewhere.
+    const placed = path === '3ds/RotatingCube.3DS' ? expected['ase/assimp/RotatingCube.ASE'] : want;
+    const { min, max } = placed.boundsOfUsedVertices ?? placed.bounds;
+    expectClose(bounds(points), [min, max], placed === want ? 2e-4 : 2e-3);
     // These cubes' files give two of the six sides normals that point inward.
     expect(facing(scene)).toBeGreaterThan(path.startsWith('x/test_cube') ? 0.33 : 0.5);
     if (path.startsWith('ase/')) {
@@ -54,7 +56,6 @@ describe.runIf(hasCorpus())('real files', () => {
       'ase/cafu/TonneTest_LoD5.ase BAD_NUMBER',
       'ase/station15/mundo_tree2a.ase UNBALANCED',
       'ase/vega/console.ase SINGULAR_MATRIX',
-      '3ds/RotatingCube.3DS NOT_READ',
     ]);
   });
 

@@ -78,7 +78,7 @@ describe('DirectX', () => {
     expectClose(corners(mesh, mesh.uvs[0].values, 2), [0, 0, 1, 0, 0, 1]);
   });
 
-  test('notices a cut inside a template or an animation, which are skipped', () => {
+  test('notices a cut inside a template or an animation', () => {
     expect(errorOf(() => parseX(QUAD_X.slice(0, QUAD_X.indexOf('FLOAT y')))).code).toBe('TRUNCATED');
     expect(codes(parseX(`${QUAD_X}AnimationSet Walk { Animation {`))).toContain('TRUNCATED');
   });
@@ -87,11 +87,10 @@ describe('DirectX', () => {
     expect(parseX(QUAD_X.replace('0.5;; 32;', '0.5// alpha\n;; 32# power\n;'))).toEqual(parseX(QUAD_X));
   });
 
-  test('warns of wrong counts and unread animation, and refuses damage', () => {
+  test('warns of wrong counts, and refuses damage', () => {
     expect(parseX(QUAD_X.replace('1; 4;0', '4000000000; 4;0')).warnings).toMatchObject([
       { code: 'WRONG_COUNT', line: 5 },
     ]);
-    expect(codes(parseX(`${QUAD_X}AnimationSet Walk { Animation { { Outer } } }`))).toEqual(['NOT_READ']);
     expect(errorOf(() => parseX(compressX(QUAD_X, 100).subarray(0, -5))).code).toBe('DAMAGED');
     expect(errorOf(() => parseX(`xof 0303txt 0032${'Frame {'.repeat(1000)}`)).code).toBe('LIMIT_EXCEEDED');
   });

@@ -1,12 +1,12 @@
-import { createMat4, weldMesh } from '@engine/math';
+import { createMat4, weldMesh, type Mat4Like } from '@engine/math';
 import { buildMesh } from '../read/build-mesh';
 import { warnOfSingularMatrix } from '../read/hierarchy';
-import { quote } from '../read/report';
-import { isSingular } from '../scene/affine';
+import { quote, type Report } from '../read/report';
+import { isSingular, product } from '../scene/affine';
 import type { MaterialData } from '../scene/material';
-import type { NodeData } from '../scene/types';
+import type { MeshData } from '../scene/types';
 import { isMirror, reverseTriangles, transformPoints } from '../scene/vertices';
-import { fileToLocal, matrixToYUp } from '../scene/z-up';
+import { fileToLocal } from '../scene/z-up';
 import type { Chunk } from './chunks';
 
 const VERTICES = 0x4110;
@@ -24,13 +24,18 @@ interface FaceList {
   materials: (MaterialData | undefined)[];
 }
 
-/** Reads a triangle mesh, whose vertices are stored in world space. */
-export function readMeshNode(
-  parent: Chunk,
-  name: string,
-  materials: Map<string, MaterialData>,
-  scale: number,
-): NodeData {
+/** A mesh as the editor stores it: in world space, Z up, with unchecked indices. */
+export interface StoredMesh {
+  name: string;
+  offset: number;
+  /** Where the mesh's own axes were when it was stored. It has an inverse. */
+  matrix: Mat4Like;
+  points: Float32Array;
+  uvs: Float32Array | undefined;
+  faces: FaceList | undefined;
+}
+
+export function readMesh(parent: Chunk, name: string, materials: Map<string, MaterialData>): StoredMesh {
   const { report } = parent.file;
   let points: Float32Array = new Float32Array(0);
   let uvs: Float32Array | undefined;
@@ -42,26 +47,34 @@ export function readMeshNode(
     else if (chunk.id === FACES) faces = readFaces(chunk, materials);
     else if (chunk.id === MATRIX) matrix = matrix.map((value, i) => (i % 4 === 3 ? value : chunk.float()));
   }
-  const node: NodeData = { name, kind: 'mesh', parent: -1, worldMatrix: [] };
   if (isSingular(matrix)) {
     warnOfSingularMatrix(name, parent.offset, report);
     matrix = createMat4();
   }
-  node.worldMatrix = matrixToYUp(matrix, node, scale);
-  if (!faces) return node;
+  return { name, offset: parent.offset, matrix, points, uvs, faces };
+}
 
+/** `toLocal` takes the stored vertices into the space of their node, still Z up. */
+export function buildStoredMesh(
+  stored: StoredMesh,
+  toLocal: Mat4Like,
+  scale: number,
+  report: Report,
+): MeshData | undefined {
+  const { offset, points, uvs, faces } = stored;
+  if (!faces) return undefined;
   const { triangles: all, materials: used } = faces;
   const isSound = (face: number): boolean =>
     Math.max(all[face * 3], all[face * 3 + 1], all[face * 3 + 2]) * 3 < points.length;
   const triangles = all.filter((_, corner) => isSound(Math.floor(corner / 3)));
   const dropped = (all.length - triangles.length) / 3;
   if (dropped > 0)
-    report.warn('BAD_INDEX', parent.offset, `${dropped} faces name vertices that are not there, and were dropped.`);
-  if (triangles.length === 0) return node;
-  if (isMirror(matrix)) reverseTriangles(triangles);
+    report.warn('BAD_INDEX', offset, `${dropped} faces name vertices that are not there, and were dropped.`);
+  if (triangles.length === 0) return undefined;
+  if (isMirror(toLocal)) reverseTriangles(triangles);
   const uvCount = (uvs?.length ?? 0) / 2;
-  node.mesh = buildMesh({
-    positions: transformPoints(fileToLocal(node.worldMatrix, scale), points),
+  return buildMesh({
+    positions: transformPoints(product(fileToLocal(createMat4(), scale), toLocal), points),
     triangles,
     groups: faces.groups.filter((_, face) => isSound(face)),
     // The format has one UV a vertex, so exporters split vertices along seams that are meant to be smooth.
@@ -72,7 +85,6 @@ export function readMeshNode(
     materialIds: faces.materialIds.filter((_, face) => isSound(face)),
     materialOf: (id) => used[id],
   }).mesh;
-  return node;
 }
 
 function readFaces(parent: Chunk, materials: Map<string, MaterialData>): FaceList {

@@ -7,11 +7,13 @@ import type { Clip, Timeline, Track } from './types';
 
 /** Where a clip comes from. */
 export interface ClipSource {
+  /** The name of one of the file's own clips. Frames then count from its start. @defaultValue the file's time line */
+  clip?: string;
   /** Its first frame. @defaultValue the first frame of the file */
   from?: number;
   /** Its last frame. @defaultValue the last frame of the file */
   to?: number;
-  /** Whether it repeats. @defaultValue false */
+  /** Whether it repeats. @defaultValue false, or as `clip` does */
   loop?: boolean;
   /** Whether nodes with no parent keep the X and Z of their rest position. They still rise and turn. @defaultValue false */
   inPlace?: boolean;
@@ -36,8 +38,15 @@ export function findClip(scene: Pick<SceneData, 'clips'>, name: string): Clip {
   throw new EngineError('NO_SUCH_CLIP', `The scene has no clip ${quote(name)}. ${remedy}`);
 }
 
-function createClip(scene: SceneData, name: string, { source = scene, inPlace, ...range }: ClipSource): Clip {
-  const { timeline } = source;
+function createClip(scene: SceneData, name: string, options: ClipSource): Clip {
+  const { source = scene, inPlace, clip: ownName, ...range } = options;
+  let { timeline } = source;
+  if (ownName !== undefined) {
+    const { duration, tracks, loop } = findClip(source, ownName);
+    const rates = timeline ?? STILL;
+    timeline = { ...rates, firstFrame: 0, lastFrame: duration * rates.frameRate, tracks };
+    range.loop ??= loop;
+  }
   if (source === scene && !timeline?.tracks.length) {
     const remedy = 'Export it with animation keys, or name another file as the source.';
     throw new EngineError('BAD_CLIP', `The clip ${quote(name)} cannot be cut, as nothing in the file moves. ${remedy}`);
@@ -59,7 +68,11 @@ function pinRoots(tracks: Track[], scene: SceneData): Track[] {
 
 const STILL: Timeline = { firstFrame: 0, lastFrame: 0, frameRate: 30, ticksPerFrame: 160, tracks: [] };
 
-export function cutClip(timeline: Timeline, name: string, range: Omit<ClipSource, 'source' | 'inPlace'> = {}): Clip {
+export function cutClip(
+  timeline: Timeline,
+  name: string,
+  range: Omit<ClipSource, 'source' | 'inPlace' | 'clip'> = {},
+): Clip {
   const { firstFrame, lastFrame, frameRate, tracks } = timeline;
   const { from = firstFrame, to = lastFrame, loop = false } = range;
   const frameOf = (time: number): number => Math.round(firstFrame + time * frameRate);
@@ -91,7 +104,8 @@ function retarget(clip: Clip, source: SceneData, scene: SceneData): Track[] {
   return matches.flatMap((node, from) => {
     if (node === undefined) return [];
     const tracks = (byNode.get(from) ?? []).filter(({ property }) => property !== 'vertexFrame');
-    const { name, parent } = source.nodes[from];
+    const { name, parent, kind } = source.nodes[from];
+    if (kind === 'reference') return tracks.map((track) => ({ ...track, node }));
     if ((parent < 0 ? -1 : matches[parent]) !== scene.nodes[node].parent) {
       if (tracks.length === 0) return [];
       throw fail(`${quote(name)} has another parent than in the model`);

@@ -47,16 +47,24 @@ function readMatrix(node: number, out: Float64Array): Float64Array {
 }
 
 /** For each joint: from the mesh at rest into the joint, out with the posed joint, and back into the posed mesh. */
-function fillPalette(scene: Pick<SceneData, 'nodes'>, node: number, { joints }: Skin, pose: Pose): void {
+function fillPalette(
+  scene: Pick<SceneData, 'nodes'>,
+  node: number,
+  { joints, inverseBindMatrices }: Skin,
+  pose: Pose,
+): void {
   const { nodes } = scene;
   if (matrices.length < nodes.length * 16) matrices = new Float64Array(nodes.length * 16);
   if (palette.length < joints.length * 16) palette = new Float64Array(joints.length * 16);
   poseMatrices(scene, pose, matrices);
   invertAffine(readMatrix(node, scratch), toMesh);
   for (let j = 0; j < joints.length; j++) {
-    scratch.set(nodes[joints[j]].worldMatrix);
-    joint.set(nodes[node].worldMatrix);
-    premultiply(invertAffine(scratch, bind), joint);
+    if (inverseBindMatrices) joint.set(inverseBindMatrices[j]);
+    else {
+      scratch.set(nodes[joints[j]].worldMatrix);
+      joint.set(nodes[node].worldMatrix);
+      premultiply(invertAffine(scratch, bind), joint);
+    }
     premultiply(readMatrix(joints[j], scratch), joint);
     palette.set(premultiply(toMesh, joint), j * 16);
   }

@@ -28,7 +28,7 @@ export interface Clip {
   tracks: Track[];
 }
 
-/** A file's time line, from which clips are cut. */
+/** A file's time line, from which clips are cut. That of a DirectX file is its first animation set. */
 export interface Timeline {
   /** The frame at time 0. */
   firstFrame: number;

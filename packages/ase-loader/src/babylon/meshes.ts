@@ -10,6 +10,7 @@ import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
 import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';
+import { inverse, product } from '../scene/affine';
 import type { Rig } from '../scene/rig';
 import type { MeshData, NodeData, Skin, VertexFrame } from '../scene/types';
 import type { MaterialSet } from './materials';
@@ -75,6 +76,9 @@ export function addSkeleton(mesh: Mesh, skin: Skin, rig: Rig, nodes: TransformNo
   const skeleton = new Skeleton(mesh.name, `${mesh.name} ${mesh.uniqueId}`, container.scene);
   container.skeletons.push(skeleton);
   const places = new Map<number, number>();
+  // Where the skin was bound in another pose, each joint's world matrix in that pose.
+  const bound = new Map(skin.inverseBindMatrices?.map((matrix, i) => [skin.joints[i], inverse(matrix)]));
+  const boundWorld = (index: number): ArrayLike<number> => bound.get(index) ?? rig.nodes[index].world;
   const boneOf = (index: number): number => {
     const known = places.get(index);
     if (known !== undefined) return known;
@@ -82,7 +86,11 @@ export function addSkeleton(mesh: Mesh, skin: Skin, rig: Rig, nodes: TransformNo
     const node = nodes[index];
     const parentBone = parent < 0 ? null : skeleton.bones[boneOf(parent)];
     const local = Matrix.Compose(node.scaling, node.rotationQuaternion ?? Quaternion.Identity(), node.position);
-    new Bone(node.name, skeleton, parentBone, local).linkTransformNode(node);
+    const bind =
+      bound.size === 0
+        ? null
+        : Matrix.FromArray(parent < 0 ? boundWorld(index) : product(inverse(boundWorld(parent)), boundWorld(index)));
+    new Bone(node.name, skeleton, parentBone, local, null, bind).linkTransformNode(node);
     places.set(index, skeleton.bones.length - 1);
     return skeleton.bones.length - 1;
   };
@@ -94,4 +102,8 @@ export function addSkeleton(mesh: Mesh, skin: Skin, rig: Rig, nodes: TransformNo
   mesh.setVerticesData(VertexBuffer.MatricesWeightsKind, skin.weights.slice());
   mesh.numBoneInfluencers = skin.weights.some((weight, i) => i % 4 > 0 && weight > 0) ? 4 : 1;
   mesh.skeleton = skeleton;
+  if (bound.size === 0) return;
+  // Babylon culls by the mesh's bounds, which must be those of the shape that shows.
+  skeleton.prepare(true);
+  mesh.refreshBoundingInfo({ applySkeleton: true, updatePositionsArray: false });
 }

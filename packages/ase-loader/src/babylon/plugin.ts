@@ -5,16 +5,17 @@ import { Logger } from '@babylonjs/core/Misc/logger.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { withClips, type ClipSource } from '../animation/clips';
 import { parseAseInWorker } from '../ase/parse-in-worker';
-import { parseAse } from '../ase/parse-ase';
-import { toBytes, type FileContent, type ReadOptions } from '../read/input';
+import { chooseFormat, parseModel } from '../parse-model';
+import { toBytes, type FileContent } from '../read/input';
 import type { SceneData, Warning } from '../scene/types';
+import type { ParseXOptions } from '../x';
 import { createModel, type Model, type ModelOptions } from './model';
 
 /** From this size on, parsing would cost a frame or more. */
 const LEAST_BYTES_FOR_A_WORKER = 8_000_000;
 
 /** How Babylon's loading functions read a file. Give them when registering, or for one file as `pluginOptions.ase`. */
-export interface LoaderOptions extends ReadOptions, Omit<ModelOptions, 'rootUrl'> {
+export interface LoaderOptions extends ParseXOptions, Omit<ModelOptions, 'rootUrl'> {
   /** Named clips, in place of the file's own. */
   clips?: Record<string, ClipSource>;
   /** Gets each warning. @defaultValue Babylon's `Logger.Warn` */
@@ -23,7 +24,7 @@ export interface LoaderOptions extends ReadOptions, Omit<ModelOptions, 'rootUrl'
 
 declare module '@babylonjs/core/Loading/sceneLoader.js' {
   interface SceneLoaderPluginOptions {
-    /** Options for `.ase` files. */
+    /** Options for `.ase`, `.3ds` and `.x` files. */
     ase: LoaderOptions;
   }
 }
@@ -35,7 +36,7 @@ interface Loaded {
 }
 
 /**
- * Teaches Babylon's loading functions to open `.ase` files.
+ * Teaches Babylon's loading functions to open `.ase`, `.3ds` and `.x` files.
  * @example
  * registerAseLoader();
  * const { meshes, animationGroups } = await ImportMeshAsync('doll.ase', scene);
@@ -49,7 +50,7 @@ export function registerAseLoader(defaults: LoaderOptions = {}): void {
 
 const METADATA = {
   name: 'ase',
-  extensions: { '.ase': { isBinary: true } },
+  extensions: { '.ase': { isBinary: true }, '.3ds': { isBinary: true }, '.x': { isBinary: true } },
   canDirectLoad: (url: string): boolean => url.startsWith('data:*3DSMAX_ASCIIEXPORT'),
 };
 
@@ -114,11 +115,12 @@ function createPlugin(options: LoaderOptions): ISceneLoaderPluginAsync {
   };
 }
 
-async function parse(bytes: Uint8Array, { scale, encoding }: ReadOptions): Promise<SceneData> {
-  if (bytes.length < LEAST_BYTES_FOR_A_WORKER) return parseAse(bytes, { scale, encoding });
+async function parse(bytes: Uint8Array, { scale, encoding, ticksPerSecond }: ParseXOptions): Promise<SceneData> {
+  const options = { scale, encoding, ticksPerSecond };
+  if (bytes.length < LEAST_BYTES_FOR_A_WORKER || chooseFormat(bytes) !== 'ase') return parseModel(bytes, options);
   // A page's security policy can forbid workers.
-  return parseAseInWorker(bytes, { scale, encoding }).catch((error: { code?: string }) => {
-    if (error.code === 'WORKER_FAILED') return parseAse(bytes, { scale, encoding });
+  return parseAseInWorker(bytes, options).catch((error: { code?: string }) => {
+    if (error.code === 'WORKER_FAILED') return parseModel(bytes, options);
     throw error;
   });
 }

@@ -2,8 +2,8 @@ import { clamp } from '@engine/math';
 import type { Document, Node } from '@gltf-transform/core';
 import { KHRLightsPunctual } from '@gltf-transform/extensions';
 import { usableLens } from '../scene/lens';
+import { toLinearColor } from '../scene/material';
 import type { NodeData } from '../scene/types';
-import { toLinearColor } from './materials';
 
 /** The file gives only the horizontal angle. This is the shape of 3ds Max's default picture. */
 const ASPECT = 4 / 3;

@@ -1,7 +1,7 @@
 import type { Document, Material, Texture } from '@gltf-transform/core';
 import { quote } from '../read/report';
-import { colorKey, fraction, isNormalMap, mapMatrix, plainMaterial, tintOf } from '../scene/material';
-import type { Color, MapData, MaterialData } from '../scene/material';
+import { colorKey, fraction, isNormalMap, mapMatrix, plainMaterial, tintOf, toLinearColor } from '../scene/material';
+import type { MapData, MaterialData } from '../scene/material';
 import type { NodeData, Warning } from '../scene/types';
 import { decodeImage, encodePng, toWebImage, withOpacity, type EncodedImage } from './images';
 
@@ -20,14 +20,6 @@ export interface GltfOptions {
 export interface ConvertedMaterial {
   material: Material;
   uvMatrices: number[][];
-}
-
-export function toLinear(part: number): number {
-  return part <= 0.04045 ? part / 12.92 : Math.min(1, ((part + 0.055) / 1.055) ** 2.4);
-}
-
-export function toLinearColor({ r, g, b }: Color): [number, number, number] {
-  return [toLinear(fraction(r)), toLinear(fraction(g)), toLinear(fraction(b))];
 }
 
 /** Converts each material and image once. */

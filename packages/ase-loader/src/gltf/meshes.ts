@@ -1,6 +1,7 @@
 import { Primitive, type Accessor, type Document, type GLTF, type Mesh, type TypedArray } from '@gltf-transform/core';
+import { toLinearColors, transformUvs } from '../scene/material';
 import type { MeshData, NodeData } from '../scene/types';
-import { toLinear, type MaterialConverter } from './materials';
+import type { MaterialConverter } from './materials';
 
 const NO_TRANSFORM = [1, 0, 0, 1, 0, 0];
 
@@ -25,13 +26,7 @@ export async function convertMesh(
   const shared: Record<string, Accessor | undefined> = {
     POSITION: createAccessor(document, 'VEC3', positions),
     NORMAL: createAccessor(document, 'VEC3', normals),
-    COLOR_0:
-      colors &&
-      createAccessor(
-        document,
-        'VEC4',
-        colors.map((part, i) => (i % 4 === 3 ? part : toLinear(part))),
-      ),
+    COLOR_0: colors && createAccessor(document, 'VEC4', toLinearColors(colors)),
     JOINTS_0: skin && createAccessor(document, 'VEC4', skin.indices),
     WEIGHTS_0: skin && createAccessor(document, 'VEC4', skin.weights),
   };
@@ -78,12 +73,7 @@ export async function convertMesh(
 
 /** KHR_texture_transform cannot turn and then tile, so the transform goes into the UVs. In glTF, V points down. */
 function bakeUvs(values: Float32Array, [a, b, c, d, e, f]: number[]): Float32Array {
-  const baked = new Float32Array(values.length);
-  for (let i = 0; i < values.length; i += 2) {
-    baked[i] = a * values[i] + c * values[i + 1] + e;
-    baked[i + 1] = 1 - (b * values[i] + d * values[i + 1] + f);
-  }
-  return baked;
+  return transformUvs(values, [a, -b, c, -d, e, 1 - f]);
 }
 
 export async function convertLines(

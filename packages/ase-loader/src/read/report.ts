@@ -1,4 +1,4 @@
-import { EngineError } from '@engine/math';
+import { EngineError, type ErrorCode } from '@engine/math';
 import type { Warning } from '../scene/types';
 import { LIMITS } from './limits';
 
@@ -29,7 +29,7 @@ export class Report {
     if (count <= MAX_WARNINGS_OF_A_KIND + 1) this.notes.push({ code, offset, text });
   }
 
-  error(code: string, offset: number, text: string): EngineError {
+  error(code: ErrorCode, offset: number, text: string): EngineError {
     return new EngineError(code, this.describe({ code, offset, text }).message);
   }
 

@@ -125,6 +125,16 @@ export function mapMatrix(map: MapData): number[] {
   return [a, b, c, d, 0.5 - a * u - c * v, 0.5 - b * u - d * v];
 }
 
+/** UVs with a `mapMatrix` applied. */
+export function transformUvs(uvs: Float32Array, [a, b, c, d, e, f]: number[]): Float32Array {
+  const moved = new Float32Array(uvs.length);
+  for (let i = 0; i < uvs.length; i += 2) {
+    moved[i] = a * uvs[i] + c * uvs[i + 1] + e;
+    moved[i + 1] = b * uvs[i] + d * uvs[i + 1] + f;
+  }
+  return moved;
+}
+
 /** Brings a number from a file into the range from 0 to 1. */
 export function fraction(value: number): number {
   return value > 0 ? Math.min(value, 1) : 0;
@@ -139,6 +149,19 @@ export function colorAt(values: ArrayLike<number>, at = 0): Color {
 export function tintOf({ diffuse: { r, g, b }, maps }: MaterialData): Color {
   const amount = fraction(maps.diffuse?.amount ?? 0);
   return { r: r + (1 - r) * amount, g: g + (1 - g) * amount, b: b + (1 - b) * amount };
+}
+
+function toLinear(part: number): number {
+  return part <= 0.04045 ? part / 12.92 : Math.min(1, ((part + 0.055) / 1.055) ** 2.4);
+}
+
+export function toLinearColor({ r, g, b }: Color): [number, number, number] {
+  return [toLinear(fraction(r)), toLinear(fraction(g)), toLinear(fraction(b))];
+}
+
+/** Vertex colours in linear light. */
+export function toLinearColors(colors: Float32Array): Float32Array {
+  return colors.map((part, i) => (i % 4 === 3 ? part : toLinear(part)));
 }
 
 /** A bump map holds heights, which renderers cannot use, unless its name says that it holds normals. */

@@ -2,6 +2,7 @@ import { createMat4, EngineError } from '@engine/math';
 import { LIMITS } from '../read/limits';
 import { createPart } from '../read/parts';
 import { colorKey, plainMaterial, type MaterialData } from './material';
+import { areAlike, bindAtRest, extentOf, inverseBindMatrix } from './skins';
 import type { MeshData, MeshPart, NodeData, SceneData, Skin } from './types';
 import { transformMesh } from './vertices';
 
@@ -32,7 +33,7 @@ export function mergeScene(scene: SceneData, options: MergeOptions = {}): SceneD
   const nodes = scene.nodes.map((node, index): NodeData => {
     const { mesh, ...rest } = node;
     if (!mesh || mesh.frames) return node;
-    const world = transformMesh(node.worldMatrix, mesh);
+    const world = transformMesh(node.worldMatrix, skinned ? mesh : bindAtRest(scene.nodes, node, mesh));
     world.parts = mesh.parts.map((part) => ({ ...part, material: part.material ?? materialForColor(node, plain) }));
     pieces.push({ node: index, mesh: world, firstVertex: vertexCount });
     vertexCount += mesh.positions.length / 3;
@@ -57,7 +58,7 @@ export function mergeScene(scene: SceneData, options: MergeOptions = {}): SceneD
     ...joinParts(pieces),
   };
   if (pieces.some((piece) => piece.mesh.colors)) mesh.colors = join(4, ({ colors }) => colors, 1);
-  if (skinned) mesh.skin = joinSkins(pieces, vertexCount);
+  if (skinned) mesh.skin = joinSkins(pieces, nodes, mesh);
   const merged: NodeData = { name, kind: 'mesh', parent: -1, worldMatrix: [...createMat4()], mesh };
   for (const flag of ['castsShadows', 'receivesShadows'] as const) {
     const stated = pieces.map(({ node }) => nodes[node][flag]);
@@ -94,15 +95,27 @@ function joinParts(pieces: Piece[]): Pick<MeshData, 'indices' | 'parts'> {
   return { indices, parts };
 }
 
-function joinSkins(pieces: Piece[], vertexCount: number): Skin {
+/** A node can be only one joint. Where two meshes bind it differently, the second gets a child of it, added to `nodes`. */
+function joinSkins(pieces: Piece[], nodes: NodeData[], merged: MeshData): Skin {
+  const vertexCount = merged.positions.length / 3;
   const joints = new Map<number, number>();
   const indices = new Uint16Array(vertexCount * 4);
   const weights = new Float32Array(vertexCount * 4);
+  const matrices: number[][] | undefined = pieces.some(({ mesh }) => mesh.skin?.inverseBindMatrices) ? [] : undefined;
+  const size = matrices ? extentOf(merged) : 0;
   for (const { node, mesh, firstVertex } of pieces) {
     const { skin } = mesh;
-    const places = (skin?.joints ?? [node]).map(
-      (joint) => joints.get(joint) ?? joints.set(joint, joints.size).size - 1,
-    );
+    const bound = skin ?? { joints: [node], indices, weights };
+    const places = bound.joints.map((joint, i) => {
+      const known = joints.get(joint);
+      if (!matrices) return known ?? joints.set(joint, joints.size).size - 1;
+      const matrix = Array.from(inverseBindMatrix(nodes, createMat4(), bound, i));
+      if (known !== undefined && areAlike(matrices[known], matrix, size)) return known;
+      const { name, worldMatrix } = nodes[joint];
+      const child: NodeData = { name: `${name}.joint`, kind: 'helper', parent: joint, worldMatrix: [...worldMatrix] };
+      joints.set(known === undefined ? joint : nodes.push(child) - 1, joints.size);
+      return matrices.push(matrix) - 1;
+    });
     for (let i = 0; i < (mesh.positions.length / 3) * 4; i++) {
       const weight = skin ? skin.weights[i] : Number(i % 4 === 0);
       weights[firstVertex * 4 + i] = weight;
@@ -115,5 +128,5 @@ function joinSkins(pieces: Piece[], vertexCount: number): Skin {
       `A skin holds ${LIMITS.joints} joints, not ${joints.size}. Merge without one.`,
     );
   }
-  return { joints: [...joints.keys()], indices, weights };
+  return { joints: [...joints.keys()], indices, weights, ...(matrices && { inverseBindMatrices: matrices }) };
 }

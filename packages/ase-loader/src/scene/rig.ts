@@ -83,7 +83,7 @@ export function buildRig(scene: SceneData): Rig {
     // Rounded matrices are not quite square. What the rig cannot express goes into the vertices, so that levels have no cracks.
     const residual = isSingular(holder.world) ? createMat4() : product(inverse(holder.world), node.worldMatrix);
     const mesh = isNearIdentity(residual) ? { ...node.mesh } : transformMesh(residual, node.mesh);
-    if (skin) mesh.skin = { ...skin, joints: skin.joints.map((joint) => places[joint].inner) };
+    if (mesh.skin) mesh.skin = { ...mesh.skin, joints: mesh.skin.joints.map((joint) => places[joint].inner) };
     holder.content = { mesh, node };
   });
   return {

@@ -19,8 +19,11 @@ export interface SceneData {
   warnings: Warning[];
 }
 
-/** What a node is. A `target` is the point at which a camera or a light aims. */
-export type NodeKind = 'mesh' | 'helper' | 'group' | 'shape' | 'camera' | 'light' | 'target';
+/**
+ * What a node is. A `target` is the point at which a camera or a light aims. A `reference` stands for a node of another
+ * file, in a DirectX file that holds nothing but animation.
+ */
+export type NodeKind = 'mesh' | 'helper' | 'group' | 'shape' | 'camera' | 'light' | 'target' | 'reference';
 
 /** One object of the hierarchy. */
 export interface NodeData {
@@ -96,7 +99,7 @@ export interface VertexFrame {
   normals: Float32Array;
 }
 
-/** Up to four weighted joints a vertex. The mesh is bound in the rest pose. */
+/** Up to four weighted joints a vertex. */
 export interface Skin {
   /** The index of each joint in `nodes`. */
   joints: number[];
@@ -104,6 +107,12 @@ export interface Skin {
   indices: Uint16Array;
   /** Four weights for each vertex, largest first, that add up to 1. */
   weights: Float32Array;
+  /**
+   * For each joint, the 16 numbers that take the mesh's positions into that joint's space. Absent where the mesh is bound
+   * in the rest pose. Where a DirectX file has them, the positions are those of another pose, and the skin bends them
+   * even at rest: `worldMeshes` and `deformMesh` give the shape that shows.
+   */
+  inverseBindMatrices?: number[][];
 }
 
 /** One polyline of a shape. */

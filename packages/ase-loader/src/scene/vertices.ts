@@ -1,4 +1,5 @@
 import { determinantMat4, type Mat4Like } from '@engine/math';
+import { inverse, product } from './affine';
 import type { MeshData } from './types';
 
 /** The first `count` points of a flat list, moved by `m`. */
@@ -53,7 +54,7 @@ export function isMirror(m: Mat4Like): boolean {
 }
 
 /** Swaps the last two corners of every triangle, in place. */
-export function reverseTriangles<T extends Int32Array | Uint32Array>(corners: T): T {
+export function reverseTriangles<T extends Int32Array | Uint32Array | number[]>(corners: T): T {
   for (let i = 0; i < corners.length; i += 3) {
     const second = corners[i + 1];
     corners[i + 1] = corners[i + 2];
@@ -70,6 +71,13 @@ export function transformMesh(m: Mat4Like, mesh: MeshData): MeshData {
     normals: transformNormals(m, mesh.normals),
     indices: isMirror(m) ? reverseTriangles(mesh.indices.slice()) : mesh.indices,
   };
+  if (mesh.skin?.inverseBindMatrices) {
+    const back = inverse(m);
+    moved.skin = {
+      ...mesh.skin,
+      inverseBindMatrices: mesh.skin.inverseBindMatrices.map((bind) => product(bind, back)),
+    };
+  }
   if (mesh.frames) {
     moved.frames = mesh.frames.map(({ positions, normals }) => ({
       positions: transformPoints(m, positions),

@@ -1,4 +1,5 @@
 import { lightGrey, type Color, type MaterialData } from './material';
+import { bindAtRest } from './skins';
 import type { MeshData, MeshPart, SceneData } from './types';
 import { gather, transformMesh } from './vertices';
 
@@ -31,7 +32,10 @@ export interface WorldMesh {
 export function worldMeshes(scene: Pick<SceneData, 'nodes'>): WorldMesh[] {
   return scene.nodes.flatMap(({ name, mesh, worldMatrix, color = lightGrey() }, node) => {
     if (!mesh) return [];
-    const world = transformMesh(worldMatrix, { ...mesh, frames: undefined });
+    const world = transformMesh(worldMatrix, {
+      ...bindAtRest(scene.nodes, scene.nodes[node], mesh),
+      frames: undefined,
+    });
     const places = new Int32Array(world.positions.length / 3).fill(-1);
     return world.parts.map((part) => {
       const { indices, vertices } = renumber(world, part, places);

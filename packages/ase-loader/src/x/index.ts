@@ -1,4 +1,5 @@
 import { EngineError } from '@engine/math';
+import { checkRange } from '@engine/math/check';
 import { refuseOtherFormats } from '../read/identify';
 import { checkScale, toBytes, type FileContent, type ReadOptions } from '../read/input';
 import { createNameDecoder } from '../read/names';
@@ -12,14 +13,24 @@ import { TreeBuilder } from './tree';
 
 const HEADER_BYTES = 16;
 
+/** How to read a DirectX file. */
+export interface ParseXOptions extends ReadOptions {
+  /**
+   * How many of the ticks in which keys are timed make a second.
+   * @defaultValue what the file states; otherwise 4800 or 30, whichever suits its keys, with a warning
+   */
+  ticksPerSecond?: number;
+}
+
 /**
- * Reads the frames, meshes and materials of a DirectX `.x` file: text, binary or compressed. The file is left-handed,
- * so its (x, y, z) becomes (x, y, -z). Animation and skins are not read.
- * @example const { nodes, materials } = parseX(bytes);
+ * Reads a DirectX `.x` file, whether text, binary or compressed: its frames, meshes, materials and skins, and a clip for
+ * each animation set. The file is left-handed, so its (x, y, z) becomes (x, y, -z).
+ * @example const { nodes, materials, clips } = parseX(bytes);
  */
-export function parseX(content: FileContent, options: ReadOptions = {}): SceneData {
-  const { scale, encoding } = options;
-  const factor = checkScale(scale);
+export function parseX(content: FileContent, options: ParseXOptions = {}): SceneData {
+  const { encoding, ticksPerSecond } = options;
+  const scale = checkScale(options.scale);
+  if (ticksPerSecond !== undefined) checkRange('ticksPerSecond', ticksPerSecond, 1e-3, 1e9, 'BAD_ARGUMENT');
   const file = toEightBit(toBytes(content));
   const header = /^(\s*)xof \d{4}(txt |bin |tzip|bzip)00(32|64)/.exec(String.fromCharCode(...file.subarray(0, 64)));
   if (!header) {
@@ -39,9 +50,9 @@ export function parseX(content: FileContent, options: ReadOptions = {}): SceneDa
   if (isText) readText(bytes, start, tree, decodeName, report);
   else readBinary(bytes, start, tree, decodeName, Number(floatBits) / 8);
   tree.keepNumbers();
-  const { nodes, materials } = buildScene(tree.root, factor, report);
+  const scene = buildScene(tree.root, { scale, ticksPerSecond }, report);
   const end = Math.max(0, bytes.length - 1);
-  if (tree.isOpen && !nodes.some(({ mesh }) => mesh)) {
+  if (tree.isOpen && !scene.nodes.some(({ mesh }) => mesh) && scene.clips.length === 0) {
     throw report.error(
       'TRUNCATED',
       end,
@@ -50,5 +61,5 @@ export function parseX(content: FileContent, options: ReadOptions = {}): SceneDa
   }
   if (tree.isOpen)
     report.warn('TRUNCATED', end, 'The file ends inside an object, so it may be cut short. What came before was kept.');
-  return { nodes, materials, clips: [], warnings: report.finish() };
+  return { ...scene, warnings: report.finish() };
 }

@@ -4,12 +4,11 @@ import type { Report } from '../read/report';
 import type { CornerAttribute } from '../read/smooth-normals';
 import type { MaterialData } from '../scene/material';
 import type { MeshData } from '../scene/types';
-import { gather, transformPoints } from '../scene/vertices';
+import { gather, reverseTriangles, transformPoints } from '../scene/vertices';
 import { readList, readVertexAttributes } from './attributes';
+import { FLIP_Z } from './axes';
 import { findChild, type XObject } from './tree';
 
-/** Takes Direct3D's left-handed space to a right-handed one, and back. */
-export const FLIP_Z = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1];
 /** Larger polygons are fanned, as cutting ears can take n². */
 const MOST_CORNERS_CUT = 1000;
 
@@ -19,16 +18,30 @@ interface Corners {
   places: number[];
 }
 
+/** A built mesh, and what a skin needs to know of the file's vertices. */
+export interface XMesh {
+  mesh: MeshData;
+  /** The file's vertex for each built one. */
+  sources: Int32Array;
+  vertexCount: number;
+}
+
+/**
+ * Direct3D tells a triangle's front from its corners after they are moved, so a mesh that `isMirrored` by its frames is
+ * stored inside out. Every file from Blender is like that. Scene data has fronts that a mirror does not change.
+ */
 export function readMesh(
   object: XObject,
   scale: number,
+  isMirrored: boolean,
   materialOf: (object: XObject) => MaterialData | undefined,
   report: Report,
-): MeshData | undefined {
+): XMesh | undefined {
   const points = readList(object, 0, 3, report);
   const vertexCount = points.length / 3;
   const faces = readFaces(object, 1 + points.length, report);
   const corners = triangulate(faces, points, object, report);
+  if (isMirrored) reverseTriangles(corners.places);
   if (corners.faces.length === 0) return undefined;
   const triangles = pickCorners(faces, corners, vertexCount);
   const { uvs, colors, normals: declaredNormals } = readVertexAttributes(object, triangles, vertexCount, report);
@@ -37,7 +50,7 @@ export function readMesh(
   const list = findChild(object, 'meshmateriallist');
   const ids = list ? readList(list, 1, 1, report) : [];
   const materials = list?.children.filter(({ type }) => type === 'material' || type === '').map(materialOf) ?? [];
-  return buildMesh({
+  const built = buildMesh({
     positions: transformPoints(scalingMat4(createVec3(scale, scale, -scale), createMat4()), points),
     normals: normals && { ...normals, toNode: FLIP_Z },
     triangles,
@@ -50,7 +63,8 @@ export function readMesh(
       (_, i) => ids[Math.min(corners.faces[i * 3], ids.length - 1)] ?? 0,
     ),
     materialOf: (id) => materials[id],
-  }).mesh;
+  });
+  return { ...built, vertexCount };
 }
 
 /** The corners of each polygon in the counted list at `at`. */

@@ -1,98 +1,92 @@
-import { createMat4, type Mat4Like } from '@engine/math';
-import { warnOfSingularMatrix } from '../read/hierarchy';
-import { isUsableNumber } from '../read/limits';
 import { quote, type Report } from '../read/report';
-import { isSingular, product } from '../scene/affine';
-import { colorAt, createMap, createMaterial, fraction, type MaterialData } from '../scene/material';
-import type { MeshData, NodeData, SceneData } from '../scene/types';
-import { toWorldMatrix } from '../scene/z-up';
-import { FLIP_Z, readMesh } from './mesh';
-import { findChild, type XObject } from './tree';
+import { buildSkin } from '../read/skin';
+import type { MaterialData } from '../scene/material';
+import { areAlike, extentOf, inverseBindMatrix } from '../scene/skins';
+import type { MeshData, SceneData, Skin } from '../scene/types';
+import { isMirror, transformMesh } from '../scene/vertices';
+import { readAnimationSets } from './animation';
+import { FLIP_Z } from './axes';
+import { Frames } from './frames';
+import { readMaterial } from './materials';
+import { readMesh, type XMesh } from './mesh';
+import { NamedObjects } from './names';
+import { readSkin, type XSkin } from './skin';
+import type { XObject } from './tree';
 
-/** Turns a file's frames into nodes. A frame with one mesh carries it; further meshes become its children. */
-export function buildScene(root: XObject, scale: number, report: Report): Pick<SceneData, 'nodes' | 'materials'> {
-  const named = new Map<string, XObject>();
-  const referenced = new Set<string>();
+type Place = Frames['meshes'][0];
+
+/** What the caller asked for. */
+export interface XSettings {
+  scale: number;
+  ticksPerSecond: number | undefined;
+}
+
+export function buildScene(root: XObject, settings: XSettings, report: Report): Omit<SceneData, 'warnings'> {
+  const { scale } = settings;
+  const named = new NamedObjects(root);
   const materials = new Map<XObject | undefined, MaterialData>();
-  const meshes = new Map<XObject, MeshData | undefined>();
-  const nodes: NodeData[] = [];
-  let unread: XObject | undefined;
-
-  const indexObjects = (object: XObject): void => {
-    const { type, name } = object;
-    if (type === 'material') {
+  const findMaterials = (object: XObject): void => {
+    if (object.type === 'material') {
       report.addToTotal('materials', 1, object.offset);
       materials.set(object, readMaterial(object));
     }
-    if (name && !named.has(`${type} ${name}`)) named.set(`${type} ${name}`, object);
-    if (type === 'frame') for (const child of object.children) if (child.type === '') referenced.add(child.name);
-    if (type === 'animationset') unread ??= object;
-    object.children.forEach(indexObjects);
+    object.children.forEach(findMaterials);
   };
-  const resolve = (object: XObject, type: string): XObject | undefined =>
-    object.type === '' ? named.get(`${type} ${object.name}`) : object;
+  findMaterials(root);
   const materialOf = (object: XObject): MaterialData | undefined => {
-    const material = materials.get(resolve(object, 'material'));
+    const material = materials.get(named.resolve(object, 'material'));
     if (!material)
       report.warn('BAD_INDEX', object.offset, `There is no material ${quote(object.name)}. Its faces have none.`);
     return material;
   };
-  const addNode = ({ name, offset }: XObject, parent: number, world: Mat4Like, source?: XObject): number => {
-    const worldMatrix = toWorldMatrix(product(FLIP_Z, world, FLIP_Z), scale);
-    const node: NodeData = {
-      name: name || (source?.name ?? ''),
-      kind: source ? 'mesh' : 'helper',
-      parent,
-      worldMatrix,
-    };
-    if (source && !meshes.has(source)) meshes.set(source, readMesh(source, scale, materialOf, report));
-    const mesh = source && meshes.get(source);
-    report.limit('nodes', nodes.push(mesh ? { ...node, mesh } : node), offset);
-    return nodes.length - 1;
-  };
-  const addFrame = (frame: XObject, parent: number, parentWorld: Mat4Like): void => {
-    const world = placeFrame(frame, parentWorld, report);
-    const own = frame.children.flatMap((child) => resolve(child, 'mesh') ?? []).filter(({ type }) => type === 'mesh');
-    const index = addNode(frame, parent, world, own.length === 1 ? own[0] : undefined);
-    if (own.length > 1) for (const mesh of own) addNode(mesh, index, world, mesh);
-    for (const child of frame.children) if (child.type === 'frame') addFrame(child, index, world);
-  };
 
-  indexObjects(root);
-  for (const object of root.children) {
-    if (object.type === 'frame') addFrame(object, -1, createMat4());
-    else if (object.type === 'mesh' && !referenced.has(object.name)) addNode(object, -1, createMat4(), object);
+  const frames = new Frames(root, named, scale, report);
+  const placesByMesh = new Map<XObject, Place[]>();
+  for (const place of frames.meshes)
+    if (!placesByMesh.get(place.object)?.push(place)) placesByMesh.set(place.object, [place]);
+  for (const [object, places] of placesByMesh) {
+    const skin = readSkin(object, scale, report);
+    const isMirrored = places.every((place) => isShownMirrored(place, skin, frames));
+    const read = readMesh(object, scale, isMirrored, materialOf, report);
+    if (!read) continue;
+    // Copies share their vertices, but each needs weights for its own bones.
+    if (skin)
+      report.addToTotal(
+        'computedKeys',
+        (places.length - 1) * (read.sources.length + skin.influences.length),
+        object.offset,
+      );
+    for (const place of places)
+      frames.nodes[place.node].mesh = skin ? addSkin(read, skin, place, frames, report) : read.mesh;
   }
-  if (unread) report.warn('NOT_READ', unread.offset, 'The animation is not read. Meshes are in their rest pose.');
-  return { nodes, materials: [...materials.values()] };
+  const animation = readAnimationSets(root, named, frames, settings, report);
+  return { nodes: frames.nodes, materials: [...materials.values()], ...animation };
 }
 
-function placeFrame(frame: XObject, parentWorld: Mat4Like, report: Report): Mat4Like {
-  const matrix = findChild(frame, 'frametransformmatrix');
-  if (!matrix) return parentWorld;
-  const world = product(
-    parentWorld,
-    createMat4().map((value, i) => (i % 4 === 3 ? value : matrix.numbers[i])),
+/** A skinned mesh is moved by its bones, and not by its own frame. */
+function isShownMirrored({ node, copy }: Place, skin: XSkin | undefined, frames: Frames): boolean {
+  for (const [name, matrix] of skin?.inverseBindMatrices ?? []) {
+    const bone = frames.findBone(name, copy);
+    if (bone !== undefined) return isMirror(matrix) !== isMirror(frames.nodes[bone].worldMatrix);
+  }
+  return isMirror(frames.nodes[node].worldMatrix);
+}
+
+/** A file's frames need not stand in the pose in which the skin was bound, so each bone brings a matrix of its own. */
+function addSkin(read: XMesh, written: XSkin, place: Place, frames: Frames, report: Report): MeshData {
+  const { mesh, sources, vertexCount } = read;
+  const { nodes } = frames;
+  const vertices = { count: vertexCount, rowOf: (id: number) => (Number.isInteger(id) && id < vertexCount ? id : -1) };
+  const findBone = (name: string): number | undefined => frames.findBone(name, place.copy);
+  const skin: Skin | undefined = buildSkin(written, { node: place.node, vertices, sources, findBone }, report);
+  if (!skin) return mesh;
+  const atRest = skin.joints.map((_, i) => inverseBindMatrix(nodes, nodes[place.node].worldMatrix, skin, i));
+  const given = skin.joints.map(
+    (joint, i) => written.inverseBindMatrices.get(nodes[joint].name) ?? Array.from(atRest[i]),
   );
-  if (!isSingular(world) && world.every(isUsableNumber)) return world;
-  warnOfSingularMatrix(frame.name, matrix.offset, report);
-  return parentWorld;
-}
-
-function readMaterial(object: XObject): MaterialData {
-  const { name, numbers } = object;
-  const material = createMaterial({ name });
-  if (numbers.length >= 11) {
-    material.diffuse = colorAt(numbers);
-    material.opacity = fraction(numbers[3]);
-    material.glossiness = fraction(Math.log2(numbers[4]) / 10);
-    // A power of 0 switches highlights off.
-    material.specularLevel = Number(numbers[4] > 0);
-    material.specular = colorAt(numbers, 5);
-    material.emissive = colorAt(numbers, 8);
-  }
-  const [diffuse, bump] = ['texturefilename', 'normalmapfilename'].map((type) => findChild(object, type)?.strings[0]);
-  if (diffuse) material.maps.diffuse = createMap({ path: diffuse });
-  if (bump) material.maps.bump = createMap({ path: bump });
-  return material;
+  const size = extentOf(mesh);
+  if (!given.every((matrix, i) => areAlike(matrix, atRest[i], size))) skin.inverseBindMatrices = given;
+  // Renderers turn fronts round by the node's matrix alone, so the bones must add no mirror of their own.
+  const bonesMirror = isShownMirrored(place, written, frames) !== isMirror(nodes[place.node].worldMatrix);
+  return bonesMirror ? transformMesh(FLIP_Z, { ...mesh, skin }) : { ...mesh, skin };
 }

@@ -14,8 +14,6 @@ export interface XObject {
 }
 
 const NO_NUMBERS = new Float64Array(0);
-/** Animation is not read, and can be most of a file. */
-const SKIPPED = new Set(['template', 'animationset']);
 
 /** Builds the objects of a file from its tokens, which are the same in the text and the binary form. */
 export class TreeBuilder {
@@ -71,7 +69,7 @@ export class TreeBuilder {
     // A node takes several objects: its frame, matrix, mesh, normals and so on.
     this.report.limit('nodes', ++this.count / 8, offset);
     this.report.limit('nesting', this.open.length, offset);
-    if (SKIPPED.has(object.type)) this.skippedDepth = 1;
+    if (object.type === 'template') this.skippedDepth = 1;
     else this.open.push(object);
   }
 

@@ -6,9 +6,9 @@ const bytesOf =
   (...values) =>
     Buffer.from(Type.from(values).buffer);
 export const [words, longs, floats] = [Uint16Array, Uint32Array, Float32Array].map(bytesOf);
-const text = (value) => Buffer.from(`${value}\0`, 'latin1');
+export const text = (value) => Buffer.from(`${value}\0`, 'latin1');
 
-function chunk(id, ...parts) {
+export function chunk(id, ...parts) {
   const body = Buffer.concat(parts);
   return Buffer.concat([words(id), longs(body.length + 6), body]);
 }

@@ -79,3 +79,31 @@ export function errorOf(work) {
   }
   throw new Error('Nothing was thrown.');
 }
+
+const toPoints = (values) =>
+  Array.from({ length: values.length / 3 }, (_, i) => new Vector3().fromArray(values, i * 3));
+
+/** Every vertex of a scene in world space, at a time of a clip or else at rest. */
+export function allVertices(scene, clip, time) {
+  if (!clip) return worldMeshes(scene).flatMap(({ positions }) => toPoints(positions));
+  const once = { ...clip, loop: false };
+  const [pose, matrices] = [sampleClip(once, time, createPose(scene)), matricesAt(scene, time, once)];
+  return scene.nodes.flatMap(({ mesh }, i) =>
+    mesh ? toPoints(deformMesh(scene, i, pose, mesh.positions.slice())).map((p) => p.applyMatrix4(matrices[i])) : [],
+  );
+}
+
+/** How far a point of either list is from the nearest of the other, at worst. */
+export function gapBetween(ours, theirs) {
+  expect(Math.min(ours.length, theirs.length)).toBeGreaterThan(0);
+  const farthest = (from, to) =>
+    from.reduce(
+      (most, point) =>
+        Math.max(
+          most,
+          to.reduce((least, other) => Math.min(least, other.distanceTo(point)), Infinity),
+        ),
+      0,
+    );
+  return Math.max(farthest(ours, theirs), farthest(theirs, ours));
+}

@@ -4,6 +4,7 @@ import { parseX } from '@engine/ase-loader/x';
 import { createRandom, EngineError, randomIndex } from '@engine/math';
 import { EVERYTHING } from './ase';
 import { compressX, FOLD_3DS, QUAD_X, TRIANGLE_X } from './binary';
+import { ARM_X, CART_3DS } from './moving';
 
 const WORDS = [
   '{',
@@ -29,6 +30,8 @@ export const SAMPLES = {
   ase: [Buffer.from(EVERYTHING), parseAse],
   'written ase': [Buffer.from(writeAse(parseAse(EVERYTHING))), parseAse],
   '3ds': [FOLD_3DS, parse3ds],
+  'moving 3ds': [CART_3DS, parse3ds],
+  'moving x': [Buffer.from(ARM_X), parseX],
   'text x': [Buffer.from(QUAD_X), parseX],
   'binary x': [TRIANGLE_X, parseX],
   'compressed x': [compressX(QUAD_X, 200), parseX],

@@ -1,10 +1,11 @@
 import { LIMITS } from '../../read/limits';
+import type { SkinBlock } from '../../read/skin';
 import type { KeywordIn } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { readMaterialList, type MaterialList } from './materials';
 import { createObject, readObject, type ObjectBlock, type Reference } from './object';
 import { readScene, type FileSettings } from './scene';
-import { readSoftSkins, type SkinBlock } from './skin';
+import { readSoftSkins } from './skin';
 
 const KINDS = {
   GEOMOBJECT: 'mesh',

@@ -1,4 +1,4 @@
-import type { PlainSamples } from '../kernel/fast-samples';
+import { CURVE_WIDTHS, VALUE_WIDTHS, type KeyList, type NodeKeys } from '../../controllers/types';
 import { TRACKS } from '../text/grammar';
 import type { AseReader } from '../text/reader';
 import { Rows } from '../../read/rows';
@@ -6,26 +6,14 @@ import { ratesOf, type FileSettings } from './scene';
 
 type TrackKind = (typeof TRACKS)[keyof typeof TRACKS];
 
-/** How many numbers make the value of a key: a point; an axis and an angle; three factors, an axis and an angle. */
-export const VALUE_WIDTHS = { position: 3, rotation: 4, scale: 7 };
 const SAMPLES = {
   position: 'CONTROL_POS_SAMPLE',
   rotation: 'CONTROL_ROT_SAMPLE',
   scale: 'CONTROL_SCALE_SAMPLE',
 } as const;
-/** How many follow it: tension, continuity, bias and two eases; or two tangents and flags. */
-const CURVE_WIDTHS = { sampled: 0, linear: 0, tcb: 5, bezier: 7 };
-
-/** The keys of one track as they are written. A row is a tick, a value, and the numbers that shape the curve. */
-export interface KeyList {
-  curve: TrackKind[1];
-  rows: Rows<Float64Array>;
-  /** Where the kernel took the track. `rows` then holds only the ticks that the clock needs: the first two and the last. */
-  plain?: PlainSamples & { reread: () => KeyList };
-}
 
 /** A `*TM_ANIMATION`. */
-export type AnimationBlock = { name?: string } & Partial<Record<TrackKind[0], KeyList>>;
+export type AnimationBlock = { name?: string } & NodeKeys;
 
 /** Given the `file` so far, the kernel may take tracks. It is withheld for nodes that keep their own axes. */
 export function readAnimation(reader: AseReader, file: FileSettings | undefined): AnimationBlock {

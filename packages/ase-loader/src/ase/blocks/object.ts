@@ -1,3 +1,4 @@
+import type { SkinBlock } from '../../read/skin';
 import { isSingular } from '../../scene/affine';
 import { colorAt } from '../../scene/material';
 import type { NodeData, NodeKind } from '../../scene/types';
@@ -9,7 +10,7 @@ import type { MaterialList } from './materials';
 import { readMesh, type MeshBlock } from './mesh';
 import type { FileSettings } from './scene';
 import { classifyLight, createSettings, readSettings, type SettingsBlock } from './settings';
-import { readSkinPart, type SkinBlock } from './skin';
+import { readSkinPart } from './skin';
 
 const TRANSFORM_ROWS = { TM_ROW0: 0, TM_ROW1: 1, TM_ROW2: 2, TM_ROW3: 3 };
 

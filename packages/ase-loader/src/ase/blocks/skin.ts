@@ -1,15 +1,8 @@
+// 3ds Max exports no skins; three families of patched exporters do.
 import type { AseReader } from '../text/reader';
 import { CLOSE, QUOTE, STAR } from '../text/values';
 import { toIndex } from '../../read/rows';
-
-/** Skin weights as they are written. 3ds Max exports none; three families of patched exporters do. */
-export interface SkinBlock {
-  offset: number;
-  /** The name of each bone, by its number. */
-  bones: Map<number, string>;
-  /** A vertex, a bone and a weight for each influence. */
-  influences: number[];
-}
+import type { SkinBlock } from '../../read/skin';
 
 /** An object, or a stand-in for one where weights are to be dropped. */
 export interface SkinOwner {

@@ -1,26 +1,10 @@
-import type { Timeline } from '../../animation/types';
+import type { Clock, KeyList } from '../../controllers/types';
 import type { FileBlock } from '../blocks/file';
-import type { KeyList } from '../blocks/keys';
 import type { ObjectBlock } from '../blocks/object';
 import { ratesOf } from '../blocks/scene';
 
 /** The coarsest sampling that is recognised as such, which is the default of 3ds Max's exporter. */
 const MOST_FRAMES_A_SAMPLE = 5;
-
-/** How a file counts time, and what its exporter meant by its keys. */
-export interface Clock extends Omit<Timeline, 'tracks'> {
-  /**
-   * The ticks from one sample to the next, or 0 where that is unknown. 3ds Max leaves out a sample that equals the
-   * one before, so a longer gap is a pause and then one step, not a slow drift.
-   */
-  sampleTicks: number;
-  /** One Blender exporter writes whole rotations, and a `*NODE_TM` that is not the first frame. */
-  absoluteRotations: boolean;
-}
-
-export function secondsAt(tick: number, { firstFrame, frameRate, ticksPerFrame }: Clock): number {
-  return (tick / ticksPerFrame - firstFrame) / frameRate;
-}
 
 export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBlock[]): Clock {
   const { frameRate, ticksPerFrame } = ratesOf(scene);

@@ -1,8 +1,11 @@
 import type { Mat4Like } from '@engine/math';
 import { createTrack } from '../../animation/tracks';
+import type { Motion } from '../../controllers/motion';
+import { secondsAt, type TrackContext } from '../../controllers/types';
 import { buildMesh, type SourceMesh, type SourceShape } from '../../read/build-mesh';
 import { createPart, sortByMaterial } from '../../read/parts';
 import { quote } from '../../read/report';
+import { buildSkin } from '../../read/skin';
 import { isSingular } from '../../scene/affine';
 import type { MeshData } from '../../scene/types';
 import { isMirror, reverseTriangles, transformPoints } from '../../scene/vertices';
@@ -11,15 +14,11 @@ import type { MaterialList } from '../blocks/materials';
 import type { MeshBlock } from '../blocks/mesh';
 import { rereadMesh, type ObjectBlock } from '../blocks/object';
 import type { PlainMesh } from '../kernel/fast-meshes';
-import type { Build } from './build';
-import { secondsAt } from './clock';
 import { checkFaces, resolveCorners, type Faces } from './faces';
-import type { Motion } from './motion';
 import { resolveNormals } from './normals';
-import { buildSkin } from './skin';
 
 /** What a mesh needs from the rest of its file. */
-export interface MeshBuild extends Build {
+export interface MeshBuild extends TrackContext {
   motion: Motion;
   nodesByName: Map<string, number>;
 }
@@ -77,7 +76,11 @@ export function buildGeometry(
   node.mesh = built.mesh;
   const skin =
     object.skin &&
-    buildSkin(object.skin, { node: index, mesh, sources: built.sources, nodesByName: build.nodesByName }, report);
+    buildSkin(
+      object.skin,
+      { node: index, vertices: mesh.vertices, sources: built.sources, findBone: (name) => build.nodesByName.get(name) },
+      report,
+    );
   if (skin) node.mesh.skin = skin;
 }
 
@@ -91,7 +94,11 @@ function addParts({ mesh, materialIds }: PlainMesh, materialOf: SourceMesh['mate
   return mesh;
 }
 
-function resolveAttributes(mesh: MeshBlock, faces: Faces, { report }: Build): Pick<SourceMesh, 'uvs' | 'colors'> {
+function resolveAttributes(
+  mesh: MeshBlock,
+  faces: Faces,
+  { report }: TrackContext,
+): Pick<SourceMesh, 'uvs' | 'colors'> {
   const uvs = [...mesh.uvs].flatMap(([channel, list]) => {
     const attribute = resolveCorners(list, 'UV', mesh, faces, report);
     return attribute ? { channel, values: attribute.values, corners: attribute.corners } : [];
@@ -105,7 +112,7 @@ function resolveAttributes(mesh: MeshBlock, faces: Faces, { report }: Build): Pi
 function findMaterials(
   { material: reference }: ObjectBlock,
   list: MaterialList | undefined,
-  { report }: Build,
+  { report }: TrackContext,
 ): SourceMesh['materialOf'] {
   const material = reference && list?.get(reference.value);
   if (list && material) return (id) => list.forFace(material, id);

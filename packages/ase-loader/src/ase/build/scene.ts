@@ -1,6 +1,7 @@
 import { EngineError } from '@engine/math';
 import { cutClip } from '../../animation/clips';
 import type { Clip, Timeline } from '../../animation/types';
+import { Motion } from '../../controllers/motion';
 import type { Report } from '../../read/report';
 import type { SceneData } from '../../scene/types';
 import type { FileBlock } from '../blocks/file';
@@ -8,7 +9,6 @@ import { parseClipComment } from '../clip-comments';
 import { readClock } from './clock';
 import { linkObjects } from './link';
 import { buildGeometry } from './mesh';
-import { Motion } from './motion';
 
 /** Links and converts what was read. It empties the objects as it goes, so that their memory can be reused. */
 export function buildScene(file: FileBlock, report: Report): SceneData {

@@ -1,14 +1,8 @@
-import type { Timeline, Track } from '../../animation/types';
+import type { Timeline } from '../../animation/types';
+import type { PlainSamples } from '../../controllers/types';
 import type { ValueReader } from '../text/values';
 import { TRACK, TRACK_FIRST_TICK, TRACK_KEY_COUNT, TRACK_STEP, TRACK_VALUES } from './layout';
 import type { TextWindow } from './text-window';
-
-/** The finished keys of a track, if its node and the parent are turned to Y up and no sample was left out. */
-export interface PlainSamples extends Pick<Track, 'times' | 'values'> {
-  firstTick: number;
-  /** The ticks from each key to the next. */
-  step: number;
-}
 
 type Timing = Pick<Timeline, 'firstFrame' | 'frameRate' | 'ticksPerFrame'>;
 

@@ -1,13 +1,12 @@
 import { createMat4, createVec3, crossVec3, lengthVec3, multiplyMat4, normalizeVec3 } from '@engine/math';
 import { readVec3, subtractVec3, type Mat4Like } from '@engine/math';
-import { createPose, writeLocalMatrix } from '../../animation/pose';
-import { sampleTracks } from '../../animation/sample';
-import { createTrack } from '../../animation/tracks';
-import type { Pose, Track } from '../../animation/types';
-import { decomposeAffine, inverse, product } from '../../scene/affine';
-import type { ObjectBlock } from '../blocks/object';
-import type { Build } from './build';
+import { createPose, writeLocalMatrix } from '../animation/pose';
+import { sampleTracks } from '../animation/sample';
+import { createTrack } from '../animation/tracks';
+import type { Pose, Track } from '../animation/types';
+import { decomposeAffine, inverse, product } from '../scene/affine';
 import { buildTracks } from './tracks';
+import type { NodeKeys, TrackContext } from './types';
 
 const UP = createVec3(0, 1, 0);
 
@@ -18,11 +17,11 @@ export class Motion {
   private pose: Pose | undefined;
 
   constructor(
-    objects: ObjectBlock[],
-    private readonly build: Build,
+    objects: { animation?: NodeKeys; offset: number }[],
+    private readonly context: TrackContext,
   ) {
     this.tracks = objects.map(({ animation }, node) =>
-      animation ? buildTracks(animation, node, () => this.getPose().rest, build) : [],
+      animation ? buildTracks(animation, node, () => this.getPose().rest, context) : [],
     );
     objects.forEach(({ offset }, node) => this.followTarget(node, offset));
   }
@@ -30,9 +29,9 @@ export class Motion {
   /** A node's world matrix at `time`. Node -1 is the world. */
   worldAt(node: number, time: number, offset: number): Mat4Like {
     const chain = this.chainOf(node);
-    this.build.report.addToTotal('computedKeys', chain.length, offset);
+    this.context.report.addToTotal('computedKeys', chain.length, offset);
     if (chain.every((link) => this.tracks[link].length === 0))
-      return this.build.nodes[node]?.worldMatrix ?? createMat4();
+      return this.context.nodes[node]?.worldMatrix ?? createMat4();
     const pose = this.getPose();
     const world = createMat4();
     const local = createMat4();
@@ -45,19 +44,19 @@ export class Motion {
 
   /** Most files do not move, and are spared splitting their matrices. */
   private getPose(): Pose {
-    return (this.pose ??= createPose(this.build));
+    return (this.pose ??= createPose(this.context));
   }
 
   /** A node and its ancestors. */
   private chainOf(node: number): number[] {
     const chain: number[] = [];
-    for (let link = node; link >= 0; link = this.build.nodes[link].parent) chain.push(link);
+    for (let link = node; link >= 0; link = this.context.nodes[link].parent) chain.push(link);
     return chain;
   }
 
   /** Exported as controller keys, a camera or light with a target has no rotation track: looking at it is implied. */
   private followTarget(node: number, offset: number): void {
-    const { nodes, clock } = this.build;
+    const { nodes, clock } = this.context;
     const { target, parent } = nodes[node];
     if (target === undefined || this.tracks[node].some(({ property }) => property === 'rotation')) return;
     const moving = [...this.chainOf(node), ...this.chainOf(target)].flatMap((link) => this.tracks[link]);
@@ -67,7 +66,7 @@ export class Motion {
     const times = keyTimes.flatMap((time, i) => {
       const span = (keyTimes[i + 1] ?? time) - time;
       const count = Math.min(Math.max(Math.round(span * clock.frameRate), 1), 256);
-      this.build.report.addToTotal('computedKeys', count, offset);
+      this.context.report.addToTotal('computedKeys', count, offset);
       return Array.from({ length: count }, (_, step) => time + (span * step) / count);
     });
     const { worldMatrix } = nodes[node];
@@ -84,7 +83,7 @@ export class Motion {
 }
 
 /** The upright transform at the place of `eye` whose -Z points at the place of `target`. */
-function lookAt(eye: Mat4Like, target: Mat4Like): number[] {
+export function lookAt(eye: Mat4Like, target: Mat4Like): number[] {
   const place = readVec3(eye, 12, createVec3());
   const back = subtractVec3(place, readVec3(target, 12, createVec3()), createVec3());
   if (lengthVec3(back) === 0) back.z = 1;

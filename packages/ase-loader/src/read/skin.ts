@@ -1,17 +1,25 @@
-import { quote, type Report } from '../../read/report';
-import type { Skin } from '../../scene/types';
-import { gather } from '../../scene/vertices';
-import type { MeshBlock } from '../blocks/mesh';
-import type { SkinBlock } from '../blocks/skin';
+import type { Skin } from '../scene/types';
+import { gather } from '../scene/vertices';
+import { quote, type Report } from './report';
+
+/** Skin weights as they are written. */
+export interface SkinBlock {
+  offset: number;
+  /** The name of each bone, by its number. */
+  bones: Map<number, string>;
+  /** A vertex, a bone and a weight for each influence. */
+  influences: number[];
+}
 
 /** What a skin is bound to. */
 export interface SkinTarget {
   /** The node of the mesh, which holds the vertices that no bone moves. */
   node: number;
-  mesh: MeshBlock;
+  /** The file's vertices. `rowOf` is negative for a number that none has. */
+  vertices: { count: number; rowOf(id: number): number };
   /** The row in the file of each built vertex. */
   sources: Int32Array;
-  nodesByName: Map<string, number>;
+  findBone(name: string): number | undefined;
 }
 
 /** Keeps each vertex's four strongest influences. */
@@ -20,12 +28,12 @@ export function buildSkin(
   target: SkinTarget,
   report: Report,
 ): Skin | undefined {
-  const { vertices } = target.mesh;
+  const { vertices } = target;
   const joints = new Map<number, number>();
   const jointOf = (node: number): number => joints.get(node) ?? joints.set(node, joints.size).size - 1;
   const jointsByBone = new Map<number, number>();
   for (const [bone, name] of bones) {
-    const node = target.nodesByName.get(name);
+    const node = target.findBone(name);
     if (node !== undefined) jointsByBone.set(bone, jointOf(node));
     else report.warn('BAD_SKIN', offset, `The bone ${quote(name)} is not in the file. Its weights were dropped.`);
   }
@@ -59,7 +67,7 @@ export function buildSkin(
 
 /** Keeps the four slots from `first` sorted by falling weight. False when an influence had to go. */
 function addInfluence(
-  { indices, weights }: Omit<Skin, 'joints'>,
+  { indices, weights }: Pick<Skin, 'indices' | 'weights'>,
   first: number,
   joint: number,
   weight: number,

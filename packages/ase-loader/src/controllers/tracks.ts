@@ -1,27 +1,25 @@
 import { createQuat, createVec3, readVec3, type QuatLike } from '@engine/math';
-import { createTrack } from '../../animation/tracks';
-import type { Track, TrackProperty, Transforms } from '../../animation/types';
-import { hasShear, stretchMatrix } from '../../scene/affine';
-import { quaternionAt } from '../../scene/rotations';
-import type { NodeData } from '../../scene/types';
-import { isTurned, rotationConverter } from '../../scene/z-up';
-import type { AnimationBlock, KeyList } from '../blocks/keys';
-import type { Build } from './build';
-import { secondsAt, type Clock } from './clock';
+import { createTrack } from '../animation/tracks';
+import type { Track, TrackProperty, Transforms } from '../animation/types';
+import { hasShear, stretchMatrix } from '../scene/affine';
+import { quaternionAt } from '../scene/rotations';
+import type { NodeData } from '../scene/types';
+import { isTurned, rotationConverter } from '../scene/z-up';
 import { resolveKeys, restoreSamples, type Keys } from './keys';
+import { secondsAt, type Clock, type KeyedProperty, type KeyList, type NodeKeys, type TrackContext } from './types';
 
-/** Turns a node's `*TM_ANIMATION` into tracks. */
+/** Turns a node's keys into tracks. */
 export function buildTracks(
-  animation: AnimationBlock,
+  animation: NodeKeys,
   index: number,
   getRest: () => Transforms,
-  build: Build,
+  context: TrackContext,
 ): Track[] {
-  const { nodes, clock, scale, report } = build;
+  const { nodes, clock, scale, report } = context;
   const node = nodes[index];
   const parent: NodeData | undefined = nodes[node.parent];
   const tracks: Track[] = [];
-  const keysOf = (list: KeyList, property: 'position' | 'rotation' | 'scale', start?: number[]): Keys => {
+  const keysOf = (list: KeyList, property: KeyedProperty, start?: number[]): Keys => {
     const keys = resolveKeys(list.plain?.reread() ?? list, property, clock, report);
     return list.curve === 'sampled' ? restoreSamples(keys, clock.absoluteRotations ? undefined : start, clock) : keys;
   };

@@ -1,18 +1,15 @@
-// The format does not say what its keys mean, and real files show three traps. A sampled or TCB rotation is the turn
+// The formats do not say what their keys mean, and real files show three traps. A sampled or TCB rotation is the turn
 // since the key before, with its angle negated. A sample that repeats the one before is left out, so a gap is a pause.
 // A track that starts late starts from rest. Everything here ends as absolute keys that straight lines may join, which
 // is all that Babylon and glTF have in common.
 import { addVec3, createQuat, createVec3, lengthVec3, multiplyQuat, normalizeVec3 } from '@engine/math';
 import { quatFromAxisAngle, readVec3, scaleVec3, slerpQuat, subtractVec3 } from '@engine/math';
 import type { QuatLike, Vec3Like } from '@engine/math';
-import type { Report } from '../../read/report';
-import { Rows } from '../../read/rows';
-import { quaternionAt, turnBetween } from '../../scene/rotations';
-import { VALUE_WIDTHS, type KeyList } from '../blocks/keys';
-import type { Clock } from './clock';
+import type { Report } from '../read/report';
+import { Rows } from '../read/rows';
+import { quaternionAt, turnBetween } from '../scene/rotations';
 import { followCurve, type CurveKey } from './curves';
-
-type Property = keyof typeof VALUE_WIDTHS;
+import { VALUE_WIDTHS, type Clock, type KeyedProperty, type KeyList } from './types';
 
 /**
  * Keys in order of time, which straight lines may join. A row is a tick and an absolute value in the file's axes: a
@@ -21,7 +18,7 @@ type Property = keyof typeof VALUE_WIDTHS;
 export type Keys = Rows<Float64Array>;
 
 /** Resolves a list in place, where it can. */
-export function resolveKeys({ curve, rows }: KeyList, property: Property, clock: Clock, report: Report): Keys {
+export function resolveKeys({ curve, rows }: KeyList, property: KeyedProperty, clock: Clock, report: Report): Keys {
   sortRows(rows, report);
   // Samples and TCB keys hold the turn since the key before. Linear and Bezier controllers hold whole rotations.
   const isRelative = property === 'rotation' && (curve === 'tcb' || curve === 'sampled') && !clock.absoluteRotations;
@@ -93,7 +90,11 @@ function toQuaternions({ data, width, count }: Keys, column: number, isRelative:
 }
 
 /** `written` holds the axes and angles of relative keys, which can wind further than a quaternion remembers. */
-function toCurveKeys({ data, width, count }: Keys, property: Property, written: Float64Array | undefined): CurveKey[] {
+function toCurveKeys(
+  { data, width, count }: Keys,
+  property: KeyedProperty,
+  written: Float64Array | undefined,
+): CurveKey[] {
   const stepBetween = (from: number, to: number): Vec3Like => {
     const step = readVec3(written ?? data, to, createVec3());
     if (written) return scaleVec3(normalizeVec3(step, step), -written[to + 3], step);

@@ -14,7 +14,7 @@ export { mergeScene, type MergeOptions } from './scene/merge';
 export { findTexture } from './scene/texture-paths';
 export type * from './scene/types';
 export { worldMeshes, type WorldMesh } from './scene/world-meshes';
-export { writeAse, type WriteOptions } from './write/write-ase';
+export { writeAse, writeAsePieces, type WriteOptions } from './write/write-ase';
 
 // So that errors can be told apart with this package alone.
 export { EngineError } from '@engine/math';

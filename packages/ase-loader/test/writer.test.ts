@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { createMaterial, findClip, mergeScene, parseAse, withClips, worldMeshes, writeAse } from '@engine/ase-loader';
+import { createMaterial, findClip, mergeScene, parseAse, withClips, worldMeshes } from '@engine/ase-loader';
+import { writeAse, writeAsePieces } from '@engine/ase-loader';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EVERYTHING, file, helper, mesh, object } from './support/ase';
 import { errorOf, expectClose, fileCorners, matricesAt, node, placeAt, verticesAt } from './support/geometry';
@@ -88,6 +90,38 @@ test('scene data that is not sound is refused', () => {
     );
   }
   expect(errorOf(() => writeAse({ nodes: [{ ...sound, parent: 0 }] })).code).toBe('BAD_SCENE');
+});
+
+test('a large file comes in small pieces, each made when it is asked for', () => {
+  const [small] = parseAse(file(object('a', {}, mesh()))).nodes;
+  const indices = new Uint32Array(30_000).map((_, i) => i % 3);
+  const large = { ...small, mesh: { ...small.mesh, indices, parts: [{ start: 0, count: indices.length }] } };
+  const scene = { nodes: [{ ...small, name: '日本語'.repeat(50_000) }, large] };
+  const pieces = [...writeAsePieces(scene)];
+  expect([pieces.length > 8, Math.max(...pieces.map(({ length }) => length)) < 300_000]).toEqual([true, true]);
+  expect(Buffer.concat(pieces).toString() === writeAse(scene)).toBe(true);
+  expect(parseAse(Buffer.concat(pieces)).nodes[1].mesh.indices.join()).toBe(indices.join());
+
+  const broken = writeAsePieces({ nodes: [large, { ...small, mesh: { ...small.mesh, parts: [] } }] });
+  expect(broken.next().done).toBe(false);
+  expect(errorOf(() => [...broken]).code).toBe('BAD_SCENE');
+});
+
+test('numbers are rounded as JavaScript rounds them', () => {
+  const [sound] = parseAse(file(object('a', {}, mesh()))).nodes;
+  const value = fc.oneof(
+    fc.integer({ min: -2e6, max: 2e6 }).map((n) => n / 1024),
+    fc.double({ min: -1e12, max: 1e12, noNaN: true }),
+  );
+  fc.assert(
+    fc.property(value, fc.integer({ min: 1, max: 12 }), (u, decimals) => {
+      const uvs = [{ channel: 1, values: new Float32Array(6).fill(u) }];
+      const text = writeAse({ nodes: [{ ...sound, mesh: { ...sound.mesh, uvs } }] }, { decimals });
+      const [, word] = /MESH_TVERT 0 (-?\d+(\.\d*[1-9])?) /.exec(text);
+      expect(Number(word)).toBe(Number(Math.fround(u).toFixed(decimals)) + 0);
+    }),
+    { seed: 5, numRuns: 300 },
+  );
 });
 
 test('a file from the first release still opens, with its clips', () => {

@@ -46,11 +46,8 @@ export function writeAnimation(text: AseText, name: string, motion: NodeMotion, 
   if (!position && !rotation && !scale && !scaleAxis) return;
   const writeKeys = (kind: string, times: Iterable<number>, valueAt: (time: number) => string): void => {
     const keys = ticksOf(times, timeline);
-    text.list(
-      `CONTROL_${kind}_TRACK`,
-      `CONTROL_${kind}_SAMPLE`,
-      keys.length,
-      (i) => `${keys[i][0]} ${valueAt(keys[i][1])}`,
+    text.list(`CONTROL_${kind}_TRACK`, `CONTROL_${kind}_SAMPLE`, keys.length, (out, i) =>
+      out.ascii(` ${keys[i][0]} ${valueAt(keys[i][1])}`),
     );
   };
   text.block('TM_ANIMATION', () => {

@@ -11,16 +11,36 @@ export interface MaterialUse {
 
 /** The file's materials. A mesh has one reference, so one that mixes unrelated materials gets a multi-material. */
 export class MaterialTable {
-  readonly all: MaterialData[];
+  readonly all: MaterialData[] = [];
   private readonly uses = new Map<NodeData, MaterialUse>();
+  private readonly numbers = new Map<MaterialData, number>();
+  /** For each sub-material, the numbers of the materials that have it, and its place in each. */
+  private readonly owners = new Map<MaterialData, Map<number, number>>();
 
   constructor({ materials, nodes }: Pick<SceneData, 'materials' | 'nodes'>) {
-    this.all = [...materials];
+    for (const material of materials) this.add(material);
     for (const node of nodes) if (node.mesh) this.uses.set(node, this.place(node));
   }
 
   useOf(node: NodeData): MaterialUse {
     return this.uses.get(node) ?? { ids: [] };
+  }
+
+  private add(material: MaterialData): number {
+    const number = this.all.push(material) - 1;
+    if (!this.numbers.has(material)) this.numbers.set(material, number);
+    material.subMaterials.forEach((member, id) => {
+      const owners = this.owners.get(member) ?? new Map<number, number>();
+      if (!owners.has(number)) this.owners.set(member, owners.set(number, id));
+    });
+    return number;
+  }
+
+  private findOwner(members: MaterialData[]): number | undefined {
+    const lists = members.map((member) => this.owners.get(member) ?? new Map<number, number>());
+    const shortest = lists.reduce((best, list) => (list.size < best.size ? list : best));
+    for (const number of shortest.keys()) if (lists.every((list) => list.has(number))) return number;
+    return undefined;
   }
 
   private place(node: NodeData): MaterialUse {
@@ -32,11 +52,11 @@ export class MaterialTable {
       material.subMaterials.length > 0 ? { ...material, subMaterials: [] } : material,
     );
     const isSingle = used.every((material) => material === used[0]);
-    if (isSingle && this.all.includes(used[0])) return { reference: this.all.indexOf(used[0]), ids: used.map(() => 0) };
-    let reference = this.all.findIndex(({ subMaterials }) => used.every((material) => subMaterials.includes(material)));
-    if (reference < 0)
-      reference = this.all.push(isSingle ? used[0] : createMaterial({ name, subMaterials: [...new Set(used)] })) - 1;
-    return { reference, ids: used.map((material) => Math.max(0, this.all[reference].subMaterials.indexOf(material))) };
+    const reference =
+      (isSingle ? this.numbers.get(used[0]) : undefined) ??
+      this.findOwner(used) ??
+      this.add(isSingle ? used[0] : createMaterial({ name, subMaterials: [...new Set(used)] }));
+    return { reference, ids: used.map((material) => this.owners.get(material)?.get(reference) ?? 0) };
   }
 }
 

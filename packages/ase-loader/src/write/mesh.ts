@@ -4,9 +4,11 @@ import { product } from '../scene/affine';
 import type { MeshData, NodeData, Skin, VertexFrame } from '../scene/types';
 import { isMirror, reverseTriangles, transformNormals, transformPoints } from '../scene/vertices';
 import { TO_Z_UP } from '../scene/z-up';
+import type { PieceWriter } from './bytes';
 import type { AseText } from './text';
 
 const NORMAL_DECIMALS = 4;
+const CORNER_LABELS = [': A:', ' B:', ' C:'];
 
 /** One shape of a mesh, with what it takes to write it. */
 export interface MeshMoment {
@@ -33,10 +35,20 @@ export function writeMesh(text: AseText, mesh: MeshData, { shape, world, tick, i
   const [vertexCount, faceCount] = [positions.length / 3, indices.length / 3];
   const faceIds = new Int32Array(faceCount);
   mesh.parts.forEach(({ start, count }, part) => faceIds.fill(ids[part], start / 3, (start + count) / 3));
-  const corners = (face: number): string => `${face} ${indices.subarray(face * 3, face * 3 + 3).join(' ')}`;
+  const corners = (out: PieceWriter, face: number): void => {
+    out.index(face);
+    for (let i = face * 3; i < face * 3 + 3; i++) out.index(indices[i]);
+  };
+  const numbered =
+    (values: Float32Array, stride: number, count: number, end = '') =>
+    (out: PieceWriter, row: number) => {
+      out.index(row);
+      out.numbers(values, row * stride, count, text.decimals);
+      out.ascii(end);
+    };
   const writeUvs = (values: Float32Array): void => {
     text.line('MESH_NUMTVERTEX', vertexCount);
-    text.list('MESH_TVERTLIST', 'MESH_TVERT', vertexCount, (i) => `${i} ${text.numbers(values, i * 2, 2)} 0`);
+    text.list('MESH_TVERTLIST', 'MESH_TVERT', vertexCount, numbered(values, 2, 2, ' 0'));
     text.line('MESH_NUMTVFACES', faceCount);
     text.list('MESH_TFACELIST', 'MESH_TFACE', faceCount, corners);
   };
@@ -44,11 +56,16 @@ export function writeMesh(text: AseText, mesh: MeshData, { shape, world, tick, i
     text.line('TIMEVALUE', tick);
     text.line('MESH_NUMVERTEX', vertexCount);
     text.line('MESH_NUMFACES', faceCount);
-    text.list('MESH_VERTEX_LIST', 'MESH_VERTEX', vertexCount, (i) => `${i} ${text.numbers(positions, i * 3, 3)}`);
+    text.list('MESH_VERTEX_LIST', 'MESH_VERTEX', vertexCount, numbered(positions, 3, 3));
     // Vertices are already split at creases, so one smoothing group keeps them for readers that ignore normals.
-    text.list('MESH_FACE_LIST', 'MESH_FACE', faceCount, (face) => {
-      const [a, b, c] = indices.subarray(face * 3, face * 3 + 3);
-      return `${face}: A: ${a} B: ${b} C: ${c} AB: 1 BC: 1 CA: 1 *MESH_SMOOTHING 1 *MESH_MTLID ${faceIds[face]}`;
+    text.list('MESH_FACE_LIST', 'MESH_FACE', faceCount, (out, face) => {
+      out.index(face);
+      for (let k = 0; k < 3; k++) {
+        out.ascii(CORNER_LABELS[k]);
+        out.index(indices[face * 3 + k]);
+      }
+      out.ascii(' AB: 1 BC: 1 CA: 1 *MESH_SMOOTHING 1 *MESH_MTLID');
+      out.index(faceIds[face]);
     });
     for (const { channel, values } of mesh.uvs) {
       if (channel === 1) writeUvs(values);
@@ -57,7 +74,7 @@ export function writeMesh(text: AseText, mesh: MeshData, { shape, world, tick, i
     const { colors } = mesh;
     if (colors) {
       text.line('MESH_NUMCVERTEX', vertexCount);
-      text.list('MESH_CVERTLIST', 'MESH_VERTCOL', vertexCount, (i) => `${i} ${text.numbers(colors, i * 4, 3)}`);
+      text.list('MESH_CVERTLIST', 'MESH_VERTCOL', vertexCount, numbered(colors, 4, 3));
       text.line('MESH_NUMCVFACES', faceCount);
       text.list('MESH_CFACELIST', 'MESH_CFACE', faceCount, corners);
     }
@@ -68,14 +85,27 @@ export function writeMesh(text: AseText, mesh: MeshData, { shape, world, tick, i
 function writeNormals(text: AseText, shape: VertexFrame, ownIndices: Uint32Array, fileIndices: Uint32Array): void {
   const normals = transformNormals(TO_Z_UP, shape.normals);
   const [a, b, c] = [createVec3(), createVec3(), createVec3()];
-  for (let i = 0; i < fileIndices.length; i += 3) {
-    [a, b, c].forEach((corner, k) => readVec3(shape.positions, ownIndices[i + k] * 3, corner));
-    const { x, y, z } = normalizeVec3(crossVec3(subtractVec3(b, a, b), subtractVec3(c, a, c), a), a);
-    text.line('MESH_FACENORMAL', i / 3, text.numbers([x, -z, y], 0, 3, NORMAL_DECIMALS));
-    for (const vertex of fileIndices.subarray(i, i + 3)) {
-      text.line('MESH_VERTEXNORMAL', vertex, text.numbers(normals, vertex * 3, 3, NORMAL_DECIMALS));
+  const faceNormal = new Float64Array(3);
+  const [faceStart, cornerStart] = [`${text.indent}*MESH_FACENORMAL`, `\n${text.indent}*MESH_VERTEXNORMAL`];
+  text.rows(fileIndices.length / 3, (out, face) => {
+    const first = face * 3;
+    readVec3(shape.positions, ownIndices[first] * 3, a);
+    subtractVec3(readVec3(shape.positions, ownIndices[first + 1] * 3, b), a, b);
+    subtractVec3(readVec3(shape.positions, ownIndices[first + 2] * 3, c), a, c);
+    normalizeVec3(crossVec3(b, c, a), a);
+    faceNormal[0] = a.x;
+    faceNormal[1] = -a.z;
+    faceNormal[2] = a.y;
+    out.ascii(faceStart);
+    out.index(face);
+    out.numbers(faceNormal, 0, 3, NORMAL_DECIMALS);
+    for (let i = first; i < first + 3; i++) {
+      out.ascii(cornerStart);
+      out.index(fileIndices[i]);
+      out.numbers(normals, fileIndices[i] * 3, 3, NORMAL_DECIMALS);
     }
-  }
+    out.ascii('\n');
+  });
 }
 
 /** Writes a skin in the `*BONE_LIST` dialect. */
@@ -85,11 +115,19 @@ export function writeSkin(text: AseText, { joints, indices, weights }: Skin, nam
     joints.forEach((node, bone) => text.block(`BONE ${bone}`, () => text.name('BONE_NAME', names[node]))),
   );
   text.block('MESH_WVERTEXS', () => {
-    for (let first = 0; first < weights.length; first += 4) {
-      text.block(`MESH_WEIGHT ${first / 4}`, () => {
-        for (let i = first; i < first + 4; i++)
-          if (weights[i] > 0) text.line('BONE_BLENGING_WEIGHT', indices[i], weights[i]);
-      });
-    }
+    const { indent, settingDecimals } = text;
+    const [open, influence, close] = [`${indent}*MESH_WEIGHT`, `\n${indent}\t*BONE_BLENGING_WEIGHT`, `\n${indent}}\n`];
+    text.rows(weights.length / 4, (out, vertex) => {
+      out.ascii(open);
+      out.index(vertex);
+      out.ascii(' {');
+      for (let i = vertex * 4; i < vertex * 4 + 4; i++) {
+        if (!(weights[i] > 0)) continue;
+        out.ascii(influence);
+        out.index(indices[i]);
+        out.numbers(weights, i, 1, settingDecimals);
+      }
+      out.ascii(close);
+    });
   });
 }

@@ -1,9 +1,10 @@
-import { createQuat } from '@engine/math';
-import { poseMatrices } from '../animation/pose';
+import { createMat4, createQuat, type Mat4Like } from '@engine/math';
+import { writeLocalMatrix } from '../animation/pose';
 import { sampleTracks } from '../animation/sample';
 import { wholeFrameTimes } from '../animation/tracks';
 import type { Pose, Timeline, Track } from '../animation/types';
 import { decomposeAffine, product } from '../scene/affine';
+import { bindAtRest } from '../scene/skins';
 import type { MeshData, NodeData } from '../scene/types';
 import { transformPoints } from '../scene/vertices';
 import { matrixToZUp, TO_Z_UP } from '../scene/z-up';
@@ -53,7 +54,7 @@ export function writeObject(writing: Writing, index: number): void {
     for (const member of members) writeTransform(text, names[member], nodes[member]);
     writeSettings(text, node);
     writeLines(text, node);
-    if (node.mesh) writeGeometry(writing, index, node.mesh);
+    if (node.mesh) writeGeometry(writing, index, bindAtRest(nodes, node, node.mesh));
     if (node.castsShadows !== undefined && !node.light) text.line('PROP_CASTSHADOW', Number(node.castsShadows));
     if (node.receivesShadows !== undefined) text.line('PROP_RECVSHADOW', Number(node.receivesShadows));
     for (const member of members) {
@@ -117,7 +118,10 @@ function writeLines(text: AseText, { lines, worldMatrix }: NodeData): void {
     text.block(`SHAPE_LINE ${line}`, () => {
       if (closed) text.line('SHAPE_CLOSED');
       text.line('SHAPE_VERTEXCOUNT', world.length / 3);
-      for (let i = 0; i < world.length; i += 3) text.line('SHAPE_VERTEX_KNOT', i / 3, text.numbers(world, i, 3));
+      const start = `${text.indent}*SHAPE_VERTEX_KNOT`;
+      text.rows(world.length / 3, (out, point) =>
+        out.ascii(`${start} ${point} ${text.numbers(world, point * 3, 3)}\n`),
+      );
     });
   });
 }
@@ -137,11 +141,13 @@ function writeGeometry(writing: Writing, index: number, mesh: MeshData): void {
   const { frames } = mesh;
   const track = writing.tracks.get(index)?.find(({ property }) => property === 'vertexFrame');
   if (!frames || !track) return;
-  const matrices = new Float64Array(nodes.length * 16);
   text.block('MESH_ANIMATION', () => {
     for (const [tick, time] of ticksOf(wholeFrameTimes(track), timeline)) {
-      sampleTracks(timeline.tracks, time, pose);
-      const world = poseMatrices(writing, pose, matrices).subarray(index * 16, index * 16 + 16);
+      let world: Mat4Like = createMat4();
+      for (let link = index; link >= 0; link = nodes[link].parent) {
+        sampleTracks(writing.tracks.get(link) ?? [], time, pose);
+        world = product(writeLocalMatrix(pose, link, createMat4()), world);
+      }
       const frame = Math.min(pose.vertexFrames[index], frames.length - 1);
       const [before, after] = [Math.floor(frame), Math.ceil(frame)].map((whole) => frames[whole] ?? mesh);
       const mix = (from: Float32Array, to: Float32Array): Float32Array =>

@@ -1,29 +1,31 @@
-import { EngineError } from '@engine/math';
-import { isUsableNumber } from '../read/limits';
 import type { Color } from '../scene/material';
+import { formatNumber, PieceWriter } from './bytes';
 
 /** A coarser clock, lens or map would change how the whole model plays or looks, and save next to nothing. */
 const LEAST_DECIMALS_OF_A_SETTING = 6;
 
-/** Builds the text of an ASE file, line by line. */
+/** Rows that are written only as the pieces are asked for. */
+interface WaitingRows {
+  count: number;
+  writeRow: (out: PieceWriter, row: number) => void;
+}
+
+/** Builds the text of an ASE file, line by line, and gives it out in pieces. */
 export class AseText {
-  private readonly lines: string[] = [];
-  private indent = '';
+  /** The tabs of the open block's lines. */
+  indent = '';
+  private waiting: (string | WaitingRows)[] = [];
+  private lines = '';
+  private readonly out = new PieceWriter();
 
-  constructor(private readonly decimals: number) {}
+  constructor(readonly decimals: number) {}
 
-  /** A number without an exponent, which older readers do not know, and without idle zeros. */
+  get settingDecimals(): number {
+    return Math.max(this.decimals, LEAST_DECIMALS_OF_A_SETTING);
+  }
+
   number(value: number, decimals = this.decimals): string {
-    if (!isUsableNumber(value)) {
-      throw new EngineError(
-        'BAD_SCENE',
-        `The scene holds the value ${value}. Check its numbers and the lengths of its arrays.`,
-      );
-    }
-    return value
-      .toFixed(decimals)
-      .replace(/\.?0+$/, '')
-      .replace(/^-0$/, '0');
+    return formatNumber(value, decimals);
   }
 
   /** `count` numbers of a list, from `at`. */
@@ -34,9 +36,8 @@ export class AseText {
   }
 
   line(keyword: string, ...values: (string | number)[]): void {
-    const decimals = Math.max(this.decimals, LEAST_DECIMALS_OF_A_SETTING);
-    const words = values.map((value) => (typeof value === 'number' ? this.number(value, decimals) : value));
-    this.lines.push(`${this.indent}*${[keyword, ...words].join(' ')}`);
+    const words = values.map((value) => (typeof value === 'number' ? this.number(value, this.settingDecimals) : value));
+    this.lines += `${this.indent}*${[keyword, ...words].join(' ')}\n`;
   }
 
   color(keyword: string, { r, g, b }: Color): void {
@@ -52,18 +53,47 @@ export class AseText {
     this.indent += '\t';
     writeContent();
     this.indent = this.indent.slice(1);
-    this.lines.push(`${this.indent}}`);
+    this.lines += `${this.indent}}\n`;
   }
 
-  /** A block with a line for each of `count` rows. */
-  list(keyword: string, rowKeyword: string, count: number, rowText: (row: number) => string): void {
+  /** `writeRow` adds whole lines. It is called later, once for each row and in order. */
+  rows(count: number, writeRow: WaitingRows['writeRow']): void {
+    this.waiting.push(this.lines, { count, writeRow });
+    this.lines = '';
+  }
+
+  /** A block with a line for each of `count` rows. `writeValues` adds what follows the row's keyword. */
+  list(keyword: string, rowKeyword: string, count: number, writeValues: WaitingRows['writeRow']): void {
     this.block(keyword, () => {
-      for (let row = 0; row < count; row++) this.lines.push(`${this.indent}*${rowKeyword} ${rowText(row)}`);
+      const start = `${this.indent}*${rowKeyword}`;
+      this.rows(count, (out, row) => {
+        out.ascii(start);
+        writeValues(out, row);
+        out.ascii('\n');
+      });
     });
   }
 
-  toString(): string {
-    return `${this.lines.join('\n')}\n`;
+  /** Writes all that was added, and gives the pieces that it fills. */
+  *fullPieces(): Generator<Uint8Array<ArrayBuffer>> {
+    const { out } = this;
+    const parts = [...this.waiting, this.lines];
+    [this.waiting, this.lines] = [[], ''];
+    for (const part of parts) {
+      if (typeof part === 'string') {
+        for (let rest = out.text(part); out.isFull; rest = out.text(rest)) yield out.take();
+        continue;
+      }
+      for (let row = 0; row < part.count; row++) {
+        part.writeRow(out, row);
+        if (out.isFull) yield out.take();
+      }
+    }
+  }
+
+  /** What is left after `fullPieces`. */
+  lastPiece(): Uint8Array<ArrayBuffer> {
+    return this.out.take();
   }
 }
 

@@ -1,3 +1,4 @@
+import { EngineError } from '@engine/math';
 import { checkCount } from '@engine/math/check';
 import { createPose } from '../animation/pose';
 import { groupByNode } from '../animation/tracks';
@@ -14,12 +15,39 @@ export interface WriteOptions {
   decimals?: number;
 }
 
+/** The most characters that a string holds in V8, which allows the fewest. */
+const MOST_CHARACTERS = 2 ** 29 - 24;
+
 /**
  * Turns scene data into the text of an ASE file, Z up. Clips are laid end to end and named in comments, from which
- * `parseAse` restores them.
+ * `parseAse` restores them. A string holds about a million triangles: for more, use {@link writeAsePieces}.
  * @example writeFileSync('doll.ase', writeAse({ nodes, materials, clips }));
  */
 export function writeAse(scene: Pick<SceneData, 'nodes'> & Partial<SceneData>, options: WriteOptions = {}): string {
+  const decoder = new TextDecoder();
+  let text = '';
+  for (const piece of writeAsePieces(scene, options)) {
+    // A piece ends on a whole character.
+    const more = decoder.decode(piece);
+    if (text.length + more.length > MOST_CHARACTERS) {
+      const cause = `The file needs more than the ${MOST_CHARACTERS} characters that a string can hold.`;
+      throw new EngineError('LIMIT_EXCEEDED', `${cause} Write it with writeAsePieces.`);
+    }
+    text += more;
+  }
+  return text;
+}
+
+/**
+ * Gives the file of {@link writeAse} as pieces of UTF-8, each made when it is asked for, so that a file of any size
+ * needs little memory. Leave the scene as it is until you have the last piece.
+ * @example await writeFile('city.ase', writeAsePieces(scene)); // From node:fs/promises
+ * @example const blob = new Blob([...writeAsePieces(scene)]);
+ */
+export function* writeAsePieces(
+  scene: Pick<SceneData, 'nodes'> & Partial<SceneData>,
+  options: WriteOptions = {},
+): Generator<Uint8Array<ArrayBuffer>, void> {
   const decimals = checkCount('decimals', options.decimals ?? 6, 1, 12, 'BAD_ARGUMENT');
   const { nodes, materials = [], clips = [] } = scene;
   const text = new AseText(decimals);
@@ -48,13 +76,15 @@ export function writeAse(scene: Pick<SceneData, 'nodes'> & Partial<SceneData>, o
     if (scene.ambient) text.color('SCENE_AMBIENT_STATIC', scene.ambient);
   });
   writeMaterials(text, writing.materials);
-  nodes.forEach(({ kind }, index) => {
-    if (writing.targets.has(index)) return;
+  for (const [index, { kind }] of nodes.entries()) {
+    if (writing.targets.has(index)) continue;
     // Members name the group's node as their parent, so the block need hold only that node.
     if (kind === 'group') text.block(`GROUP "${writing.names[index]}"`, () => writeObject(writing, index));
     else writeObject(writing, index);
-  });
-  return text.toString();
+    yield* text.fullPieces();
+  }
+  yield* text.fullPieces();
+  yield text.lastPiece();
 }
 
 /** The format gives a target no parent and no content. Any other node that is aimed at is written on its own. */
@@ -68,16 +98,19 @@ function findTargets(nodes: NodeData[]): Set<number> {
 /** Parents and bones go by name, so one that a reader would take for another node gets a number. */
 function chooseNames(nodes: NodeData[]): string[] {
   const names = nodes.map(({ name }) => writableName(name));
-  const taken = new Set(names);
+  const firstOfName = new Map(names.map((name, index) => [name, index] as const).reverse());
+  const nextNumbers = new Map<string, number>();
   const rename = (index: number): void => {
-    let number = 2;
-    while (taken.has(`${names[index]} ${number}`)) number++;
-    taken.add((names[index] = `${names[index]} ${number}`));
+    const name = names[index];
+    let number = nextNumbers.get(name) ?? 2;
+    while (firstOfName.has(`${name} ${number}`)) number++;
+    nextNumbers.set(name, number + 1);
+    firstOfName.set((names[index] = `${name} ${number}`), index);
   };
   const latest = new Map<string, number>();
   nodes.forEach(({ parent, mesh }, index) => {
     if (parent >= 0 && (latest.get(names[parent]) ?? parent) !== parent) rename(parent);
-    for (const joint of mesh?.skin?.joints ?? []) if (names.indexOf(names[joint]) !== joint) rename(joint);
+    for (const joint of mesh?.skin?.joints ?? []) if (firstOfName.get(names[joint]) !== joint) rename(joint);
     latest.set(names[index], index);
   });
   return names;

@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -60,6 +69,30 @@ test('converts a folder, keeps its layout and equal names apart, and goes on aft
   const { status, stderr } = run('many', '--out', 'out');
   expect([status, stderr]).toEqual([1, expect.stringMatching(/b\.ase: error: .*Adobe[^]*1 of 4 models failed/)]);
   for (const name of ['a.ASE.glb', 'a.3ds.glb', 'sub/c.glb']) expect(await gltfErrors(read(`out/${name}`))).toEqual([]);
+});
+
+test('replaces its own output, and any other file only with --force', () => {
+  write({ 'own/a.x': QUAD_X, 'own/a.gltf': '{"asset": {"generator": "Blender"}}' });
+  expect([run('own/a.x').status, run('own/a.x').status]).toEqual([0, 0]);
+  expect(run('own/a.x', '-f', 'gltf')).toMatchObject({ status: 1, stderr: expect.stringContaining('--force') });
+  expect(read('own/a.gltf').toString()).toContain('Blender');
+  expect(run('own/a.x', '-f', 'gltf', '--force').status).toBe(0);
+  expect(read('own/a.gltf').toString()).toContain('@engine/ase-loader');
+});
+
+test("checks the output's folder before it reads the model", () => {
+  write({ 'early/bad.ase': 'ASEF', 'early/file': 'text' });
+  expect(run('early/bad.ase', '-o', 'early/file/a.glb').stderr).toMatch(/^(?!.*Adobe).*early\/file/);
+});
+
+test.runIf(process.platform !== 'win32')('a write that fails leaves the old file', () => {
+  write({ 'full/a.ase': EVERYTHING, 'full/a.glb': 'the old file' });
+  const limited = ['-c', 'ulimit -f 1; "$@"', 'sh', process.execPath, CLI, 'full/a.ase', '--force'];
+  expect(spawnSync('sh', limited, { cwd: folder }).status).toBe(1);
+  expect([read('full/a.glb').toString(), readdirSync(join(folder, 'full'))]).toEqual([
+    'the old file',
+    ['a.ase', 'a.glb'],
+  ]);
 });
 
 test('prints a summary and writes nothing', () => {

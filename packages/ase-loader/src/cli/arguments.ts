@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { EngineError } from '@engine/math';
+import { checkRange } from '@engine/math/check';
 import { checkScale } from '../read/input';
 import { openCodePage } from '../read/names';
 import { quote } from '../read/report';
@@ -15,9 +16,11 @@ INPUT is a file, or a folder whose models are all converted, sub-folders include
   -s, --scale NUMBER  multiplies every length: 0.0254 turns inches into metres
   -m, --merge         joins the meshes into one, with a skin if they move
   -c, --clip CLIP     a named clip, as often as needed:
-                        walk=0-30   walk=0-30:loop   wave=wave.ase   wave=wave.ase:5-40:loop
+                        walk=0-30   walk=0-30:loop   wave=wave.ase   wave=wave.x:5-40:loop
   -t, --textures DIR  also looks for images in this folder, as often as needed
   -e, --encoding NAME the code page of names that are not UTF-8, such as euc-kr
+      --ticks NUMBER  the ticks a second of an .x file's animation, where it plays at the wrong speed
+      --force         replaces an output file that this command did not make
       --summary       prints what each model holds; converts too only with --out or --format
   -h, --help          prints this`;
 
@@ -40,6 +43,8 @@ export interface Request {
   clips: ClipArgument[];
   textures: string[];
   encoding?: string;
+  ticksPerSecond?: number;
+  force: boolean;
   summary: boolean;
   help: boolean;
 }
@@ -60,6 +65,8 @@ export function readArguments(args: string[]): Request {
       clip: { type: 'string', short: 'c', multiple: true, default: [] },
       textures: { type: 'string', short: 't', multiple: true, default: [] },
       encoding: { type: 'string', short: 'e' },
+      ticks: { type: 'string' },
+      force: { type: 'boolean', default: false },
       summary: { type: 'boolean', default: false },
       help: { type: 'boolean', short: 'h', default: false },
     },
@@ -70,11 +77,13 @@ export function readArguments(args: string[]): Request {
   if (Number.isNaN(Number(values.scale)))
     throw usageError(`--scale is ${quote(values.scale)}. Give a number, such as 0.0254.`);
   openCodePage(values.encoding);
+  const ticksPerSecond =
+    values.ticks === undefined ? undefined : checkRange('--ticks', Number(values.ticks), 1e-3, 1e9, 'BAD_ARGUMENT');
   if (positionals.length === 0 && !values.help) throw usageError('Name a model or a folder.');
   const clips = values.clip.map(readClip);
   const twice = clips.find(({ name }, i) => clips.findIndex((clip) => clip.name === name) < i);
   if (twice) throw usageError(`Two clips are called ${quote(twice.name)}. Rename one.`);
-  return { ...values, inputs: positionals, format, scale: checkScale(Number(values.scale)), clips };
+  return { ...values, inputs: positionals, format, scale: checkScale(Number(values.scale)), clips, ticksPerSecond };
 }
 
 function readClip(text: string): ClipArgument {

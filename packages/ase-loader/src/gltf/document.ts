@@ -5,6 +5,7 @@ import { buildRig, type Rig } from '../scene/rig';
 import type { MeshData, SceneData } from '../scene/types';
 import { convertClip } from './animation';
 import { attach } from './attachments';
+import { GENERATOR } from './generator';
 import { MaterialConverter, type GltfOptions } from './materials';
 import { convertLines, convertMesh, createAccessor } from './meshes';
 
@@ -12,6 +13,7 @@ export const SILENT = new Logger(Logger.Verbosity.SILENT);
 
 export async function createDocument(data: SceneData, options: GltfOptions): Promise<Document> {
   const document = new Document().setLogger(SILENT);
+  document.getRoot().getAsset().generator = GENERATOR;
   const rig = buildRig(data);
   const materials = new MaterialConverter(document, options);
   const meshes = new Map<MeshData | undefined, { positions: Float32Array; color: string; mesh: Mesh }>();
@@ -54,7 +56,9 @@ function addSkins(document: Document, rig: Rig, nodes: Node[]): Node[] {
   rig.nodes.forEach(({ name, content }, i) => {
     const used = content?.mesh.skin?.joints;
     if (!used) return;
-    const matrices = Float32Array.from(used.flatMap((joint) => inverse(rig.nodes[joint].world)));
+    const matrices = Float32Array.from(
+      content.mesh.skin?.inverseBindMatrices?.flat() ?? used.flatMap((joint) => inverse(rig.nodes[joint].world)),
+    );
     const skin = document.createSkin(name).setInverseBindMatrices(createAccessor(document, 'MAT4', matrices));
     for (const joint of used) {
       skin.addJoint(nodes[joint]);

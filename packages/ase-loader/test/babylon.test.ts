@@ -2,7 +2,7 @@ import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { ImportMeshAsync, LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import { createPose, parseAse, sampleClip } from '@engine/ase-loader';
+import { createPose, mapMatrix, parseAse, sampleClip } from '@engine/ase-loader';
 import { createModel, registerAseLoader } from '@engine/ase-loader/babylon';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { block, EVERYTHING, file, materials, mesh, object } from './support/ase';
@@ -102,6 +102,28 @@ describe.each([true, false])('right-handed: %s', (useRightHandedSystem) => {
     const seen = Vector3.TransformCoordinates(point, camera.getViewMatrix(true));
     expectClose(seen.asArray(), [1, 2, useRightHandedSystem ? -10 : 10]);
   });
+});
+
+test.each([
+  [2, 3, 0.7],
+  [5, 1, -2],
+  [-1, 4, 3],
+  [-2, 2, Math.PI / 2],
+  [0, 2, 1],
+])('a map tiled %d by %d and turned by %d has its matrix, in a copy of the texture too', async (u, v, angle) => {
+  const placing = [`*UVW_U_TILING ${u}`, `*UVW_V_TILING ${v}`, `*UVW_ANGLE ${angle}`, '*UVW_U_OFFSET 0.3'];
+  const text = file(
+    materials(block('MAP_DIFFUSE', '*BITMAP "a.png"', placing)),
+    object('a', {}, mesh(), '*MATERIAL_REF 0'),
+  );
+  const turned = parseAse(text);
+  const model = createModel(new Scene(engine), turned, { resolveTexture: () => PNG });
+  await model.ready;
+  const { m } = model.container.textures[0].clone().getTextureMatrix();
+  expectClose(
+    [0, 1, 4, 5, 8, 9].map((i) => m[i]),
+    mapMatrix(turned.materials[0].maps.diffuse),
+  );
 });
 
 test('a file that cannot be read rejects with its cause', async () => {

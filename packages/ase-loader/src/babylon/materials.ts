@@ -3,17 +3,25 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { quote } from '../read/report';
 import { colorKey, isNormalMap, mapMatrix, plainMaterial, tintOf } from '../scene/material';
 import type { Color, MapData, MaterialData } from '../scene/material';
 import type { NodeData, Warning } from '../scene/types';
-import { loadImageFile, type ImageFile, type TextureOptions } from './texture-files';
+import { decodeInPage, loadImageFile, type TextureOptions } from './texture-files';
 
 /** How a model gets its materials. */
 export interface MaterialOptions extends TextureOptions {
   /** Gives a material of your own, which the model does not dispose, or `undefined` for the usual one. */
   material?: (data: MaterialData) => Material | undefined;
+}
+
+/** An image, ready for a texture. */
+interface TextureSource {
+  name: string;
+  url: string;
+  /** A bitmap has its rows from the bottom up already. Bytes are for Babylon to decode. */
+  content: ImageBitmap | Uint8Array;
 }
 
 export function toColor3({ r, g, b }: Color): Color3 {
@@ -23,7 +31,7 @@ export function toColor3({ r, g, b }: Color): Color3 {
 /** Makes each material of a model once, and loads its images. */
 export class MaterialSet {
   private readonly made = new Map<MaterialData | string, Material>();
-  private readonly images = new Map<string, Promise<(ImageFile & { url: string }) | undefined>>();
+  private readonly images = new Map<string, Promise<TextureSource | undefined>>();
   private readonly loading: Promise<void>[] = [];
 
   constructor(
@@ -93,10 +101,12 @@ export class MaterialSet {
     const { container } = this;
     const image = await this.findImage(map.path);
     if (!image || container.scene.isDisposed || !container.materials.includes(material)) return undefined;
+    const isEncoded = image.content instanceof Uint8Array;
     return new Promise((resolve) => {
       const texture = new Texture(image.url, container.scene, {
-        buffer: image.bytes,
-        forcedExtension: /\.\w+$/.exec(image.name)?.[0].toLowerCase(),
+        buffer: image.content,
+        invertY: isEncoded,
+        forcedExtension: isEncoded ? /\.\w+$/.exec(image.name)?.[0].toLowerCase() : undefined,
         // Either can be called before the constructor returns.
         onLoad: () => queueMicrotask(() => resolve(texture)),
         onError: () =>
@@ -113,13 +123,15 @@ export class MaterialSet {
     });
   }
 
-  private findImage(path: string): Promise<(ImageFile & { url: string }) | undefined> {
-    const find = async (): Promise<(ImageFile & { url: string }) | undefined> => {
+  private findImage(path: string): Promise<TextureSource | undefined> {
+    const find = async (): Promise<TextureSource | undefined> => {
       const image = await loadImageFile(path, this.options);
       if (image === undefined)
         this.warn(`The image ${quote(path)} is not in the model's folder. Put it there, or pass resolveTexture.`);
-      // Babylon reads the bytes in place of a URL that starts like this, and shares textures whose URLs are equal.
-      return image ? { ...image, url: `data:ase-image-${this.container.scene.getUniqueId()}` } : undefined;
+      if (!image) return undefined;
+      const content = (await decodeInPage(image.bytes)) ?? image.bytes;
+      // Babylon reads the content in place of a URL that starts like this, and shares textures whose URLs are equal.
+      return { name: image.name, content, url: `data:ase-image-${this.container.scene.getUniqueId()}` };
     };
     const image = this.images.get(path) ?? find();
     this.images.set(path, image);
@@ -137,7 +149,19 @@ function placeTexture(texture: Texture, map: MapData): void {
     Object.assign(texture, { uScale: a, vScale: d, uOffset: e, vOffset: f });
     return;
   }
-  // Babylon tiles and then turns, where 3ds Max turns and then tiles. Its properties cannot express that.
-  const matrix = Matrix.FromValues(a, b, 0, 0, c, d, 0, 0, e, f, 1, 0, 0, 0, 0, 1);
-  texture.getTextureMatrix = () => matrix;
+  // Babylon tiles and then turns, where 3ds Max turns and then tiles, which can leave the axes askew. But Babylon turns
+  // in three dimensions and drops the third, and any two axes are square once they lean out of the plane.
+  const skew = a * c + b * d;
+  const lean = Math.sqrt(Math.abs(skew));
+  const [u, v] = [new Vector3(a, b, lean), new Vector3(c, d, skew < 0 ? lean : -lean)];
+  const [uScale, vScale] = [u.length(), v.length()];
+  if (uScale === 0) u.set(-v.y, v.x, 0);
+  if (vScale === 0) v.set(-u.y, u.x, 0);
+  const w = Vector3.Cross(u.normalize(), v.normalize());
+  const turn = Quaternion.FromRotationMatrix(
+    Matrix.FromValues(u.x, u.y, u.z, 0, v.x, v.y, v.z, 0, w.x, w.y, w.z, 0, 0, 0, 0, 1),
+  );
+  const { x: uAng, y: vAng, z: wAng } = turn.normalize().toEulerAngles();
+  const centres = { uRotationCenter: 0, vRotationCenter: 0, wRotationCenter: 0 };
+  Object.assign(texture, { uScale, vScale, uAng, vAng, wAng, uOffset: e, vOffset: f, ...centres });
 }

@@ -49,6 +49,19 @@ export async function loadImageFile(
   return undefined;
 }
 
+/**
+ * Decodes an image with its bottom row first, if the browser can. Babylon would hand the bytes to an `<img>` through a
+ * `blob:` URL, which a Content-Security-Policy blocks unless it says otherwise. Its own decoders, as for TGA, need no URL.
+ */
+export async function decodeInPage(bytes: Uint8Array): Promise<ImageBitmap | undefined> {
+  try {
+    const options = { imageOrientation: 'flipY', premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
+    return await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), options);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A server lists no files, so the likely places are tried in turn: twenty at the most. */
 function guessPlaces(path: string): Set<string> {
   const tails = pathTails(path.replace(/\p{Cs}/gu, '_'));

@@ -18,10 +18,13 @@ const square = ({ path = 'tile.png', matrix = undefined, faces = FRONT, more = [
   );
 const UPRIGHT = ['r', 'g', 'b', 'rgb'];
 
-describe.runIf(hasChromium())('in Chromium', () => {
+const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:";
+
+describe.runIf(hasChromium())('in Chromium, under a strict Content-Security-Policy', () => {
   let site;
   beforeAll(async () => {
     site = await openPage(new URL('page.ts', import.meta.url), { viewport: { width: 64, height: 64 } });
+    await site.call('enforce', POLICY);
     mkdirSync(join(site.folder, 'models'));
     for (const [name, bytes] of Object.entries({ png: PNG, tga: TGA, bmp: BMP }))
       writeFileSync(join(site.folder, `models/tile.${name}`), bytes);
@@ -55,5 +58,11 @@ describe.runIf(hasChromium())('in Chromium', () => {
 
   test('a model that is disposed while its image is decoded still becomes ready', { timeout: 10_000 }, async () => {
     expect(await site.call('disposeEarly', square({}))).toBe(0);
+  });
+
+  test('a large file still loads, with its image, where workers are forbidden too', async () => {
+    await site.call('enforce', "default-src 'self'");
+    writeFileSync(join(site.folder, 'models/large.ase'), square({}) + ' '.repeat(9_000_000));
+    expect(await site.call('quarters', 'models/large.ase', true)).toEqual(UPRIGHT);
   });
 });

@@ -10,13 +10,22 @@ import { createModel, registerAseLoader } from '@engine/ase-loader/babylon';
 registerAseLoader();
 const engine = new Engine(document.querySelector('canvas'), false, { preserveDrawingBuffer: true });
 
+/** From now on, the page obeys this Content-Security-Policy too. */
+export function enforce(content) {
+  document.head.append(
+    Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content }),
+  );
+}
+
 /** Looks at a model from +Z, lit from there, and names the colour in each quarter: the top two, then the bottom two. */
 export async function quarters(url, useRightHandedSystem) {
   const scene = Object.assign(new Scene(engine), { useRightHandedSystem });
   scene.clearColor.set(0, 0, 0, 1);
   new TargetCamera('eye', new Vector3(0, 0, 2), scene).setTarget(Vector3.Zero());
   new DirectionalLight('sun', new Vector3(0, 0, -1), scene).specular.set(0, 0, 0);
-  await ImportMeshAsync(url, scene);
+  const { meshes } = await ImportMeshAsync(url, scene);
+  // A copy of a material copies its textures.
+  if (!useRightHandedSystem) meshes[1].material = meshes[1].material.clone('copy');
   await scene.whenReadyAsync();
   scene.render();
   const colors = [];

@@ -3,10 +3,16 @@ import { Engine } from '@babylonjs/core/Engines/engine.js';
 import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import { blendPoses, createPose, parseAse, sampleClip, withClips, type SceneData } from '@engine/ase-loader';
-import { parse3ds } from '@engine/ase-loader/3ds';
+import {
+  blendPoses,
+  createPose,
+  parseAse,
+  parseModel,
+  sampleClip,
+  withClips,
+  type SceneData,
+} from '@engine/ase-loader';
 import { createModel } from '@engine/ase-loader/babylon';
-import { parseX } from '@engine/ase-loader/x';
 
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const hint = document.querySelector('p') as HTMLElement;
@@ -70,8 +76,7 @@ canvas.addEventListener('drop', async (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
   try {
-    const parse = /\.3ds$/i.test(file.name) ? parse3ds : /\.x$/i.test(file.name) ? parseX : parseAse;
-    const data = parse(await file.arrayBuffer());
+    const data = await parseModel(await file.arrayBuffer(), { name: file.name });
     show(data);
     hint.textContent = `${file.name}: ${data.nodes.length} nodes. ${data.warnings[0]?.message ?? ''}`;
   } catch (error) {

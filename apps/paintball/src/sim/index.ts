@@ -4,6 +4,7 @@ export * from './match/aim';
 export type { GameEvent } from './match/events';
 export { Hitboxes } from './match/hitboxes';
 export { createInput, type Input } from './match/input';
+export * from './match/perception';
 export * from './match/rules';
 export { isInPlay, type Ball, type Flare, type Player, type Splat, type Stain } from './match/state';
 export { PaintMap } from './paint/paint-map';

@@ -23,7 +23,7 @@ const COUNTERS = [
   'tags',
   'outs',
 ] as const;
-const FLAGS = ['active', 'bot', 'grounded', 'triggerSpent'] as const;
+const FLAGS = ['active', 'bot', 'hidden', 'grounded', 'triggerSpent'] as const;
 
 /** The integers in a row of fields. */
 export const FIELD_COUNT = 7 + SLOTS * (11 + COUNTERS.length + FLAGS.length) + FLARE.most * 11;

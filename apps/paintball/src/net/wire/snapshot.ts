@@ -67,8 +67,8 @@ export function writeFrame(
   for (const name of names) writer.text(name);
 
   writer.int(events.length);
-  for (const { type, player, other, weapon, position, direction } of events) {
-    writer.int(EVENT_TYPES.indexOf(type)).int(player).int(other).int(weapon);
+  for (const { type, player, other, weapon, unseen, position, direction } of events) {
+    writer.int(EVENT_TYPES.indexOf(type)).int(player).int(other).int(weapon).int(Number(unseen));
     writeVector(writeVector(writer, position, MILLIMETRES), direction, DIRECTION_STEPS);
   }
   writer.int(splats.length);
@@ -105,6 +105,7 @@ export function readFrame(reader: Reader, previous: Int32Array = NO_FIELDS): Fra
       player: reader.int(),
       other: reader.int(),
       weapon: reader.int(),
+      unseen: reader.int() === 1,
       position: point(),
       direction: readVector(reader, DIRECTION_STEPS),
     })),

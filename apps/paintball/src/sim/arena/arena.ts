@@ -46,6 +46,8 @@ export interface Arena {
   sandPit: BoxLike | null;
   /** The centres of the lanterns. */
   lamps: Vec3Like[];
+  /** Thin stand-ins that lie deep inside the walls. The server hides players behind these where an arena has them. */
+  wallCores?: Triangles;
   /** A dropped level brings this along, since its spawns came from it. A maze's is made when bots need it. */
   navigation?: Navigation;
 }

@@ -1,5 +1,6 @@
+import type { Triangles } from '../triangles';
 import { COLUMNS, columnX, rowZ, type Layout } from './layout';
-import type { Corner, Modeller } from './modeller';
+import { Modeller, type Corner } from './modeller';
 
 /** Higher than a jump from the tallest cover reaches. */
 export const HEDGE_HEIGHT = 2.9;
@@ -57,4 +58,35 @@ export function modelTiles(model: Modeller, { tiles }: Layout): void {
       }
     });
   });
+}
+
+/**
+ * The hedges as sheets along their middles, each as long as it can be. They stop half a hedge short of every end and
+ * corner, so where they block a line, the hedges block every line within 0.45 m of it.
+ */
+export function modelHedgeCores({ tiles }: Layout): Triangles {
+  const model = new Modeller();
+  const isHedge = (column: number, row: number): boolean =>
+    column >= 0 && column < COLUMNS && tiles[row * COLUMNS + column] === 'hedge';
+  const middle = (column: number, row: number, y: number): Corner => [columnX(column + 0.5), y, rowZ(row + 0.5)];
+  for (let index = 0; index < tiles.length; index++) {
+    const [column, row] = [index % COLUMNS, Math.floor(index / COLUMNS)];
+    for (const [across, down] of [
+      [1, 0],
+      [0, 1],
+    ]) {
+      if (!isHedge(column, row) || isHedge(column - across, row - down)) continue;
+      let length = 0;
+      while (isHedge(column + (length + 1) * across, row + (length + 1) * down)) length++;
+      if (length === 0) continue;
+      const [endColumn, endRow] = [column + length * across, row + length * down];
+      model.face('hedge', [
+        middle(column, row, 0),
+        middle(endColumn, endRow, 0),
+        middle(endColumn, endRow, HEDGE_HEIGHT),
+        middle(column, row, HEDGE_HEIGHT),
+      ]);
+    }
+  }
+  return model.parts()[0];
 }

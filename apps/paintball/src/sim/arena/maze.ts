@@ -1,6 +1,6 @@
 import type { Spawn } from '@engine/bsp';
 import { assemble, type Arena } from './arena';
-import { HEDGE_HEIGHT, modelTiles } from './hedges';
+import { HEDGE_HEIGHT, modelHedgeCores, modelTiles } from './hedges';
 import { BASE, columnX, planMaze, rowZ } from './layout';
 import { Modeller } from './modeller';
 import { SAND_PIT, modelProps } from './props';
@@ -30,6 +30,7 @@ export function createMaze({ seed = 1, night = false }: MazeOptions = {}): Arena
     spawns: [baseSpawns(-1, 0), baseSpawns(1, Math.PI)],
     sandPit: night ? null : structuredClone(SAND_PIT),
     lamps,
+    wallCores: modelHedgeCores(layout),
   };
 }
 

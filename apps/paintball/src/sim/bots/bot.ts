@@ -56,10 +56,11 @@ export class Bot {
     private readonly navigation: Navigation,
     slot: number,
     skill: Skill,
+    seed = match.seed,
   ) {
     this.me = match.state.players[slot];
     this.settings = SKILL_SETTINGS[skill];
-    this.random = createRandom(`${match.seed} ${slot}`);
+    this.random = createRandom(`${seed} ${slot}`);
     this.senses = new Senses(match, this.me, this.random);
     this.steering = new Steering(navigation.navMesh, this.me);
     this.aiming = new Aiming(this.me, this.settings, this.random);

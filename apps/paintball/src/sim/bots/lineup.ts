@@ -11,6 +11,8 @@ export interface LineupOptions {
   skill?: Skill | [Skill, Skill];
   /** From 1 to 4. @defaultValue 4 */
   teamSize?: number;
+  /** Of the bots' choices. A server keeps it secret, since a page knows the match's. @defaultValue the match's */
+  botSeed?: number;
 }
 
 const BOT_NAMES = ['Umber', 'Cobalt', 'Sienna', 'Indigo', 'Ochre', 'Teal', 'Madder', 'Woad'];
@@ -20,22 +22,30 @@ export class Lineup {
   /** By slot; null where a person plays. */
   readonly bots: (Bot | null)[] = [];
   private readonly skills: [Skill, Skill];
+  private readonly botSeed: number;
   private readonly inputs = new Array<Input | null>(SLOTS).fill(null);
 
   constructor(
     readonly match: Match,
     private readonly navigation: Navigation,
-    { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize }: LineupOptions = {},
+    { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize, botSeed = match.seed }: LineupOptions = {},
   ) {
+    this.botSeed = botSeed;
     this.skills = typeof skill === 'string' ? [skill, skill] : skill;
     for (let slot = 0; slot < 2 * clamp(teamSize, 1, SLOTS / 2); slot++) this.addBot(slot);
   }
 
-  /** Gives a person a bot's place, on the team with fewer people. Returns the slot, or -1 where there is no bot left. */
-  seat(name: string): number {
+  /**
+   * Gives a person a bot's place: the one wanted, or else one on its team, or else one on the team with fewer people.
+   * Returns the slot, or -1 where there is no bot left.
+   */
+  seat(name: string, wanted = -1): number {
     const free = this.bots.flatMap((bot, slot) => (bot ? [slot] : []));
-    const botsOf = (slot: number): number => free.filter((other) => teamOf(other) === teamOf(slot)).length;
-    const slot = free.toSorted((a, b) => botsOf(b) - botsOf(a))[0] ?? -1;
+    const merit = (slot: number): number =>
+      wanted < 0
+        ? free.filter((other) => teamOf(other) === teamOf(slot)).length
+        : Number(slot === wanted) + Number(teamOf(slot) === teamOf(wanted));
+    const slot = free.toSorted((a, b) => merit(b) - merit(a))[0] ?? -1;
     if (slot < 0) return slot;
     this.bots[slot] = null;
     this.match.join(slot, name, false);
@@ -57,6 +67,6 @@ export class Lineup {
 
   private addBot(slot: number): void {
     this.match.join(slot, BOT_NAMES[slot], true);
-    this.bots[slot] = new Bot(this.match, this.navigation, slot, this.skills[teamOf(slot)]);
+    this.bots[slot] = new Bot(this.match, this.navigation, slot, this.skills[teamOf(slot)], this.botSeed);
   }
 }

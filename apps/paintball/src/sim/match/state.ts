@@ -8,6 +8,8 @@ export interface Player {
   active: boolean;
   name: string;
   bot: boolean;
+  /** Online, an opponent whom this player cannot see. Only their tally, and whether they are out, is known. */
+  hidden: boolean;
   /** The feet. */
   readonly position: Vec3Like;
   readonly velocity: Vec3Like;
@@ -127,6 +129,7 @@ export function createPlayer(slot: number): Player {
     active: false,
     name: '',
     bot: false,
+    hidden: false,
     position: vector(),
     velocity: vector(),
     yaw: 0,
@@ -200,5 +203,5 @@ export function copyInto<T extends Player | Ball | Flare>(from: T, to: T): T {
 
 /** Whether a player can move, shoot and be seen by bots. */
 export function isInPlay(player: Player): boolean {
-  return player.active && player.outTicks === 0;
+  return player.active && !player.hidden && player.outTicks === 0;
 }

@@ -1,17 +1,15 @@
-// Grows the tree. src/bsp.ts describes what it writes, and src/build/grow-tree.ts lays out the memory.
+// Grows the tree. src/bsp.ts describes what it writes, and src/build/kernel-layout.ts lays out the memory.
+import { BOX } from '../src/build/kernel-layout';
+import { LEAF } from '../src/tree-layout';
 import { axis, choosePlane, flatGoesLow, plane } from './choose-plane';
 import { cutItem, HIGH, ITEM, TRIANGLE, writeItem } from './items';
 
 /** Tells the host the share of the work that is done. */
 declare function progress(share: f32): void;
 
-const LEAF = 3;
 /** Only a node that is more than this share of the work reports progress. */
 const REPORTED_SHARE: f32 = 1.0 / 64;
 const SMALLEST_SPLIT: usize = 6;
-
-/** The root's box, as two vectors. */
-const BOX: usize = 0;
 
 let nodes: usize = 0;
 let members: usize = 0;

@@ -2,6 +2,7 @@
 //
 // Bins only count. The candidates are the first start and the last end in each bin, so a plane lands exactly on a wall
 // or floor, and the air in front of it becomes an empty leaf. Planes at the bins' own edges would cut beside the wall.
+import { BEST_PLANES, PLANE_BINS } from '../src/build/kernel-layout';
 import { HIGH, ITEM } from './items';
 
 /** What a plane costs, in triangle tests. From 2 to 6 rays take much the same time, and 4 needs 40% less memory than 2. */
@@ -11,7 +12,7 @@ const EMPTY_SHARE: f32 = 0.8;
 const MAX_BINS = 32;
 
 /** Each bin has the counts of starts and of ends, then for each axis the least start, then for each the greatest end. */
-const BINS: usize = 1024;
+const BINS: usize = PLANE_BINS;
 const BIN: usize = 128;
 const ENDS: usize = 16;
 const FIRST_STARTS: usize = 32;
@@ -22,7 +23,7 @@ export let axis: usize = 0;
 export let plane: f32 = 0;
 export let flatGoesLow: bool = false;
 
-const BEST: usize = 128;
+const BEST: usize = BEST_PLANES;
 
 function fillBins(from: usize, to: usize, min: v128, size: v128, bins: i32): void {
   for (let bin = BINS, end = BINS + <usize>bins * BIN; bin < end; bin += BIN) {

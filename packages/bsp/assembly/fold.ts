@@ -1,9 +1,7 @@
 // Folds the tree for rays. A fork stands for a few levels of it: up to four of their subtrees, each with the box of the
 // triangles in it, so that one SIMD step does the work of about three planes and empty leaves cost nothing.
-
-const LEAF = 3;
-/** Where the tree's nodes are. */
-export const NODES: usize = 12288;
+import { BRANCHES, SLOT_BOX, SLOT_CORNERS, SLOT_FORKS, SLOT_MEMBERS, SLOT_NODES } from '../src/ray/kernel-layout';
+import { LEAF } from '../src/tree-layout';
 
 /** A fork: the four boxes' lowest x, y and z, their highest, and four links. */
 const FORK: usize = 112;
@@ -22,25 +20,30 @@ const BRANCH: usize = 48;
 const HIGH: usize = 16;
 const NODE: usize = 32;
 
+let nodes: usize = 0;
 let members: usize = 0;
 let corners: usize = 0;
 let end: usize = 0;
 
-/** Writes the forks from `forks` on, the root first. `branches` is room for four at each level, and holds the root's box. */
-export function fold(membersAt: usize, cornersAt: usize, forks: usize, branches: usize): void {
-  members = membersAt;
-  corners = cornersAt;
-  end = forks;
-  store<usize>(branches, 0, NODE);
-  writeFork(branches, branches + BRANCH);
+/** Writes the forks of the tree in a slot, the root first, and returns where they end. */
+export function fold(slot: usize): usize {
+  nodes = load<usize>(slot, SLOT_NODES);
+  members = load<usize>(slot, SLOT_MEMBERS);
+  corners = load<usize>(slot, SLOT_CORNERS);
+  end = load<usize>(slot, SLOT_FORKS);
+  v128.store(BRANCHES, v128.load(slot, SLOT_BOX));
+  v128.store(BRANCHES, v128.load(slot, SLOT_BOX + 12), HIGH);
+  store<usize>(BRANCHES, 0, NODE);
+  writeFork(BRANCHES, <usize>BRANCHES + BRANCH);
+  return end;
 }
 
 function isLeaf(node: usize): bool {
-  return (load<i32>(node, NODES) & 3) === LEAF;
+  return (load<i32>(nodes + node) & 3) === LEAF;
 }
 
 function isEmpty(node: usize): bool {
-  return isLeaf(node) && load<i32>(node, NODES) >> 2 === load<i32>(node, NODES + 4);
+  return isLeaf(node) && load<i32>(nodes + node) >> 2 === load<i32>(nodes + node, 4);
 }
 
 /** Returns the fork's address, and shrinks `parent`'s box to what it holds. */
@@ -88,9 +91,9 @@ function gather(parent: usize, first: usize): usize {
     }
     if (largest === 0) break;
     const node = load<usize>(largest, NODE);
-    const lane = (load<usize>(node, NODES) & 3) * 4,
-      low = load<usize>(node, NODES) & ~3,
-      plane = load<f32>(node, NODES + 4);
+    const lane = (load<usize>(nodes + node) & 3) * 4,
+      low = load<usize>(nodes + node) & ~3,
+      plane = load<f32>(nodes + node, 4);
     const highBranch = isEmpty(low) ? largest : last;
     if (!isEmpty(low)) {
       memory.copy(last, largest, BRANCH);
@@ -108,8 +111,8 @@ function gather(parent: usize, first: usize): usize {
 /** Returns the leaf's link, and shrinks its box to its triangles. */
 function linkLeaf(branch: usize): i32 {
   const node = load<usize>(branch, NODE);
-  const first = load<i32>(node, NODES) >> 2,
-    count = load<i32>(node, NODES + 4) - first;
+  const first = load<i32>(nodes + node) >> 2,
+    count = load<i32>(nodes + node, 4) - first;
   for (let lane: usize = 0; lane < 12; lane += 4) {
     let min = f32x4.splat(Infinity),
       max = f32x4.splat(-Infinity);

@@ -1,18 +1,14 @@
 // While the tree grows, a node's triangles are a run of items: the box of the part that lies in the node, as two vectors.
 // The low corner's fourth lane holds the triangle's index.
 
-export const ITEM: usize = 32;
+import { CORNERS, ITEM_BYTES, POINTS } from '../src/build/kernel-layout';
+
+export const ITEM: usize = ITEM_BYTES;
 export const HIGH: usize = 16;
 export const TRIANGLE: usize = 12;
 
-/** Where the triangles' corners are: nine floats each, three x, three y, three z. */
-export const CORNERS: usize = 16384;
-
-/** Room for three vectors, to pick one by its index. */
-const POINTS: usize = 64;
-
 function readPoints(triangle: i32): void {
-  const at = CORNERS + <usize>triangle * 36;
+  const at = <usize>CORNERS + <usize>triangle * 36;
   const x = v128.load(at),
     y = v128.load(at, 12),
     z = v128.load(at, 24);
@@ -23,7 +19,7 @@ function readPoints(triangle: i32): void {
 
 /** Writes a whole triangle's item, and returns false instead where it has no area. */
 export function writeItem(triangle: i32, item: usize): bool {
-  const at = CORNERS + <usize>triangle * 36;
+  const at = <usize>CORNERS + <usize>triangle * 36;
   const ax = <f64>load<f32>(at),
     ay = <f64>load<f32>(at, 12),
     az = <f64>load<f32>(at, 24);
@@ -50,7 +46,7 @@ export function writeItem(triangle: i32, item: usize): bool {
 export function cutItem(min: v128, max: v128, axis: usize, plane: f32, lowItem: usize, highItem: usize): void {
   const triangle = f32x4.extract_lane(min, 3);
   readPoints(<i32>triangle);
-  const along = POINTS + axis * 4;
+  const along = <usize>POINTS + axis * 4;
   const aIsLow = load<f32>(along) < plane,
     bIsLow = load<f32>(along, 16) < plane,
     cIsLow = load<f32>(along, 32) < plane;
@@ -58,9 +54,9 @@ export function cutItem(min: v128, max: v128, axis: usize, plane: f32, lowItem: 
   const tipAt = select<usize>(32, select<usize>(16, 0, aIsLow === cIsLow), aIsLow === bIsLow);
   const leftAt = select<usize>(16, 0, tipAt === 0),
     rightAt = select<usize>(16, 32, tipAt === 32);
-  const tip = v128.load(POINTS + tipAt),
-    left = v128.load(POINTS + leftAt),
-    right = v128.load(POINTS + rightAt);
+  const tip = v128.load(<usize>POINTS + tipAt),
+    left = v128.load(<usize>POINTS + leftAt),
+    right = v128.load(<usize>POINTS + rightAt);
   const tipAlong = load<f32>(along + tipAt);
   const toLeft = f32x4.sub(left, tip),
     toRight = f32x4.sub(right, tip);

@@ -1,12 +1,27 @@
-// Walks a ray through the folded tree, and hands the host each triangle that it may cross. It works in single precision
-// with margins wide enough never to leave one out, and the host decides in doubles. src/ray/resident.ts lays out the memory.
+// Walks rays through the folded tree. The walk and a first test of each triangle work in single precision, with margins
+// wide enough never to leave one out. What is left is decided in doubles, by cross-triangle.ts.
 //
-// Nanoseconds a ray in dungeon: 1,050 for a plane-by-plane walk in JavaScript, 680 for that walk here, 460 for this.
-import { COUNT_BITS, HIGHS, LINKS, MOST_COUNTED, NODES } from './fold';
+// Nanoseconds a ray in dungeon: 1,050 for a plane-by-plane walk in JavaScript, 680 for that walk here, and 460 with the
+// tree folded, while JavaScript still decided each triangle. src/ray/kernel-layout.ts lays out the memory.
+import {
+  BATCH_DIRECTIONS,
+  BATCH_DISTANCES,
+  BATCH_ORIGINS,
+  BATCH_TRIANGLES,
+  RAY_DIRECTION,
+  RAY_DOUBT,
+  RAY_LIMIT,
+  RAY_ORIGIN,
+  SLOT_CORNERS,
+  SLOT_FORKS,
+  SLOT_LAYERS,
+  SLOT_MEMBERS,
+  SLOT_NODES,
+  TRACE_ROOM,
+} from '../src/ray/kernel-layout';
+import { crossTriangle } from './cross-triangle';
+import { COUNT_BITS, HIGHS, LINKS, MOST_COUNTED } from './fold';
 export { fold } from './fold';
-
-/** Tests a triangle, and brings LIMIT nearer if it is crossed. Returns true to end the walk. */
-declare function offer(triangle: i32): bool;
 
 /**
  * About twice what rounding can do, as a share of the numbers concerned. It is never taken of the level's size, or one
@@ -14,35 +29,41 @@ declare function offer(triangle: i32): bool;
  */
 const MARGIN: f32 = 2e-6;
 
-// What the host writes: the ray, and where things are.
-const ORIGIN: usize = 0;
-const DIRECTION: usize = 16;
-const LIMIT: usize = 28;
-const MEMBERS: usize = 48;
-const CORNERS: usize = 52;
-const ROOT: usize = 56;
-
 // What is worked out once for each ray. It is kept in memory, since V8 would otherwise move the sums into the loops.
-const INVERSE: usize = 64;
-const NEAR_ORIGIN: usize = 80;
-const FAR_ORIGIN: usize = 96;
-const NEAR_SIDE: usize = 112;
-const FAR_SIDE: usize = 128;
-const SHEAR: usize = 144;
-const OFFSET: usize = 160;
-const ORIGIN_SIZE: usize = 176;
-const ROWS: usize = 192;
-const NEAR_INVERSE: usize = 208;
-const FAR_INVERSE: usize = 224;
+const ORIGIN: usize = TRACE_ROOM;
+const DIRECTION: usize = ORIGIN + 16;
+const LIMIT: usize = DIRECTION + 16;
+const INVERSE: usize = LIMIT + 16;
+const NEAR_ORIGIN: usize = INVERSE + 16;
+const FAR_ORIGIN: usize = NEAR_ORIGIN + 16;
+const NEAR_SIDE: usize = FAR_ORIGIN + 16;
+const FAR_SIDE: usize = NEAR_SIDE + 16;
+const SHEAR: usize = FAR_SIDE + 16;
+const OFFSET: usize = SHEAR + 16;
+const ORIGIN_SIZE: usize = OFFSET + 16;
+const ROWS: usize = ORIGIN_SIZE + 16;
+const NEAR_INVERSE: usize = ROWS + 16;
+const FAR_INVERSE: usize = NEAR_INVERSE + 16;
 
 /** What is still to visit, nearest last: when the ray enters each, and its link. */
-const TIMES: usize = 256;
-const PENDING: usize = 1280;
+const TIMES: usize = FAR_INVERSE + 16;
+const PENDING: usize = TIMES + 1024;
 
-function prepare(mainAxis: usize): void {
-  const origin = v128.load(ORIGIN),
-    direction = v128.load(DIRECTION);
-  const sizes = f32x4.add(f32x4.abs(origin), f32x4.splat(1e-3));
+/** Reads three doubles as floats. */
+function narrow(at: usize): v128 {
+  const low = f32x4.demote_f64x2_zero(v128.load(at)),
+    high = f32x4.demote_f64x2_zero(v128.load64_zero(at, 16));
+  return v128.shuffle<f32>(low, high, 0, 1, 4, 5);
+}
+
+function prepare(slot: usize, mainAxis: usize): void {
+  const origin = narrow(RAY_ORIGIN),
+    direction = narrow(RAY_DIRECTION);
+  v128.store(ORIGIN, origin);
+  v128.store(DIRECTION, direction);
+  // Never -0, since the walk compares its bits.
+  store<f32>(LIMIT, Mathf.abs(<f32>load<f64>(RAY_LIMIT)));
+  const sizes = f32x4.add(f32x4.abs(origin), f32x4.splat(1e-3 + <f32>load<f64>(RAY_DOUBT) / MARGIN));
   const largest = f32x4.pmax(
     v128.shuffle<f32>(sizes, sizes, 0, 0, 0, 0),
     f32x4.pmax(v128.shuffle<f32>(sizes, sizes, 1, 1, 1, 1), v128.shuffle<f32>(sizes, sizes, 2, 2, 2, 2)),
@@ -74,9 +95,9 @@ function prepare(mainAxis: usize): void {
   store<f32>(SHEAR, shearY, 4);
   store<f32>(OFFSET, load<f32>(across * 4, ORIGIN) - shearX * along);
   store<f32>(OFFSET, load<f32>(up * 4, ORIGIN) - shearY * along, 4);
-  store<usize>(ROWS, load<usize>(CORNERS) + across * 12);
-  store<usize>(ROWS, load<usize>(CORNERS) + up * 12, 4);
-  store<usize>(ROWS, load<usize>(CORNERS) + mainAxis * 12, 8);
+  store<usize>(ROWS, load<usize>(slot, SLOT_CORNERS) + across * 12);
+  store<usize>(ROWS, load<usize>(slot, SLOT_CORNERS) + up * 12, 4);
+  store<usize>(ROWS, load<usize>(slot, SLOT_CORNERS) + mainAxis * 12, 8);
 }
 
 /** When the ray is first within each of a fork's four boxes along one axis, given as the offset of its lane. */
@@ -90,11 +111,16 @@ function exitTimes(fork: usize, lane: usize): v128 {
   return f32x4.mul(f32x4.sub(sides, v128.load32_splat(FAR_ORIGIN + lane)), v128.load32_splat(FAR_INVERSE + lane));
 }
 
-export function trace(mainAxis: usize): void {
-  prepare(mainAxis);
-  let link = load<i32>(ROOT),
+/**
+ * Returns the nearest triangle that the ray crosses, or -1, and leaves its distance as the ray's limit. Of triangles at
+ * the same distance the first in the mesh wins, so the answer is the same in whatever order they come.
+ */
+export function trace(slot: usize, mainAxis: usize, mask: i32, isAnyEnough: bool): i32 {
+  prepare(slot, mainAxis);
+  let link = load<i32>(slot, SLOT_FORKS),
     top: usize = 0,
-    offered = -1;
+    tried = -1,
+    found = -1;
   for (;;) {
     if (link >= 0) {
       const fork = <usize>link;
@@ -134,22 +160,69 @@ export function trace(mainAxis: usize): void {
       let first = <usize>((link & i32.MAX_VALUE) >> COUNT_BITS),
         last = first + <usize>(link & MOST_COUNTED);
       if (first === last) {
-        last = load<usize>(first * 4, NODES + 4);
-        first = load<usize>(first * 4, NODES) >> 2;
+        const node = load<usize>(slot, SLOT_NODES) + first * 4;
+        last = load<usize>(node, 4);
+        first = load<usize>(node) >> 2;
       }
-      for (let at = load<usize>(MEMBERS) + first * 4, end = load<usize>(MEMBERS) + last * 4; at < end; at += 4) {
+      const members = load<usize>(slot, SLOT_MEMBERS);
+      for (let at = members + first * 4, end = members + last * 4; at < end; at += 4) {
         const triangle = load<i32>(at);
-        if (surelyMisses(triangle) || triangle === offered) continue;
-        offered = triangle;
-        if (offer(triangle)) return;
+        if (surelyMisses(triangle) || triangle === tried) continue;
+        tried = triangle;
+        if (mask !== -1 && (mask & (1 << layerOf(slot, triangle))) === 0) continue;
+        const distance = crossTriangle(load<usize>(slot, SLOT_CORNERS) + <usize>triangle * 36, mainAxis);
+        if (distance < 0 || (distance === load<f64>(RAY_LIMIT) && found >= 0 && triangle > found)) continue;
+        found = triangle;
+        store<f64>(RAY_LIMIT, distance);
+        store<f32>(LIMIT, <f32>distance);
+        if (isAnyEnough) return found;
       }
     }
-    do {
-      if (top === 0) return;
-      top -= 4;
-    } while ((load<i32>(top, TIMES) & ~15) > load<i32>(LIMIT));
+    while (top !== 0 && (load<i32>(top, TIMES - 4) & ~15) > load<i32>(LIMIT)) top -= 4;
+    if (top === 0) break;
+    top -= 4;
     link = load<i32>(top, PENDING);
   }
+  return found;
+}
+
+/** Traces the rays of the batch, and returns how many hit. A ray that makes no sense ends it, with -1 less its index. */
+export function traceBatch(slot: usize, count: i32, originStride: usize, mask: i32, maxDistance: f64, range: f64): i32 {
+  let hits = 0;
+  store<f64>(RAY_DOUBT, 0);
+  for (let i = 0; i < count; i++) {
+    const origin = <usize>i * originStride,
+      direction = <usize>i * 24;
+    const x = load<f64>(origin, BATCH_ORIGINS),
+      y = load<f64>(origin, BATCH_ORIGINS + 8),
+      z = load<f64>(origin, BATCH_ORIGINS + 16);
+    const dx = load<f64>(direction, BATCH_DIRECTIONS),
+      dy = load<f64>(direction, BATCH_DIRECTIONS + 8),
+      dz = load<f64>(direction, BATCH_DIRECTIONS + 16);
+    const xx = dx * dx,
+      yy = dy * dy,
+      zz = dz * dz;
+    const length = Math.sqrt(xx + yy + zz);
+    const isInRange = Math.abs(x) <= range && Math.abs(y) <= range && Math.abs(z) <= range;
+    if (!(isInRange && length > 1e-150 && length < Infinity)) return -1 - i;
+    const scale = 1 / length;
+    v128.store(RAY_ORIGIN, f64x2(x, y));
+    store<f64>(RAY_ORIGIN, z, 16);
+    v128.store(RAY_DIRECTION, f64x2(dx * scale, dy * scale));
+    store<f64>(RAY_DIRECTION, dz * scale, 16);
+    store<f64>(RAY_LIMIT, maxDistance);
+    const isZ = (<usize>(zz >= xx)) & (<usize>(zz >= yy));
+    const triangle = trace(slot, (isZ << 1) | ((<usize>(yy > xx)) & (isZ ^ 1)), mask, false);
+    store<i32>(<usize>i * 4, triangle, BATCH_TRIANGLES);
+    store<f64>(<usize>i * 8, select<f64>(Infinity, load<f64>(RAY_LIMIT), triangle < 0), BATCH_DISTANCES);
+    hits += <i32>(triangle >= 0);
+  }
+  return hits;
+}
+
+function layerOf(slot: usize, triangle: i32): i32 {
+  const layers = load<usize>(slot, SLOT_LAYERS);
+  return layers === 0 ? 0 : <i32>load<u8>(layers + <usize>triangle);
 }
 
 /** Whether the ray is surely left of one edge and surely right of another. The three corners fill three lanes. */

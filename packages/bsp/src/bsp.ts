@@ -35,10 +35,7 @@ export type Tree = {
   readonly box: Float32Array;
 };
 
-export const LEAF = 3;
-
-/** No leaf lies deeper, so every walk fits a fixed stack. */
-export const MAX_DEPTH = 60;
+export { LEAF, MAX_DEPTH } from './tree-layout';
 
 /** The most triangles that one BSP holds. */
 export const MAX_TRIANGLES = 4_000_000;

@@ -1,27 +1,30 @@
-import { EngineError } from '@engine/math';
+const PAGE_BYTES = 65536;
 
-export const PAGE_BYTES = 65536;
-
-/** Starts one of the kernels in assembly/ on a memory. */
-export function startKernel<Exports>(
-  compile: () => WebAssembly.Module,
-  memory: WebAssembly.Memory,
-  imports: WebAssembly.Imports,
-): Exports {
-  let module: WebAssembly.Module;
-  try {
-    module = compile();
-  } catch (cause) {
-    throw noWebAssembly(cause);
-  }
-  return new WebAssembly.Instance(module, { env: { memory }, ...imports }).exports as Exports;
+/** One of the kernels in assembly/, with a memory of its own. */
+export interface Kernel<Exports> {
+  memory: WebAssembly.Memory;
+  exports: Exports;
 }
 
-export function noWebAssembly(cause?: unknown): EngineError {
-  return new EngineError(
-    'NO_WEBASSEMBLY',
-    "Building a BSP needs WebAssembly with SIMD, and it could not be compiled here. Allow 'wasm-unsafe-eval' in the " +
-      "page's Content-Security-Policy, or build elsewhere and use loadBsp: queries work without it.",
-    { cause },
-  );
+/**
+ * Starts a kernel, or returns nothing where it cannot run. WebAssembly may be absent, forbidden by a page's policy, or
+ * out of address space: each memory reserves gigabytes, and Chromium has room for about 125 of them in all.
+ */
+export function startKernel<Exports>(
+  compile: () => WebAssembly.Module,
+  imports: WebAssembly.Imports = {},
+): Kernel<Exports> | undefined {
+  try {
+    const module = compile();
+    const memory = new WebAssembly.Memory({ initial: 1 });
+    return { memory, exports: new WebAssembly.Instance(module, { env: { memory }, ...imports }).exports as Exports };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Grows a memory to hold `bytes`, which detaches every view of it. Throws a `RangeError` if there is no room. */
+export function reserve(memory: WebAssembly.Memory, bytes: number): void {
+  const short = bytes - memory.buffer.byteLength;
+  if (short > 0) memory.grow(Math.ceil(short / PAGE_BYTES));
 }

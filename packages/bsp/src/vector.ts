@@ -1,4 +1,5 @@
 import type { Vec3Like } from '@engine/math';
+import { invalidPoint, MAX_COORDINATE } from '@engine/math/check';
 
 /**
  * The package's own vector. All `{ x, y, z }` literals in a program share one hidden class, and once any code puts
@@ -21,6 +22,29 @@ export class Vector implements Vec3Like {
     this.y = from.y;
     this.z = from.z;
     return this;
+  }
+
+  /** Copies a user's point, and throws if it is not finite or is out of range. */
+  takePoint(name: string, from: Vec3Like): this {
+    const { x, y, z } = from;
+    if (!(Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE && Math.abs(z) <= MAX_COORDINATE)) {
+      throw invalidPoint(name, from, 'BAD_VECTOR');
+    }
+    this.x = +x;
+    this.y = +y;
+    this.z = +z;
+    return this;
+  }
+
+  /** Writes this into a user's vector. Adding zero turns -0 into 0. */
+  give(to: Vec3Like): void {
+    to.x = this.x + 0;
+    to.y = this.y + 0;
+    to.z = this.z + 0;
+  }
+
+  equals(other: Vector): boolean {
+    return this.x === other.x && this.y === other.y && this.z === other.z;
   }
 
   copy(from: Vector): this {

@@ -2,6 +2,7 @@ import * as api from '@engine/bsp';
 import { createRandom, createVec3, randomDirection } from '@engine/math';
 import { bytesPerCall } from '@engine/test-kit/allocation';
 import { expect, test } from 'vitest';
+import { box } from './support/meshes';
 import { createYard, SHAPES } from './support/yard';
 
 const world = createYard(12);
@@ -13,6 +14,9 @@ const paces = directions.map(({ x, y, z }) => createVec3(x / 4, y / 4 - 0.1, z /
 const eye = createVec3(-0.5, 1.5, 0.5);
 const low = createVec3(0.3, 0.3, 0.5);
 const [hit, worldHit, hits, list] = [api.createHit(), api.createWorldHit(), [], []];
+const deck = api.buildBsp(box([-1, 0, -1], [1, 0.1, 1]));
+world.addPart({ bsp: deck, position: createVec3(-3, 1, 0), scale: createVec3(-1, 2, 1) });
+const mover = api.createMover(world, { position: createVec3(-1, 0, 3) });
 const character = api.createCharacter({ position: eye });
 const { raycast, raycastAny, raycastAll, isSegmentBlocked, sweepSphere, sweepShape, overlapShape } = api;
 const { closestPoint, trianglesInShape, isSolid, moveCharacter } = api;
@@ -33,6 +37,7 @@ test.each(
     'world.raycast': (i) => world.raycast(eye, directions[i & 63], 50.5, worldHit),
     'world.sweep': (i) => world.sweep(eye, ends[i & 63], SHAPES[i % 4], worldHit),
     'world.moveCharacter': (i) => world.moveCharacter(character, paces[(i >> 3) & 63]),
+    'mover.walk': (i) => mover.walk(ends[(i >> 3) & 63], 0.015625, i % 50 === 0),
     'world.step': () => world.step(0.015625),
   }),
 )('%s allocates nothing', (_, query) => {

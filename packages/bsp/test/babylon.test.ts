@@ -12,7 +12,10 @@ import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { buildBsp, createHit, createWorld, createWorldHit, isSolid, measureBsp, raycast } from '@engine/bsp';
 import {
+  addPartsFromMeshes,
   attachCharacter,
+  attachDoor,
+  createDecal,
   buildBspFromMeshes,
   collideCamera,
   drawHit,
@@ -143,4 +146,70 @@ test("leaves are drawn as the twelve edges of each box, and a hit as its normal 
   const drawn = drawHit(walled, hit, scene);
   expect(Array.from(drawn.getVerticesData('position')).slice(0, 6)).toEqual([2, 1, 0, 1.5, 1, 0]);
   expect(drawn.getIndices().length).toBe(8);
+});
+
+test('attached characters block each other for as long as their nodes are enabled', () => {
+  const scene = createScene();
+  const [hero, guard] = ['hero', 'guard'].map((name) => new TransformNode(name, scene));
+  guard.position.x = 1;
+  const { move } = attachCharacter(hero, walled);
+  attachCharacter(guard, walled);
+  const reach = () => {
+    hero.position.setAll(0);
+    move(v(9, 0, 0));
+    return hero.position.x;
+  };
+  expect(reach()).toBeCloseTo(0.397, 3);
+  guard.setEnabled(false);
+  expect(reach()).toBeCloseTo(1.697, 3);
+  guard.setEnabled(true);
+  expect(reach()).toBeCloseTo(0.397, 3);
+  guard.dispose();
+  expect(reach()).toBeCloseTo(1.697, 3);
+});
+
+test('a lift under a mirrored root follows its mesh, gives a jump its speed, and goes with the mesh', () => {
+  const scene = createScene();
+  new FreeCamera('eye', Vector3.Zero(), scene);
+  scene.getEngine().getDeltaTime = () => 20;
+  const root = new TransformNode('root', scene);
+  root.scaling.z = -1;
+  const lift = Object.assign(CreateBox('lift', { size: 2 }, scene), { parent: root });
+  const world = createWorld();
+  const { body } = attachDoor(lift, world);
+  const hero = new TransformNode('hero', scene);
+  hero.position.y = 1;
+  const mover = attachCharacter(hero, world);
+  mover.walk(Vector3.Zero(), 0.02);
+  for (let frame = 0; frame < 10; frame++) {
+    lift.position.addInPlaceFromFloats(0, 0.02, 0.1);
+    scene.render();
+    mover.walk(Vector3.Zero(), 0.02);
+  }
+  expect(Vector3.Distance(hero.position, new Vector3(0, 1.203, -1))).toBeLessThan(1e-5);
+  expect(mover.ground).toBe(body);
+  mover.walk(Vector3.Zero(), 0.02, true);
+  expect(mover.momentum.z).toBeCloseTo(-5, 3);
+  lift.dispose();
+  expect(world.bodies).toEqual([]);
+});
+
+test.each([false, true])('parts and decals face as meshes do (right-handed: %s)', (isRightHanded) => {
+  const scene = createScene(isRightHanded);
+  const crate = CreateBox('crate', { size: 2 }, scene);
+  Object.assign(crate.createInstance('copy'), { position: new Vector3(5, 0, 0), scaling: new Vector3(-2, 1, 1) });
+  const [world, found] = [createWorld<string>(), createWorldHit<string>()];
+  const parts = addPartsFromMeshes(scene.meshes, world, { dataOf: ({ name }) => name });
+  expect(
+    new Set([...parts, ...addPartsFromMeshes(CreateBox('later', { size: 2 }, scene), world)].map(({ bsp }) => bsp))
+      .size,
+  ).toBe(1);
+  expect(raycast(world, v(9, 0.1, 0.2), v(-1, 0, 0), 9, found) && found).toMatchObject({
+    distance: 2,
+    backFace: false,
+    part: { data: 'copy' },
+  });
+  const decal = createDecal(world, scene, { position: found.point, normal: found.normal, width: 1 });
+  expect(raycast(buildBspFromMeshes(decal), v(9, 0.2, 0.3), v(-1, 0, 0), 9, hit) && hit.backFace).toBe(false);
+  expect(hit.distance).toBeCloseTo(1.998, 5);
 });

@@ -1,9 +1,14 @@
 import { hasChromium, openPage } from '@engine/test-kit/browser';
 import { expect, test } from 'vitest';
-import { castInYard, playYard } from './support/yard';
+import { castInYard, playYard, walkYard } from './support/yard';
 
-// It changes only when moves do. Then recorded games no longer replay, which users must be told.
-const YARD_HASH = 'cb96724fc718888b';
+// These change only when moves do. Then recorded games no longer replay, which users must be told.
+const YARD_HASH = '24846e625624f298';
+const WALK_HASH = '118e168b3b7de0f1';
+
+test('a walk among lifts and other characters plays out to the same bits', () => {
+  expect(walkYard()).toBe(WALK_HASH);
+});
 
 test('a fixed scene of bodies and a character plays out to the same bits', () => {
   expect(playYard()).toBe(YARD_HASH);
@@ -13,6 +18,7 @@ test.runIf(hasChromium())('and to the same bits in Chromium, where the worker an
   const { call, errors, close } = await openPage(new URL('./support/yard.ts', import.meta.url));
   try {
     expect(await call('playYard')).toBe(YARD_HASH);
+    expect(await call('walkYard')).toBe(WALK_HASH);
     expect(await call('castInYard')).toEqual(await castInYard());
     expect(errors).toEqual([]);
   } finally {

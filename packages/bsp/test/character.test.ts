@@ -174,6 +174,16 @@ describe.each([
     expect(reach(stairs(0.3, 1, 1), box([0, 2, -5], [9, 3, 5]))).toBeLessThan(0);
   });
 
+  test.each([2, 5, 10, 30])('climbs a step that it meets slowly, %d degrees off its edge', (degrees) => {
+    for (const rise of [0.05, 0.18, 0.3, 0.35]) {
+      for (const pace of [0.007, 0.017]) {
+        const [x, z] = [pace * Math.sin((degrees * Math.PI) / 180), pace * Math.cos((degrees * Math.PI) / 180)];
+        const { go } = enter([floor(), stairs(rise, 1, 1)], v(-0.31 - rise / 50, 0, -19));
+        expectNear(go(x, -0.001, z, Math.ceil(0.36 / x)).y, rise);
+      }
+    }
+  });
+
   test.each([10, 30, 60])('stops in a corner of %d degrees without jitter, and leaves', (degrees) => {
     const walls = [1, -1].map((side) => sheet([5, 0, 0], [-15, 0, side * 15 * tan(degrees / 2)], [0, 3, 0], 5, 3));
     const { walk, go } = enter([floor(), ...walls], v(-1, 0, 0));
@@ -224,10 +234,11 @@ describe.each([
     expectNear(end.y, 0);
   });
 
-  test('gets out of a thin wall, and out of a space that is too low', () => {
+  test('gets out of a thin wall, and stays in a space that is too low', () => {
     expectNear(Math.abs(enter([floor(), box([-0.1, 0, -5], [0.1, 3, 5])], v(0.02, 0, 0)).go(0, 0, 0).x), 0.4);
     const end = enter([floor(), box([-5, 1.7, -5], [0.5, 1.75, 5])], v(0, 0, 0)).go(0, GRAVITY, 0, 30);
-    expect(end.x > 0.6 || end.y > 1.74).toBe(true);
+    expectNear(Math.hypot(end.x, end.y), 0);
+    expect(end.crushed).toBe(true);
   });
 
   test('is stopped by a sheet after 1,000 m in one move', () => {

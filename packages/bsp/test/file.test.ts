@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import * as api from '@engine/bsp';
 import { airOf, buildBsp, createHit, createWorldHit, loadBsp, loadWorld, raycast, saveBsp } from '@engine/bsp';
 import { createRandom } from '@engine/math';
 import { packFile, unpackFile } from '@engine/math/file';
@@ -68,20 +69,36 @@ test('a world saved in version 1 opens', () => {
   expect(hit.distance).toBeCloseTo(4, 6);
 });
 
-test('with no WebAssembly, a saved BSP still answers, and a build says what it needs', () => {
-  const script = `
-    import { readFileSync } from 'node:fs';
-    import { buildBsp, createHit, loadBsp, raycast } from '@engine/bsp';
-    delete globalThis.WebAssembly;
-    const [yard, hit] = [loadBsp(readFileSync('fixtures/yard.v1.bsp')), createHit()];
-    for (let i = 0; i < 500; i++) raycast(yard, { x: 0.6, y: i / 100, z: 1 }, { x: 0, y: -1, z: 0 }, 9, hit);
-    try {
-      buildBsp({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
-    } catch ({ code }) {
-      console.log(hit.distance.toFixed(2), code);
-    }`;
-  const options = { cwd: new URL('.', import.meta.url), encoding: 'utf8' } as const;
-  expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], options).trim()).toBe(
-    '4.59 NO_WEBASSEMBLY',
-  );
+test('a world saved in version 2 opens, with its parts', () => {
+  const world = loadWorld(fixture('yard.v2.world'));
+  const hit = createWorldHit();
+  expect(world.bodies.map(({ mass }) => mass)).toEqual([Infinity, 5]);
+  expect(world.raycast(v(-3, 5, 3), v(0, -1, 0), 9, hit) && hit).toMatchObject({
+    part: { data: 'shelf' },
+    layer: 4,
+    backFace: false,
+  });
+  expect(hit.distance).toBeCloseTo(2, 6);
+});
+
+test.each([
+  ['no WebAssembly', 'delete globalThis.WebAssembly;'],
+  ['no room for another memory', 'WebAssembly.Memory = function () { throw new RangeError(); };'],
+])('with %s, a BSP is built and answers as ever', (_, spoil) => {
+  const ask = ({ buildBsp, createCharacter, createHit, moveCharacter, raycast }, mesh) => {
+    const [bsp, hit, character] = [buildBsp(mesh), createHit(), createCharacter()];
+    return Array.from({ length: 500 }, (_, i) => {
+      const way = { x: (i % 7) - 3, y: (i % 5) - 2.5, z: (i % 11) - 5 };
+      moveCharacter(bsp, character, { x: way.x / 9, y: way.y / 9, z: way.z / 9 });
+      return [
+        raycast(bsp, { x: 0.5, y: i / 100 - 2, z: 1 }, way, 9, hit) && hit.distance,
+        hit.triangle,
+        character.position.x,
+      ];
+    });
+  };
+  const plain = { positions: [...mesh.positions], indices: [...mesh.indices] };
+  const script = `import * as api from '@engine/bsp'; ${spoil} console.log(JSON.stringify((${ask})(api, ${JSON.stringify(plain)})));`;
+  const options = { cwd: new URL('.', import.meta.url), encoding: 'utf8', input: script } as const;
+  expect(execFileSync(process.execPath, ['--input-type=module'], options).trim()).toBe(JSON.stringify(ask(api, plain)));
 });

@@ -14,6 +14,7 @@ import {
 import { createRandom, randomDirection } from '@engine/math';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { codeOf } from './support/errors';
 import { box, dirtySoup, floor, merge, sheet, v } from './support/meshes';
 import { Oracle } from './support/oracle';
 
@@ -83,24 +84,23 @@ test.each([
   const bsp = buildBsp(mesh);
   const rays = latticeRays(3000, 1);
   const fresh = structuredClone(bsp);
-  const early = Array.from({ length: 30 }, (_, i) =>
-    cast(structuredClone(fresh), rays.slice(i * 100, i * 100 + 100)),
+  const early = Array.from({ length: 100 }, (_, i) =>
+    cast(structuredClone(fresh), rays.slice(i * 30, i * 30 + 30)),
   ).flat();
   expect(cast(bsp, rays)).toEqual(early);
   expect(early.filter(Boolean).length).toBeGreaterThan(1000);
-  // It has moved into the kernel's memory, which comes in whole pages.
+  // The kernel has a copy of it now.
   expect(measureBsp(bsp).bytes).toBeGreaterThan(measureBsp(fresh).bytes);
 });
 
-test('more BSPs than the kernel has places for all keep their answers', () => {
-  const rays = latticeRays(300, 2);
+test('any number of BSPs use the kernel at once, and none is changed by it', () => {
+  const rays = latticeRays(100, 2);
   const expected = cast(buildBsp(soup), rays);
-  const many = Array.from({ length: 30 }, () => buildBsp(soup));
-  for (const bsp of many) expect(cast(bsp, rays)).toEqual(expected);
-  const waiting = measureBsp(many[29]).bytes;
-  for (let i = 0; i < 51_000; i++) raycastAny(many[29], v(9, 9, 9), DOWN, 1);
-  expect(measureBsp(many[29]).bytes).toBeGreaterThan(waiting);
-  for (const bsp of many) expect(cast(bsp, rays)).toEqual(expected);
+  const many = Array.from({ length: 150 }, () => buildBsp(soup));
+  const [arrays, idle] = [{ ...many[0].data }, measureBsp(many[0]).bytes];
+  for (const bsp of [...many, ...many]) expect(cast(bsp, rays)).toEqual(expected);
+  expect(Math.min(...many.map((bsp) => measureBsp(bsp).bytes))).toBeGreaterThan(idle);
+  for (const name in arrays) expect(many[0].data[name]).toBe(arrays[name]);
 });
 
 test('a BSP that is in use crosses to a worker as it is', async () => {
@@ -138,9 +138,9 @@ test('raycastAll lists every crossing once, nearest first', () => {
 
 test('a batch gives what single rays give', () => {
   const bsp = buildBsp(soup);
-  const rays = latticeRays(600, 5);
+  const rays = latticeRays(2500, 5);
   const [origins, directions] = [0, 1].map((part) => rays.flatMap((ray) => Object.values(ray[part])));
-  const results = { distances: new Float64Array(600), triangles: new Int32Array(600) };
+  const results = { distances: new Float64Array(2500), triangles: new Int32Array(2500) };
   for (const isShared of [false, true]) {
     const count = raycastBatch(
       bsp,
@@ -153,6 +153,8 @@ test('a batch gives what single rays give', () => {
     expect(rays.map((_, i) => [results.distances[i], results.triangles[i]])).toEqual(singles);
     expect(count).toBe(singles.filter(([, triangle]) => triangle >= 0).length);
   }
+  directions.fill(0, 6000, 6003);
+  expect(codeOf(() => raycastBatch(bsp, { origins, directions }, results))).toBe('BAD_DIRECTION');
 });
 
 test('a mask chooses the layers that a ray meets', () => {

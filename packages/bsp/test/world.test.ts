@@ -86,6 +86,41 @@ test.each([
   expect(hits).toBeGreaterThan(100);
 });
 
+test('what a step costs grows with the bodies, in whatever order and place they start', () => {
+  // Each body's support function counts how often the narrow phase looks at it.
+  let calls = 0;
+  const shape: ConvexShape = {
+    kind: 'convex',
+    radius: 0.2,
+    support: (_, out) => void Object.assign(out, v(0, 0, 0), void calls++),
+  };
+  const random = createRandom(3);
+  for (const [place, mask] of [
+    [(i) => v(i, 1, 0), -1],
+    [() => v(0, 1, 0), 1],
+    [() => v(0, 1, 0), -1],
+  ] as const) {
+    const world = createWorld(buildBsp(floor(1e4)));
+    for (let i = 0; i < 10_000; i++)
+      world.add({ shape, position: place(i), velocity: v(random(), random(), random()), layer: 1, mask });
+    calls = 0;
+    world.step(1 / 60);
+    expect(calls).toBeLessThan(10_000);
+    expect(world.overlap(place(9999), { kind: 'sphere', radius: 0.1 }, [])).toBe(
+      mask === -1 && place(1).x ? 1 : 10_000,
+    );
+  }
+});
+
+test('a layer that is changed in play is met by the masks that have it', () => {
+  const world = createYard(30);
+  const body = world.bodies[7];
+  body.layer = 9;
+  expect(world.raycast(v(body.position.x, 5, body.position.z), v(0, -1, 0), 9, hit, { mask: 1 << 9 }) && hit.body).toBe(
+    body,
+  );
+});
+
 test('rays and sweeps name the body or the level, and can pass through one', () => {
   const world = walled();
   const crate = world.add({

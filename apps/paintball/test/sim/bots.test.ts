@@ -41,7 +41,7 @@ test('a seed gives one match, and its recorded inputs give it again with no bots
 test('a whole match of eight bots ends on its recorded hash', () => {
   const lineup = createBotMatch(maze, { mode: 'turf', seed: 1 });
   while (lineup.match.state.phase !== 'over') lineup.step();
-  expect(hashData(lineup.match.state)).toMatchInlineSnapshot(`"ee20ae719bf874cb"`);
+  expect(hashData(lineup.match.state)).toMatchInlineSnapshot(`"cc8f025cadd93abf"`);
 });
 
 test.each([

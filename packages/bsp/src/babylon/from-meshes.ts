@@ -1,11 +1,12 @@
-import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { mergeMeshes } from '@engine/math';
-import { meshesUnder, readTriangles } from '@engine/scene-reader';
+import { meshesUnder, readTriangles, SceneReader, warnOfDifferences } from '@engine/scene-reader';
 import type { Bsp } from '../bsp';
-import { buildBsp } from '../build/build-bsp';
 import type { BspOptions } from '../build/read-source';
+import { addParts, TriangleSources, type PartsOptions } from '../glue/from-copies';
+import type { Part } from '../world/body';
+import type { World } from '../world/world';
 
 /** Options of {@link buildBspFromMeshes}. */
 export interface MeshesOptions extends Pick<BspOptions, 'air'> {
@@ -27,9 +28,7 @@ export interface TriangleSource {
   thinInstanceIndex: number;
 }
 
-type Run = Omit<TriangleSource, 'faceId'> & { first: number; faceIds?: Uint32Array };
-
-const runsOf = new WeakMap<Bsp, Run[]>();
+const sources = /* @__PURE__ */ new TriangleSources<AbstractMesh>();
 
 /**
  * Builds a BSP from meshes and their descendants, as they stand now, with their instances and thin instances.
@@ -40,34 +39,49 @@ const runsOf = new WeakMap<Bsp, Run[]>();
 export function buildBspFromMeshes(roots: TransformNode | readonly TransformNode[], options: MeshesOptions = {}): Bsp {
   const { include = isScenery, layerOf, relativeTo, air } = options;
   const meshes = meshesUnder(roots).filter((mesh) => include(mesh));
-  const parts = readTriangles(meshes, 'buildBspFromMeshes', relativeTo && poseOf(relativeTo).invert().asArray());
-  const merged = mergeMeshes(parts);
-  const layers = layerOf && new Float64Array(merged.indices.length / 3);
-  let next = 0;
-  const runs = parts.map(({ mesh, instanceIndex, indices, faceIds }): Run => {
-    const first = next;
-    next += indices.length / 3;
-    if (layers) layers.fill(layerOf(mesh), first, next);
-    return { mesh, thinInstanceIndex: instanceIndex, first, faceIds };
-  });
-  const bsp = buildBsp(merged, { layers, air });
-  runsOf.set(bsp, runs);
-  return bsp;
+  const toSpace = relativeTo && matrixOfPose(relativeTo).invert().asArray();
+  return sources.build(readTriangles(meshes, 'buildBspFromMeshes', toSpace), layerOf, air);
+}
+
+/**
+ * Adds meshes and their descendants to a world as parts, one for each mesh, instance and thin instance. Those with the
+ * same triangles share one BSP, so a tile that the world has already costs no build. Remove them with `world.remove`.
+ * @example const parts = addPartsFromMeshes(room, world);
+ */
+export function addPartsFromMeshes<Data>(
+  roots: TransformNode | readonly TransformNode[],
+  world: World<Data>,
+  options: PartsOptions<AbstractMesh, Data> = {},
+): Part<Data>[] {
+  const { include = isScenery } = options;
+  const reader = new SceneReader({ betweenFrames: true });
+  const drawn = meshesUnder(roots).flatMap((mesh) => (include(mesh) ? [reader.read(mesh)] : []));
+  for (const mesh of drawn) warnOfDifferences(mesh, 'addPartsFromMeshes');
+  return addParts(world, drawn, options);
 }
 
 /** Finds the mesh that a hit's triangle came from. Only the BSP that {@link buildBspFromMeshes} returned knows, not a copy. */
 export function sourceOfTriangle(bsp: Bsp, triangle: number): TriangleSource | undefined {
-  const run = triangle < bsp.triangleCount ? runsOf.get(bsp)?.findLast(({ first }) => first <= triangle) : undefined;
-  if (!run) return undefined;
-  const { mesh, thinInstanceIndex, first, faceIds } = run;
-  return { mesh, faceId: faceIds?.[triangle - first] ?? triangle - first, thinInstanceIndex };
+  const found = sources.find(bsp, triangle);
+  return found && { mesh: found.mesh, faceId: found.faceId, thinInstanceIndex: found.instanceIndex };
 }
 
 function isScenery(mesh: AbstractMesh): boolean {
   return mesh.isEnabled() && !mesh.infiniteDistance;
 }
 
-function poseOf(node: TransformNode): Matrix {
-  node.computeWorldMatrix(true);
-  return Matrix.Compose(Vector3.One(), node.absoluteRotationQuaternion, node.absolutePosition);
+/** Makes a function that gives a node's position and rotation in the world. */
+export function createPoseReader(node: TransformNode): () => { position: Vector3; rotation: Quaternion } {
+  const pose = { position: new Vector3(), rotation: new Quaternion() };
+  return () => {
+    node.computeWorldMatrix(true);
+    pose.position.copyFrom(node.absolutePosition);
+    pose.rotation.copyFrom(node.absoluteRotationQuaternion);
+    return pose;
+  };
+}
+
+function matrixOfPose(node: TransformNode): Matrix {
+  const { position, rotation } = createPoseReader(node)();
+  return Matrix.Compose(Vector3.One(), rotation, position);
 }

@@ -1,5 +1,18 @@
-export { attachCharacter, type AttachOptions, type NodeMover } from './attach-character';
-export { collideCamera, type CameraCollision, type CameraOptions } from './collide-camera';
-export { drawHit, drawLeaves, type DrawLeavesOptions } from './draw';
-export { buildBspFromMeshes, sourceOfTriangle, type MeshesOptions, type TriangleSource } from './from-meshes';
-export { createSphereSweeper } from './sphere-sweeper';
+export type { CameraCollision, CameraOptions } from '../glue/camera-mover';
+export type { Door, DoorBodyOptions } from '../glue/door';
+export type { PartsOptions } from '../glue/from-copies';
+export type { AttachOptions, NodeMover } from '../glue/node-mover';
+export type { DrawLeavesOptions } from '../glue/outlines';
+export { createSphereSweeper } from '../glue/sphere-sweeper';
+export { attachCharacter } from './attach-character';
+export { attachDoor, type DoorOptions } from './attach-door';
+export { collideCamera } from './collide-camera';
+export { createDecal } from './create-decal';
+export { drawHit, drawLeaves } from './draw';
+export {
+  addPartsFromMeshes,
+  buildBspFromMeshes,
+  sourceOfTriangle,
+  type MeshesOptions,
+  type TriangleSource,
+} from './from-meshes';

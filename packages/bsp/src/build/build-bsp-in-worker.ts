@@ -2,7 +2,7 @@ import source from 'inline-worker:./worker-entry.ts';
 import type { MeshLike } from '@engine/math';
 import { startWorker } from '@engine/math/worker';
 import { assembleBsp, type Bsp, type Tree } from '../bsp';
-import type { Grown } from './grow-tree';
+import type { Grown } from './grow-plain-tree';
 import { readSource, type BspOptions } from './read-source';
 
 /** Options of {@link buildBspInWorker}. */

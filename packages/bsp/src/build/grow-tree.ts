@@ -1,40 +1,46 @@
 import { EngineError } from '@engine/math';
-import { LEAF, MAX_DEPTH, type Tree } from '../bsp';
+import { LEAF, MAX_DEPTH } from '../bsp';
 import { compileKernel } from '../generated/build';
-import { noWebAssembly, PAGE_BYTES, startKernel } from '../kernel';
+import { reserve, startKernel, type Kernel } from '../kernel';
+import { growPlainTree, type Grown } from './grow-plain-tree';
+import { BOX, CORNERS, ITEM_BYTES } from './kernel-layout';
 
 /** The most that the tree may take. Real levels need about a third of it. */
 const WORDS_PER_TRIANGLE = 15;
 const SPARE_WORDS = 64;
-/** Where assembly/items.ts expects the corners, and the size of its items. */
-const CORNERS = 16384;
-const ITEM_BYTES = 32;
 /** A memory up to this size is kept for the next build, since starting one costs more than building a door. */
 const KEPT_BYTES = 8 << 20;
+/** A refused memory costs several garbage collections, so after one refusal only a mesh this large asks again. */
+const WORTH_ASKING_AGAIN = 20_000;
 
-interface Kernel {
+interface Exports {
   build(count: number, nodes: number, members: number, items: number, budget: number, maxDepth: number): void;
   nodeWords: WebAssembly.Global;
   memberWords: WebAssembly.Global;
 }
 
-let kept: { memory: WebAssembly.Memory; kernel: Kernel } | undefined;
-/** Hears from the kernel, which outlives any one build. */
-let listener: ((share: number) => void) | undefined;
+interface Builder extends Kernel<Exports> {
+  listener: { onProgress?: (share: number) => void };
+}
 
-export type Grown = Pick<Tree, 'nodes' | 'members' | 'box'>;
+let idleBuilder: Builder | undefined;
+let wasRefused = false;
 
 export function growTree(corners: Float32Array, onProgress?: (share: number) => void): Grown {
-  if (corners.length === 0)
-    return { nodes: Int32Array.of(LEAF, 0), members: new Int32Array(0), box: new Float32Array(6) };
-  if (typeof WebAssembly === 'undefined') throw noWebAssembly();
-  listener = onProgress;
+  const count = corners.length / 9;
+  if (count === 0) return { nodes: Int32Array.of(LEAF, 0), members: new Int32Array(0), box: new Float32Array(6) };
+  const budget = count * WORDS_PER_TRIANGLE + SPARE_WORDS;
+  const builder = idleBuilder ?? (wasRefused && count < WORTH_ASKING_AGAIN ? undefined : startBuilder());
+  idleBuilder = undefined;
   try {
-    return runKernel(corners);
+    if (!builder) return growPlainTree(corners, budget);
+    builder.listener.onProgress = onProgress;
+    const grown = runKernel(builder, corners, budget);
+    if (builder.memory.buffer.byteLength <= KEPT_BYTES) idleBuilder = builder;
+    return grown;
   } catch (cause) {
     // The kernel's only trap is for memory that it was refused.
-    if (!(cause instanceof RangeError || cause instanceof WebAssembly.RuntimeError)) throw cause;
-    const count = corners.length / 9;
+    if (!(cause instanceof RangeError || (builder && cause instanceof WebAssembly.RuntimeError))) throw cause;
     throw new EngineError(
       'MESH_TOO_LARGE',
       `There is not enough memory here to build ${count} triangles. Build them in parts, or elsewhere.`,
@@ -43,27 +49,27 @@ export function growTree(corners: Float32Array, onProgress?: (share: number) => 
   }
 }
 
-function runKernel(corners: Float32Array): Grown {
+function startBuilder(): Builder | undefined {
+  const listener: Builder['listener'] = {};
+  const progress = (share: number): void => listener.onProgress?.(share);
+  const kernel = startKernel<Exports>(compileKernel, { build: { progress } });
+  wasRefused = !kernel;
+  return kernel && { ...kernel, listener };
+}
+
+function runKernel({ memory, exports }: Builder, corners: Float32Array, budget: number): Grown {
   const count = corners.length / 9;
-  const budget = count * WORDS_PER_TRIANGLE + SPARE_WORDS;
   const nodes = CORNERS + corners.byteLength;
   const members = nodes + budget * 4;
   const items = Math.ceil((members + budget * 4) / ITEM_BYTES) * ITEM_BYTES;
-  const memory = kept?.memory ?? new WebAssembly.Memory({ initial: 1 });
-  const kernel =
-    kept?.kernel ??
-    startKernel<Kernel>(compileKernel, memory, { build: { progress: (share: number) => listener?.(share) } });
-  kept = undefined;
-  const bytesShort = items + (count + 1) * ITEM_BYTES - memory.buffer.byteLength;
-  if (bytesShort > 0) memory.grow(Math.ceil(bytesShort / PAGE_BYTES));
+  reserve(memory, items + (count + 1) * ITEM_BYTES);
   new Float32Array(memory.buffer, CORNERS).set(corners);
-  kernel.build(count, nodes, members, items, budget, MAX_DEPTH);
+  exports.build(count, nodes, members, items, budget, MAX_DEPTH);
   const { buffer } = memory;
-  if (buffer.byteLength <= KEPT_BYTES) kept = { memory, kernel };
-  const [minX, minY, minZ, , maxX, maxY, maxZ] = new Float32Array(buffer, 0, 7);
+  const [minX, minY, minZ, , maxX, maxY, maxZ] = new Float32Array(buffer, BOX, 7);
   return {
-    nodes: new Int32Array(buffer, nodes, kernel.nodeWords.value).slice(),
-    members: new Int32Array(buffer, members, kernel.memberWords.value).slice(),
+    nodes: new Int32Array(buffer, nodes, exports.nodeWords.value).slice(),
+    members: new Int32Array(buffer, members, exports.memberWords.value).slice(),
     box: Float32Array.of(minX, minY, minZ, maxX, maxY, maxZ),
   };
 }

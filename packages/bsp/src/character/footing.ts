@@ -1,14 +1,10 @@
 // A round foot on the edge of a step touches it at a steep angle. This tells that from a slope that is too steep.
-import { Vector } from '../vector';
-import { feel, feeler } from './feeler';
 import type { Walker } from './walker';
 
 /** A contact whose normal rises less than this is on the capsule's side, and cannot bear it. */
 export const SIDE_ON = 0.1;
 /** How far past a contact to look for a tread, as a share of the radius. */
 const LOOK_AHEAD = 1 / 3;
-
-const ahead = new Vector();
 
 /** Stands the walker on what it has just met on its way down, if that will bear it. */
 export function tryToStand(walker: Walker): boolean {
@@ -19,6 +15,7 @@ export function tryToStand(walker: Walker): boolean {
   }
   const feet = walker.centre.y - walker.halfHeight;
   if (normal.y < SIDE_ON || point.y - feet > walker.stepHeight) return false;
+  const { ahead, feeler } = walker;
   ahead.x = -normal.x;
   ahead.y = 0;
   ahead.z = -normal.z;
@@ -46,9 +43,10 @@ export function standOnContact(walker: Walker): void {
 
 /** Whether nothing rises from the contact more steeply than the limit, as on a stair's edge or the top of a fence. */
 function isSharpEdge(walker: Walker): boolean {
+  const { ahead, feeler } = walker;
   const { contact, start } = walker.probe;
   const { point, normal } = contact;
-  for (let i = 0; i < 3 && contact.triangle >= 0; i++) {
+  for (let i = 0; i < 3 && contact.isTriangle; i++) {
     const corner = contact.corners[i];
     const x = corner.x + start.x - point.x,
       y = corner.y + start.y - point.y,
@@ -63,16 +61,17 @@ function isSharpEdge(walker: Walker): boolean {
   feeler.direction.x = ahead.x * walker.slopeCosine * reach;
   feeler.direction.y = walker.slopeSine * reach;
   feeler.direction.z = ahead.z * walker.slopeCosine * reach;
-  return !feel(walker);
+  return !walker.feel();
 }
 
 /** Whether walkable ground lies just past the contact and a little above it, as behind a bevelled or rounded edge. */
 function findsTread(walker: Walker): boolean {
+  const { ahead, feeler } = walker;
   const { point } = walker.probe.contact;
   const reach = walker.radius * LOOK_AHEAD;
   feeler.start.x = point.x + ahead.x * reach;
   feeler.start.y = point.y + 1.5 * reach;
   feeler.start.z = point.z + ahead.z * reach;
   feeler.direction.clear().y = -1.5 * reach;
-  return feel(walker) && feeler.contact.normal.y >= walker.slopeCosine;
+  return walker.feel() && feeler.contact.normal.y >= walker.slopeCosine;
 }

@@ -3,14 +3,13 @@ import { dot, Vector } from '../vector';
 /** A motion may go into a plane by this share of its length, which is rounding. */
 const ROUNDING = 1e-12;
 
-const wish = new Vector();
-const trial = new Vector();
-const crease = new Vector();
-
 /** The surfaces that a move has met so far, as unit normals. */
 export class Planes {
   count = 0;
   readonly normals: Vector[];
+  private readonly wish = new Vector();
+  private readonly trial = new Vector();
+  private readonly crease = new Vector();
 
   constructor(capacity: number) {
     this.normals = Array.from({ length: capacity }, () => new Vector());
@@ -23,7 +22,7 @@ export class Planes {
   /** Makes a motion the nearest one that goes into no plane: along one, along the crease of two, or none at all. */
   clip(motion: Vector): void {
     if (this.allows(motion)) return;
-    const { normals, count } = this;
+    const { normals, count, wish, trial, crease } = this;
     wish.copy(motion);
     for (let i = 0; i < count; i++) {
       const normal = normals[i];

@@ -1,90 +1,119 @@
-// Gets a character out of whatever it starts in. Moves never end in anything, so this is for spawns, teleports,
-// characters that grow, and bodies that close in.
+// Deals with a character that starts its move in something. Moves never end in anything, so it has grown, or been put
+// there, or something has closed in. One rule holds throughout: it never crosses level geometry that it was clear of.
+// So pushes are swept, and where the ball at its feet shows which side it is on, it is only grown from there. Where it
+// does not fit, it stays, and is marked as crushed.
+//
+// What lost: pushing without sweeping, and then searching all round for room. A character that stood up under a table
+// came out on top of it, and one under a lift came out beyond the wall of the shaft.
+import { DRIVEN, LOOSE, type Obstacle } from '../space/obstacle';
 import { dot, Vector } from '../vector';
-import { feel, feeler } from './feeler';
+import type { Character } from './character';
+import { digOut, isBuried } from './dig-out';
 import type { Walker } from './walker';
 
-const MAX_PUSHES = 12;
+export function recover(walker: Walker, character: Character): void {
+  const { separator, scope } = walker;
+  const { contact } = separator;
+  separator.farthest = 1.5 * walker.radius;
+  scope.softest = DRIVEN;
+  const isInSomethingFirm = separator.isOverlapping();
+  scope.softest = LOOSE;
+  const hasGrown = character.height > character.fittedHeight || character.radius > character.fittedRadius;
+  if (character.crushedBy.length > 0) separator.separate(DRIVEN);
+  else if (isInSomethingFirm) leaveFirmThings(walker, character, hasGrown);
+  if (walker.crushed || !separator.isOverlapping() || contact.owner?.firmness !== LOOSE) return;
+  if (hasGrown && contact.normal.y < -0.5) growFromFeet(walker, character, LOOSE);
+  else if (contact.owner.character && isInSamePlace(walker, contact.owner)) stepAside(walker);
+  // A body as deep as this is more likely one that the game has made to follow the character than one that hit it.
+  else if (contact.owner.character || -contact.clearance < walker.radius) separator.separate(LOOSE);
+}
 
-const origin = new Vector();
-const push = new Vector();
+function isInSamePlace({ centre, separator, radius }: Walker, { position }: Obstacle): boolean {
+  return centre.x === position.x && centre.z === position.z && -separator.contact.clearance > radius;
+}
 
-export function recover(walker: Walker): void {
-  if (!walker.isCrowded()) return;
-  const { contact } = walker.probe;
-  origin.copy(walker.centre);
-  for (let pushes = 0; pushes < MAX_PUSHES; pushes++) {
-    choosePush(walker);
-    walker.centre.add(push);
-    if (!walker.isCrowded()) return;
+/** Two characters in the very same place have no way apart, so this one takes the first that is free. */
+function stepAside(walker: Walker): void {
+  const { centre, spare: way, radius } = walker;
+  for (let i = 0; i < 4; i++) {
+    way.clear()[i & 1 ? 'z' : 'x'] = i & 2 ? -radius : radius;
+    const { x, z } = centre;
+    if (!walker.advance(way)) return;
+    centre.x = x;
+    centre.z = z;
   }
+}
+
+function leaveFirmThings(walker: Walker, character: Character, hasGrown: boolean): void {
+  const { separator, centre, before } = walker;
+  // One that was crushed at its last move is where a move left it, however bad that looks.
+  const knowsItsSide = hasGrown || character.crushed || walker.wasLifted;
+  before.copy(centre);
   // In a gap that is only too tight for the skin, there is nothing to get out of.
-  if (contact.clearance >= -walker.skin) return;
-  walker.centre.copy(origin);
-  if (!search(walker, isInPlainSight)) search(walker, isAnywhere);
+  const isOnlySkin = separator.contact.clearance >= -walker.skin;
+  if ((knowsItsSide || !isBuried(walker)) && separator.separate(DRIVEN)) return;
+  centre.copy(before);
+  if (isOnlySkin) return;
+  if (!knowsItsSide && !hasFeetInRoom(walker) && digOut(walker)) return;
+  growFromFeet(walker, character, DRIVEN);
 }
 
-function choosePush(walker: Walker): void {
-  const { contact, shape } = walker.probe;
-  const { front, normal } = contact;
-  let distance = -contact.clearance;
-  push.copy(normal);
-  const isPierced = distance >= shape.radius;
-  const isDeepBehind = dot(front, normal).value < 0 && distance > walker.radius / 4;
-  if (contact.triangle >= 0 && dot(front, front).value > 0 && (isPierced || isDeepBehind)) {
-    const height = -dot(contact.corners[0], front).value;
-    const reach = Math.abs(dot(shape.half, front).value) + shape.radius;
-    const forwards = reach - height,
-      backwards = reach + height;
-    // Up is likelier to be right than down, and the front of a face than its back.
-    const bias = front.y > 0.5 ? 4 : front.y < -0.5 ? 1 : 2;
-    const goesForwards = isPierced ? forwards <= backwards * bias : isEnclosed(walker);
-    if (goesForwards || isPierced) {
-      push.copy(front);
-      distance = goesForwards ? forwards : -backwards;
-    }
+/** Whether the ball at its feet is near the ground of an open space, as under a table, and not sunk into a floor. */
+function hasFeetInRoom(walker: Walker): boolean {
+  const { separator, scope, centre, feeler, radius } = walker;
+  const [origin, height] = [new Vector().copy(centre), 2 * walker.halfHeight];
+  walker.resize(radius, 2 * radius);
+  scope.softest = DRIVEN;
+  let isInRoom = !separator.isOverlapping() || !(isBuried(walker) || separator.contact.normal.y < -0.5);
+  scope.softest = LOOSE;
+  if (isInRoom) {
+    feeler.start.copy(centre);
+    feeler.direction.clear().y = -height - radius;
+    const { contact } = feeler;
+    // Between the backs of two faces it is within a slab, unless it stands on the lower one.
+    isInRoom = walker.feelAfar() && (contact.distance < 1.1 * radius || dot(contact.front, contact.normal).value >= 0);
   }
-  push.x *= distance;
-  push.y *= distance;
-  push.z *= distance;
-}
-
-/** Whether the back of another face lies opposite the one that the walker is behind, so that it is within a wall. */
-function isEnclosed(walker: Walker): boolean {
-  const { normal } = walker.probe.contact;
-  const reach = 100 * walker.halfHeight;
-  feeler.start.copy(walker.centre);
-  feeler.direction.x = normal.x * reach;
-  feeler.direction.y = normal.y * reach;
-  feeler.direction.z = normal.z * reach;
-  return feel(walker) && feeler.contact.triangle >= 0 && dot(feeler.contact.front, feeler.contact.normal).value < 0;
-}
-
-const isAnywhere = (): boolean => true;
-
-function isInPlainSight(walker: Walker): boolean {
-  feeler.start.copy(origin);
-  feeler.direction.copy(walker.centre).subtract(origin);
-  return !feel(walker);
-}
-
-/** Tries places ever farther off, as far as `rings` allows, and stays at the first that has room and is accepted. */
-export function search(walker: Walker, accepts: (walker: Walker) => boolean, rings = 8): boolean {
-  const { centre } = walker;
-  origin.copy(centre);
-  for (let ring = 0, distance = walker.radius / 2; ring < rings; ring++, distance *= 1.5) {
-    // The 26 directions of a cube's faces, edges and corners: the upper ones first, and the middle of each layer first.
-    for (let way = 0; way < 27; way++) {
-      push.x = ((way + 1) % 3) - 1;
-      push.z = ((Math.floor(way / 3) + 1) % 3) - 1;
-      push.y = 1 - Math.floor(way / 9);
-      if (!push.normalize()) continue;
-      centre.x = origin.x + push.x * distance;
-      centre.y = origin.y + push.y * distance;
-      centre.z = origin.z + push.z * distance;
-      if (!walker.isCrowded() && accepts(walker)) return true;
-    }
-  }
+  walker.resize(radius, height);
   centre.copy(origin);
-  return false;
+  return isInRoom;
+}
+
+/** Shrinks it to the ball at its feet, frees that, and grows it upwards as far as there is room. */
+function growFromFeet(walker: Walker, character: Character, softest: number): void {
+  const { separator, scope, centre, spare } = walker;
+  const { contact } = separator;
+  const { radius, height } = character;
+  const oldRadius = Math.min(radius, character.fittedRadius);
+  walker.resize(oldRadius, 2 * oldRadius);
+  const origin = new Vector().copy(centre);
+  walker.resize(radius, 2 * radius);
+  // The centre of the old ball is known to be on the right side, and the new one's is not.
+  centre.copy(origin);
+  if (!separator.separate(DRIVEN) && isTooTight(walker)) {
+    noteCrush(walker);
+    walker.resize(oldRadius, 2 * oldRadius);
+    centre.copy(origin);
+    if (!separator.separate(DRIVEN)) centre.copy(origin);
+  }
+  spare.clear().y = height - 2 * walker.radius;
+  scope.softest = softest;
+  const isBlocked = separator.isBlocked(spare);
+  scope.softest = LOOSE;
+  if (isBlocked) noteCrush(walker);
+  walker.resize(walker.radius, isBlocked ? 2 * walker.radius + contact.distance : height);
+}
+
+/** Whether something firm is in it by more than its skin. */
+function isTooTight({ separator, scope, skin }: Walker): boolean {
+  scope.softest = DRIVEN;
+  const isOverlapping = separator.isOverlapping();
+  scope.softest = LOOSE;
+  return isOverlapping && separator.contact.clearance < -skin;
+}
+
+function noteCrush(walker: Walker): void {
+  const { contact } = walker.separator;
+  walker.crushed = true;
+  walker.crushTriangle = contact.triangle;
+  walker.crusher = contact.owner;
 }

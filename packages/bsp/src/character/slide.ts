@@ -1,29 +1,18 @@
-import { dot, Vector } from '../vector';
+import { dot, type Vector } from '../vector';
 import { standOnContact, tryToStand } from './footing';
-import { Planes } from './planes';
-import type { Walker } from './walker';
+import { MAX_CONTACTS, type Walker } from './walker';
 
-/** A move that has met this many surfaces is in a crowded corner, and ends there. */
-const MAX_CONTACTS = 8;
 /** A motion this short is rounding. */
 export const NEGLIGIBLE = 1e-9;
 /** A surface whose normal points down more than this is a ceiling. */
 const OVERHEAD = -0.5;
-
-/** Everything that was met. */
-const surfaces = new Planes(MAX_CONTACTS);
-/** Walls and steep slopes, stood upright: pressing on one must neither lift the character nor drag it down. */
-const walls = new Planes(MAX_CONTACTS);
-const motion = new Vector();
-const upright = new Vector();
-const downhill = new Vector();
 
 /**
  * Moves by `wish`, sliding along whatever is met. On the way down it stops at the first thing that bears the walker,
  * and leaves in `wish` the part that is not yet spent.
  */
 export function slide(walker: Walker, wish: Vector): void {
-  const { probe } = walker;
+  const { probe, surfaces, walls, motion } = walker;
   const { contact } = probe;
   const isFalling = wish.y < 0;
   surfaces.count = walls.count = 0;
@@ -47,12 +36,17 @@ export function slide(walker: Walker, wish: Vector): void {
 }
 
 function noteContact(walker: Walker): void {
-  const { normal, point } = walker.probe.contact;
+  const { surfaces, walls, spare: upright } = walker;
+  const { normal, point, owner } = walker.probe.contact;
   surfaces.add(normal);
   if (normal.y >= walker.slopeCosine) return;
   if (normal.y < OVERHEAD) {
     walker.hitCeiling = true;
     return;
+  }
+  if (owner?.convex && !walker.bumped) {
+    walker.bumped = owner;
+    walker.bumpNormal.copy(normal);
   }
   walker.hitWall = true;
   walker.wallNormal.copy(normal);
@@ -63,6 +57,7 @@ function noteContact(walker: Walker): void {
 
 /** Stands the walker between steep surfaces that hold it up together, as in a V-shaped pit, so that it can jump out. */
 function tryToWedge(walker: Walker): boolean {
+  const { surfaces, spare: downhill } = walker;
   if (surfaces.count < 2) return false;
   downhill.clear().y = -1;
   surfaces.clip(downhill);
@@ -77,6 +72,7 @@ function tryToWedge(walker: Walker): boolean {
 
 /** Works out the next leg. Ground only lifts it, so the speed over the ground is kept, and nothing creeps downhill. */
 function redirect(walker: Walker, wish: Vector): void {
+  const { surfaces, walls, motion } = walker;
   motion.copy(wish).y = 0;
   walls.clip(motion);
   motion.y = wish.y;

@@ -1,60 +1,116 @@
 import type { BoxLike, Vec3Like } from '@engine/math';
-import { checkPoint } from '../arguments';
-import { ALL_LAYERS, type Bsp } from '../bsp';
+import { Pool } from '../pool';
 import { TOUCH } from '../shape/convex';
 import type { BoxShape, Shape } from '../shape/shape';
+import type { Obstacle } from '../space/obstacle';
 import { Vector } from '../vector';
-import { visitTriangles } from './level';
+import type { Body, Part } from '../world/body';
+import type { Filter, Level } from '../world/world';
 import { Probe } from './probe';
 import { overlapsTarget } from './probe-tests';
+import { visitObstacles, visitTriangles } from './visit';
 
-const probe = new Probe();
-const centre = new Vector();
-const boxShape: BoxShape = { kind: 'box', halfExtents: new Vector() };
+/** Gets, beside each triangle of a world, the part or door that it is of, or `undefined` for the level. */
+export type TriangleOwners = (Part | Body | undefined)[];
 
-/** The query in which each triangle was last seen. It grows to the largest BSP that has been asked. */
-let lastSeen = new Int32Array(0);
-let query = 0;
-let found: number[] = [];
-let count = 0;
+/** A probe that meets each triangle once. */
+export class TriangleSearch extends Probe {
+  found: number[] = [];
+  owners: TriangleOwners | undefined = undefined;
+  count = 0;
+  readonly boxCentre = new Vector();
+  readonly boxShape = { kind: 'box', halfExtents: new Vector() } satisfies BoxShape;
+  /** The visit in which each triangle was last seen. It grows to the largest BSP that has been asked. */
+  private lastSeen = new Int32Array(0);
+  private visits = 0;
+  private visited: Obstacle | undefined = undefined;
+
+  beginVisit(): void {
+    this.visited = this.owner;
+    const triangles = (this.owner?.tree ?? this.scope.tree).corners.length / 9;
+    if (this.lastSeen.length < triangles || this.visits === 1 << 29) {
+      this.lastSeen = new Int32Array(triangles);
+      this.visits = 0;
+    }
+    this.visits++;
+  }
+
+  /** Whether the target is a mesh's triangle that has been offered before. */
+  isRepeat(): boolean {
+    if (this.index < 0) return false;
+    if (this.owner !== this.visited) this.beginVisit();
+    if (this.lastSeen[this.index] === this.visits) return true;
+    this.lastSeen[this.index] = this.visits;
+    return false;
+  }
+}
+
+export const triangleSearches = /* @__PURE__ */ new Pool(() => new TriangleSearch());
 
 /**
  * Lists the triangles that a shape overlaps, each once, and returns how many there are. They fill the start of `out`,
- * which grows as needed and never shrinks.
+ * which grows as needed and never shrinks. In a world, `owners` says whose triangle each is.
  */
-export function trianglesInShape(bsp: Bsp, centre: Vec3Like, shape: Shape, out: number[], mask = ALL_LAYERS): number {
-  probe.shape.set(shape);
-  probe.aim(centre, centre, mask);
-  if (lastSeen.length < bsp.triangleCount || query === 1 << 29) {
-    lastSeen = new Int32Array(bsp.triangleCount);
-    query = 0;
+export function trianglesInShape(
+  level: Level,
+  centre: Vec3Like,
+  shape: Shape,
+  out: number[],
+  filter?: Filter,
+  owners?: TriangleOwners,
+): number {
+  const search = triangleSearches.take();
+  try {
+    const { scope } = search;
+    search.shape.set(shape);
+    scope.enter(level, filter);
+    search.aim(centre, centre);
+    search.found = out;
+    search.owners = owners;
+    search.count = 0;
+    search.owner = undefined;
+    search.beginVisit();
+    visitTriangles(scope.tree, undefined, search, collect);
+    if (scope.space) visitObstacles(scope.space.meshes, search, collect);
+    return search.count;
+  } finally {
+    triangleSearches.release();
   }
-  query++;
-  found = out;
-  count = 0;
-  visitTriangles(bsp, undefined, probe, collect);
-  return count;
 }
 
 /**
  * {@link trianglesInShape} for a box given by its corners. Triangles that only touch it count too.
- * @example const count = trianglesInBox(bsp, decalBounds, triangles);
+ * @example const count = trianglesInBox(bsp, blastBounds, triangles);
  */
-export function trianglesInBox(bsp: Bsp, { min, max }: BoxLike, out: number[], mask = ALL_LAYERS): number {
+export function trianglesInBox(
+  level: Level,
+  box: BoxLike,
+  out: number[],
+  filter?: Filter,
+  owners?: TriangleOwners,
+): number {
+  const { min, max } = box;
   if (min.x > max.x || min.y > max.y || min.z > max.z) return 0;
-  checkPoint("box's min", min);
-  checkPoint("box's max", max);
-  centre.x = (min.x + max.x) / 2;
-  centre.y = (min.y + max.y) / 2;
-  centre.z = (min.z + max.z) / 2;
-  boxShape.halfExtents.x = max.x - centre.x + 4 * TOUCH;
-  boxShape.halfExtents.y = max.y - centre.y + 4 * TOUCH;
-  boxShape.halfExtents.z = max.z - centre.z + 4 * TOUCH;
-  return trianglesInShape(bsp, centre, boxShape, out, mask);
+  const { boxCentre: centre, boxShape } = triangleSearches.take();
+  try {
+    const half = boxShape.halfExtents.takePoint("The box's max", max);
+    centre.takePoint("The box's min", min).add(half);
+    centre.x /= 2;
+    centre.y /= 2;
+    centre.z /= 2;
+    half.subtract(centre);
+    half.x += 4 * TOUCH;
+    half.y += 4 * TOUCH;
+    half.z += 4 * TOUCH;
+    return trianglesInShape(level, centre, boxShape, out, filter, owners);
+  } finally {
+    triangleSearches.release();
+  }
 }
 
-function collect({ index }: Probe): void {
-  if (lastSeen[index] === query) return;
-  lastSeen[index] = query;
-  if (overlapsTarget(probe)) found[count++] = index;
+function collect(probe: Probe): void {
+  const search = probe as TriangleSearch;
+  if (search.isRepeat() || !overlapsTarget(search)) return;
+  if (search.owners) search.owners[search.count] = search.owner as TriangleOwners[number];
+  search.found[search.count++] = search.index;
 }

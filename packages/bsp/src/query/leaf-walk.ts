@@ -133,14 +133,7 @@ export class LeafWalk {
     }
   }
 
-  /** Whether the box round the whole path meets the one at `at`: its lowest x, y, z, and then its highest. */
-  mayMeetBox(boxes: Float64Array, at: number): boolean {
-    const { swept } = this;
-    const isBelow = +(boxes[at + 3] < swept[0]) | +(boxes[at + 4] < swept[1]) | +(boxes[at + 5] < swept[2]);
-    return (isBelow | +(boxes[at] > swept[3]) | +(boxes[at + 1] > swept[4]) | +(boxes[at + 2] > swept[5])) === 0;
-  }
-
-  /** The same for a triangle. Comparisons are summed as bits: as branches, most of them would be mispredicted. */
+  /** Whether the box round the whole path meets a triangle's. Comparisons are summed as bits, to spare the branches. */
   private mayMeetTriangle(corners: Float32Array, triangle: number): boolean {
     const { swept } = this;
     let isOutside = 0;

@@ -1,17 +1,13 @@
 // What a probe does with each target. One sweep serves every shape, because it needs only their distance.
-import { gap } from '../shape/gap';
-import { dot, Vector } from '../vector';
+import { dot } from '../vector';
 import type { Probe } from './probe';
 
 /** A shape this near has arrived. */
-const ARRIVED = 1e-10;
+export const ARRIVED = 1e-10;
 /** Closing more slowly than this, for each unit moved, is moving alongside. */
-const PARALLEL = 1e-11;
+export const PARALLEL = 1e-11;
 /** A graze halves its distance at each round, so this is enough for any that a double can express. */
-const MAX_ROUNDS = 64;
-
-const touchNormal = new Vector();
-const touchPoint = new Vector();
+export const MAX_ROUNDS = 64;
 
 /**
  * Keeps the target if the shape, moving from `travel`, runs into it before any other.
@@ -20,6 +16,7 @@ const touchPoint = new Vector();
  * therefore never steps past the contact, lands on a face in one step, and on an edge or corner in a few.
  */
 export function testSweep(probe: Probe): void {
+  const { gap } = probe;
   if (!probe.body && probe.shape.isSegment && staysOffPlane(probe)) return;
   probe.measure();
   if (probe.clearance < -probe.slack && !probe.mayLeave) {
@@ -56,11 +53,11 @@ function staysOffPlane({ triangle, shape, direction, limit }: Probe): boolean {
  * as it was.
  */
 function goesDeeper(probe: Probe): boolean {
-  const { travel, clearance, slack, direction } = probe;
+  const { travel, clearance, slack, direction, gap, touch } = probe;
   // Past the end of the move too, or many short moves would each sink a little.
   const end = probe.length + (probe.mayLeave ? probe.shape.radius : Infinity);
-  touchNormal.copy(gap.normal);
-  touchPoint.copy(gap.point);
+  touch.normal.copy(gap.normal);
+  touch.point.copy(gap.point);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const closing = -dot(gap.normal, direction).value;
     if (closing <= PARALLEL) return false;
@@ -72,8 +69,8 @@ function goesDeeper(probe: Probe): boolean {
   }
   probe.travel = travel;
   probe.clearance = clearance;
-  gap.normal.copy(touchNormal);
-  gap.point.copy(touchPoint);
+  gap.normal.copy(touch.normal);
+  gap.point.copy(touch.point);
   return true;
 }
 

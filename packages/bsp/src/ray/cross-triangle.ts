@@ -1,4 +1,4 @@
-import { ray } from './ray';
+import type { Ray } from './ray';
 
 /** Bounds the rounding of a sheared coordinate, as a share of the corner's distance, with room to spare. */
 const ROUNDING = 2 ** -49;
@@ -9,7 +9,7 @@ const ROUNDING = 2 ** -49;
  * Space is sheared so that the ray is an axis, as in Woop, Benthin and Wald's watertight test. An edge also counts as
  * met where rounding leaves the side in doubt, so no ray slips through a T-junction either.
  */
-export function crossTriangle(corners: Float32Array, triangle: number): boolean {
+export function crossTriangle(ray: Ray, corners: Float32Array, triangle: number): boolean {
   const { byAxis, mainAxis: kz } = ray;
   const kx = (1 << kz) & 3,
     ky = (1 << kx) & 3;
@@ -41,7 +41,7 @@ export function crossTriangle(corners: Float32Array, triangle: number): boolean 
   const a = Math.abs(ax) + Math.abs(ay),
     b = Math.abs(bx) + Math.abs(by),
     c = Math.abs(cx) + Math.abs(cy);
-  const error = ROUNDING * (a + b + c + Math.abs(az) + Math.abs(bz) + Math.abs(cz));
+  const error = ROUNDING * (a + b + c + Math.abs(az) + Math.abs(bz) + Math.abs(cz)) + ray.doubt;
   if (u < -error * (b + c) || v < -error * (c + a) || w < -error * (a + b)) return false;
   // A triangle seen edge on has no crossing of its own: its neighbours' edges answer for it.
   if (u + v + w <= 4 * error * (a + b + c)) return false;

@@ -1,19 +1,21 @@
-import { invalidArgument, invalidDistance } from '../arguments';
+import { invalidArgument, invalidDistance, MAX_COORDINATE } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
-import { Vector } from '../vector';
-import { aimRay, ray } from './ray';
-import { traceRay } from './trace-ray';
+import { spaceOf } from '../space/space';
+import type { Body, Part } from '../world/body';
+import { createWorldHit, type Level, type QueryFilter } from '../world/world';
+import { BATCH_DIRECTIONS, BATCH_DISTANCES, BATCH_ORIGINS, BATCH_SIZE, BATCH_TRIANGLES } from './kernel-layout';
+import { rays, type Ray } from './ray';
+import { kernelFor, slotOf, type RayKernel } from './ray-kernel';
+import { castAimedRay } from './raycast';
 
 /** Many rays, in flat arrays. */
-export interface RayBatch {
+export interface RayBatch extends QueryFilter {
   /** x, y and z of each origin, or of one that all the rays share. */
   origins: ArrayLike<number>;
   /** x, y and z of each direction, of any length but zero. */
   directions: ArrayLike<number>;
   /** How far each ray goes. @defaultValue Infinity */
   maxDistance?: number;
-  /** The layers to meet, one bit each. @defaultValue all */
-  mask?: number;
 }
 
 /** Where {@link raycastBatch} writes, one number for each ray. */
@@ -22,14 +24,17 @@ export interface RayBatchResults {
   distances: Float32Array | Float64Array;
   /** The triangle that each met, or -1 for a miss. */
   triangles?: Int32Array;
+  /** In a world, the body or part that each met, or `undefined` for the level and for a miss. */
+  owners?: (Body | Part | undefined)[];
 }
 
-const origin = new Vector();
-const direction = new Vector();
-
-/** Finds the first triangle along each of many rays, and returns how many met one. */
-export function raycastBatch(bsp: Bsp, rays: RayBatch, { distances, triangles }: RayBatchResults): number {
-  const { origins, directions, maxDistance = Infinity, mask = ALL_LAYERS } = rays;
+/**
+ * Finds the first triangle along each of many rays, and returns how many met one. On a BSP the whole batch runs in
+ * WebAssembly, which is faster than a call for each ray and gives the same bits.
+ */
+export function raycastBatch(level: Level, batch: RayBatch, results: RayBatchResults): number {
+  const { origins, directions, maxDistance = Infinity } = batch;
+  const { distances, triangles } = results;
   const count = directions.length / 3;
   if (!(maxDistance >= 0)) throw invalidDistance(maxDistance);
   if (!Number.isInteger(count))
@@ -39,22 +44,65 @@ export function raycastBatch(bsp: Bsp, rays: RayBatch, { distances, triangles }:
   }
   const room = Math.min(distances.length, triangles ? triangles.length : count);
   if (room < count) throw invalidArgument('The room for results', room, `arrays that hold all ${count} rays`);
-  const tree = treeOf(bsp);
-  const originStride = origins.length === 3 ? 0 : 3;
+  const slot = spaceOf(level) ? undefined : slotOf(treeOf(level as Bsp));
+  const kernel = slot && kernelFor(slot, count);
+  const ray = rays.take();
+  try {
+    return kernel ? castInKernel(ray, kernel, slot.address, batch, results) : castInTurn(ray, level, batch, results);
+  } finally {
+    rays.release();
+  }
+}
+
+function castInKernel(ray: Ray, kernel: RayKernel, slot: number, batch: RayBatch, results: RayBatchResults): number {
+  const { origins, directions, maxDistance = Infinity, mask = ALL_LAYERS } = batch;
+  const { distances, triangles } = results;
+  const { doubles, words, exports } = kernel;
+  const total = directions.length / 3;
+  const isShared = origins.length === 3;
   let hits = 0;
-  for (let i = 0; i < count; i++) {
-    origin.x = origins[i * originStride];
-    origin.y = origins[i * originStride + 1];
-    origin.z = origins[i * originStride + 2];
-    direction.x = directions[i * 3];
-    direction.y = directions[i * 3 + 1];
-    direction.z = directions[i * 3 + 2];
-    aimRay(origin, direction);
-    ray.limit = maxDistance;
-    const triangle = traceRay(tree, mask, false);
-    distances[i] = triangle < 0 ? Infinity : ray.limit;
-    if (triangles) triangles[i] = triangle;
-    if (triangle >= 0) hits++;
+  for (let first = 0; first < total; first += BATCH_SIZE) {
+    const count = Math.min(BATCH_SIZE, total - first);
+    copyIn(origins, isShared ? 0 : first * 3, isShared ? 3 : count * 3, doubles, BATCH_ORIGINS >> 3);
+    copyIn(directions, first * 3, count * 3, doubles, BATCH_DIRECTIONS >> 3);
+    const found = exports.traceBatch(slot, count, isShared ? 0 : 24, mask, maxDistance, MAX_COORDINATE);
+    // The kernel names a ray that makes no sense, and aiming it throws the error.
+    if (found < 0) aimAt(ray, batch, first - 1 - found);
+    hits += found;
+    for (let i = 0; i < count; i++) distances[first + i] = doubles[(BATCH_DISTANCES >> 3) + i];
+    for (let i = 0; triangles && i < count; i++) triangles[first + i] = words[(BATCH_TRIANGLES >> 2) + i];
   }
   return hits;
+}
+
+function copyIn(from: ArrayLike<number>, first: number, count: number, to: Float64Array, at: number): void {
+  for (let i = 0; i < count; i++) to[at + i] = from[first + i];
+}
+
+function castInTurn(ray: Ray, level: Level, batch: RayBatch, results: RayBatchResults): number {
+  const { distances, triangles, owners } = results;
+  const hit = createWorldHit();
+  let hits = 0;
+  for (let i = 0; i * 3 < batch.directions.length; i++) {
+    aimAt(ray, batch, i);
+    ray.limit = batch.maxDistance ?? Infinity;
+    const isHit = castAimedRay(ray, level, hit, batch);
+    distances[i] = isHit ? hit.distance : Infinity;
+    if (triangles) triangles[i] = isHit ? hit.triangle : -1;
+    if (owners) owners[i] = isHit ? (hit.body ?? hit.part) : undefined;
+    if (isHit) hits++;
+  }
+  return hits;
+}
+
+function aimAt(ray: Ray, { origins, directions }: RayBatch, index: number): void {
+  const { origin, direction } = ray;
+  const at = origins.length === 3 ? 0 : index * 3;
+  origin.x = origins[at];
+  origin.y = origins[at + 1];
+  origin.z = origins[at + 2];
+  direction.x = directions[index * 3];
+  direction.y = directions[index * 3 + 1];
+  direction.z = directions[index * 3 + 2];
+  ray.aim(origin, direction);
 }

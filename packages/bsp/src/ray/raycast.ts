@@ -1,65 +1,104 @@
 import type { Vec3Like } from '@engine/math';
-import { checkPoint, invalidDistance } from '../arguments';
+import { invalidDistance } from '../arguments';
 import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
 import type { Hit } from '../hit';
-import { Vector } from '../vector';
-import { aimRay, describeCrossing, ray } from './ray';
+import { spaceOf, type Space } from '../space/space';
+import { dot } from '../vector';
+import type { Filter, Level } from '../world/world';
+import { rays, type Ray } from './ray';
 import { traceRay } from './trace-ray';
+import { worldRays } from './world-ray';
 
 /**
- * Finds the first triangle along a ray, and returns whether there is one. Both sides of a face count, and no ray slips
+ * Finds the first thing along a ray, and returns whether there is one. Both sides of a face count, and no ray slips
  * between two triangles that touch.
  * @param direction - Of any length but zero. Distances are in the level's units whatever it is.
- * @param mask - The layers to meet, one bit each.
  * @example if (raycast(bsp, eye, forward, 100, hit)) mark(hit.point, hit.normal);
  */
 export function raycast(
-  bsp: Bsp,
+  level: Level,
   origin: Vec3Like,
   direction: Vec3Like,
   maxDistance: number,
   hit: Hit,
-  mask = ALL_LAYERS,
+  filter?: Filter,
 ): boolean {
   if (!(maxDistance >= 0)) throw invalidDistance(maxDistance);
+  const ray = rays.take();
   ray.limit = maxDistance;
-  return castRay(bsp, origin, direction, hit, mask);
+  return castRay(ray, level, origin, direction, hit, filter);
 }
 
-/** Kept apart so that {@link raycast} is small enough for V8 to inline, and the caller's distance is never boxed. */
-function castRay(bsp: Bsp, origin: Vec3Like, direction: Vec3Like, hit: Hit | undefined, mask: number): boolean {
-  aimRay(origin, direction);
-  const triangle = traceRay(treeOf(bsp), mask, hit === undefined);
-  if (triangle < 0) return false;
-  if (hit !== undefined) describeCrossing(treeOf(bsp), triangle, hit);
-  return true;
-}
-
-/** Whether a ray meets any triangle. Faster than {@link raycast}, because the first one found will do. */
+/** Whether a ray meets anything. Faster than {@link raycast}, because the first thing found will do. */
 export function raycastAny(
-  bsp: Bsp,
+  level: Level,
   origin: Vec3Like,
   direction: Vec3Like,
   maxDistance: number,
-  mask = ALL_LAYERS,
+  filter?: Filter,
 ): boolean {
   if (!(maxDistance >= 0)) throw invalidDistance(maxDistance);
+  const ray = rays.take();
   ray.limit = maxDistance;
-  return castRay(bsp, origin, direction, undefined, mask);
+  return castRay(ray, level, origin, direction, undefined, filter);
 }
 
-const span = new Vector();
-
 /**
- * Whether a triangle lies between two points, or touches either. Nothing lies between a point and itself.
+ * Whether anything lies between two points, or touches either. Nothing lies between a point and itself.
  * @example const canSee = !isSegmentBlocked(bsp, eye, target);
  */
-export function isSegmentBlocked(bsp: Bsp, from: Vec3Like, to: Vec3Like, mask = ALL_LAYERS): boolean {
-  checkPoint('start', from);
-  checkPoint('end', to);
-  const x = (span.x = to.x - from.x),
-    y = (span.y = to.y - from.y),
-    z = (span.z = to.z - from.z);
-  ray.limit = Math.sqrt(x * x + y * y + z * z);
-  return ray.limit > 1e-150 && castRay(bsp, from, span, undefined, mask);
+export function isSegmentBlocked(level: Level, from: Vec3Like, to: Vec3Like, filter?: Filter): boolean {
+  const ray = rays.take();
+  try {
+    const { origin, direction } = ray;
+    origin.takePoint('start', from);
+    direction.takePoint('end', to).subtract(origin);
+    ray.limit = Math.sqrt(dot(direction, direction).value);
+    if (ray.limit <= 1e-150) return false;
+    ray.aimFrom(origin, direction);
+    return castAimedRay(ray, level, undefined, filter);
+  } finally {
+    rays.release();
+  }
+}
+
+/** Releases the ray. Kept apart so that its callers are small enough for V8 to inline, and the distance is never boxed. */
+function castRay(
+  ray: Ray,
+  level: Level,
+  origin: Vec3Like,
+  direction: Vec3Like,
+  hit: Hit | undefined,
+  filter: Filter | undefined,
+): boolean {
+  try {
+    ray.aim(origin, direction);
+    return castAimedRay(ray, level, hit, filter);
+  } finally {
+    rays.release();
+  }
+}
+
+export function maskOf(filter: Filter | undefined): number {
+  return (typeof filter === 'object' ? filter.mask : filter) ?? ALL_LAYERS;
+}
+
+export function castAimedRay(ray: Ray, level: Level, hit: Hit | undefined, filter: Filter | undefined): boolean {
+  const space = spaceOf(level);
+  if (space) return castInWorld(ray, level, space, hit, filter);
+  const tree = treeOf(level as Bsp);
+  const triangle = traceRay(ray, tree, maskOf(filter), hit === undefined);
+  if (triangle < 0) return false;
+  if (hit !== undefined) ray.describe(tree, triangle, hit);
+  return true;
+}
+
+function castInWorld(ray: Ray, level: Level, space: Space, hit: Hit | undefined, filter: Filter | undefined): boolean {
+  const worldRay = worldRays.take();
+  try {
+    worldRay.probe.scope.enter(level, filter);
+    return worldRay.cast(ray, space, hit);
+  } finally {
+    worldRays.release();
+  }
 }

@@ -1,68 +1,42 @@
-import { isInMask, type Tree } from '../bsp';
-import { LeafWalk } from '../query/leaf-walk';
-import { Vector } from '../vector';
+// The walk in JavaScript stays beside the kernel's because a saved BSP must answer where WebAssembly is forbidden. It
+// costs little: sweeps need the same LeafWalk.
+import type { Tree } from '../bsp';
 import { crossTriangle } from './cross-triangle';
-import { ray } from './ray';
-import { residenceOf, type Residence } from './resident';
+import { RAY_DIRECTION, RAY_DOUBT, RAY_LIMIT, RAY_ORIGIN } from './kernel-layout';
+import type { Ray } from './ray';
+import { kernelFor, slotOf } from './ray-kernel';
 
-class Trace {
-  residence: Residence | undefined = undefined;
-  mask = 0;
-  isAnyEnough = false;
-  found = -1;
-}
-
-const trace = new Trace();
-const walk = new LeafWalk();
-const NO_SIZE = new Vector();
-
-/** Returns the nearest triangle that the ray crosses, or -1. Its distance is then the ray's `limit`. */
-export function traceRay(tree: Tree, mask: number, isAnyEnough: boolean): number {
-  let { residence } = trace;
-  if (residence?.tree !== tree) residence = trace.residence = residenceOf(tree);
-  trace.mask = mask;
-  trace.isAnyEnough = isAnyEnough;
-  trace.found = -1;
-  if (residence.trace === undefined) {
-    traceWithoutKernel(residence);
-    return trace.found;
-  }
-  const shared = residence.ray;
-  const { origin, direction } = ray;
-  shared[0] = origin.x;
-  shared[1] = origin.y;
-  shared[2] = origin.z;
-  shared[4] = direction.x;
-  shared[5] = direction.y;
-  shared[6] = direction.z;
-  // Adding zero turns -0 into 0, since the kernel compares its bits.
-  shared[7] = ray.limit + 0;
-  residence.trace(ray.mainAxis);
-  return trace.found;
-}
-
-/** Starts a walk through the triangles near the ray. */
-export function walkAlongRay(tree: Tree): LeafWalk {
-  walk.begin(tree, ray.origin, NO_SIZE, ray.direction, ray);
-  return walk;
-}
-
-function traceWithoutKernel(residence: Residence): void {
-  const { tree } = residence;
-  walkAlongRay(tree);
-  let triangle: number;
-  do triangle = walk.nextTriangle(tree, trace.mask);
-  while (triangle >= 0 && !offer(triangle));
-  residence.countRay(offer);
+/** Returns the nearest triangle that the ray crosses, or -1. Its distance is then the ray's `limit` and `crossing`. */
+export function traceRay(ray: Ray, tree: Tree, mask: number, isAnyEnough: boolean): number {
+  let { slot } = ray;
+  if (slot?.tree !== tree) slot = ray.slot = slotOf(tree);
+  const kernel = kernelFor(slot, 1);
+  if (kernel === undefined) return traceWithoutKernel(ray, tree, mask, isAnyEnough);
+  const { doubles } = kernel;
+  const { byAxis } = ray;
+  doubles[RAY_ORIGIN >> 3] = byAxis[0];
+  doubles[(RAY_ORIGIN >> 3) + 1] = byAxis[1];
+  doubles[(RAY_ORIGIN >> 3) + 2] = byAxis[2];
+  doubles[RAY_DIRECTION >> 3] = byAxis[3];
+  doubles[(RAY_DIRECTION >> 3) + 1] = byAxis[4];
+  doubles[(RAY_DIRECTION >> 3) + 2] = byAxis[5];
+  doubles[RAY_LIMIT >> 3] = ray.limit;
+  doubles[RAY_DOUBT >> 3] = ray.doubt;
+  const found = kernel.exports.trace(slot.address, ray.mainAxis, mask, isAnyEnough);
+  ray.crossing = ray.limit = doubles[RAY_LIMIT >> 3];
+  return found;
 }
 
 /** Of triangles at the same distance the first in the mesh wins, so the answer is the same in whatever order they come. */
-function offer(triangle: number): boolean {
-  const residence = trace.residence as Residence;
-  const { tree } = residence;
-  if (!crossTriangle(tree.corners, triangle) || !isInMask(tree, triangle, trace.mask)) return false;
-  if (ray.crossing === ray.limit && trace.found >= 0 && triangle > trace.found) return false;
-  trace.found = triangle;
-  residence.ray[7] = ray.limit = ray.crossing;
-  return trace.isAnyEnough;
+function traceWithoutKernel(ray: Ray, tree: Tree, mask: number, isAnyEnough: boolean): number {
+  const walk = ray.walkThrough(tree);
+  let found = -1;
+  for (let triangle = walk.nextTriangle(tree, mask); triangle >= 0; triangle = walk.nextTriangle(tree, mask)) {
+    if (!crossTriangle(ray, tree.corners, triangle)) continue;
+    if (ray.crossing === ray.limit && found >= 0 && triangle > found) continue;
+    found = triangle;
+    ray.limit = ray.crossing;
+    if (isAnyEnough) break;
+  }
+  return found;
 }

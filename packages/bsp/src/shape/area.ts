@@ -1,9 +1,7 @@
-import { Vector } from '../vector';
+import type { Vector } from '../vector';
 
-const area = new Vector();
-
-/** A vector out of a triangle's front, as long as its area. Read it at once: it is reused. */
-export function areaOf(corners: Float32Array, triangle: number): Vector {
+/** A vector out of a triangle's front, as long as its area. */
+export function areaOf(corners: Float32Array, triangle: number, area: Vector): Vector {
   const at = triangle * 9;
   const ux = corners[at + 1] - corners[at],
     uy = corners[at + 4] - corners[at + 3],
@@ -18,7 +16,7 @@ export function areaOf(corners: Float32Array, triangle: number): Vector {
 }
 
 /** Whether a triangle's corners are not all on one line. The builder, in assembly/items.ts, decides alike. */
-export function hasArea(corners: Float32Array, triangle: number): boolean {
-  const { x, y, z } = areaOf(corners, triangle);
+export function hasArea(corners: Float32Array, triangle: number, area: Vector): boolean {
+  const { x, y, z } = areaOf(corners, triangle, area);
   return x !== 0 || y !== 0 || z !== 0;
 }

@@ -1,5 +1,6 @@
 import type { QuatLike } from '@engine/math';
-import { checkPoint, invalidArgument, MAX_COORDINATE } from '../arguments';
+import { invalidArgument, MAX_COORDINATE } from '../arguments';
+import { Pool } from '../pool';
 import { dot, Vector } from '../vector';
 import { Frame } from './frame';
 import type { BoxShape, CapsuleShape, ConvexShape, Shape } from './shape';
@@ -12,15 +13,14 @@ const LEAST_RADIUS = 4 * TOUCH;
 /** Anything that the distance between two things can be measured for: a core, grown all over by a radius. */
 export interface Piece {
   readonly radius: number;
-  /** The core's point that lies farthest along a unit vector, measured from the piece's centre. */
-  support(direction: Vector, out: Vector): void;
+  /** The core's point that lies farthest along a unit vector, measured from the piece's centre. `local` is working room. */
+  support(direction: Vector, out: Vector, local: Vector): void;
   /** Directions of its edges, and of its faces' normals where those are no edges. */
   readonly axes: readonly Vector[];
 }
 
-const local = new Vector();
-const axis = new Vector();
-const farthest = new Vector();
+/** The working room of {@link Convex.setCustom}. */
+const measurements = new Pool(() => ({ axis: new Vector(), farthest: new Vector(), local: new Vector() }));
 
 /** A shape, checked and put in the form that queries use. */
 export class Convex implements Piece {
@@ -51,6 +51,11 @@ export class Convex implements Piece {
     else throw invalidArgument("The shape's kind", kind, "'sphere', 'capsule', 'box' or 'convex'");
   }
 
+  /** Whether it is a sphere, or a capsule that stands upright. */
+  get isUpright(): boolean {
+    return this.isSegment && this.half.x === 0 && this.half.z === 0;
+  }
+
   /** Makes this a sphere or capsule, once `radius` and `half` are set. */
   finishSegment(): void {
     this.checkRadius();
@@ -61,7 +66,7 @@ export class Convex implements Piece {
     this.extent.z = Math.abs(this.half.z) + this.radius;
   }
 
-  support(direction: Vector, out: Vector): void {
+  support(direction: Vector, out: Vector, local: Vector): void {
     if (this.isSegment) {
       out.copy(this.half);
       if (dot(direction, out).value < 0) out.negate();
@@ -70,7 +75,7 @@ export class Convex implements Piece {
     this.frame.turnBack(local.copy(direction));
     if (this.custom) {
       this.custom.support(local, out);
-      checkPoint('point that support() gave', out);
+      out.takePoint('The point that support() gave', out);
       out.x *= this.inset;
       out.y *= this.inset;
       out.z *= this.inset;
@@ -101,9 +106,8 @@ export class Convex implements Piece {
   }
 
   private setBox({ halfExtents, rotation: own }: BoxShape, rotation: QuatLike | undefined): void {
-    checkPoint('halfExtents', halfExtents);
-    const { x, y, z } = halfExtents;
-    if (x < 0 || y < 0 || z < 0) throw invalidArgument('halfExtents', `(${x}, ${y}, ${z})`, 'sizes of zero or more');
+    const { x, y, z } = this.halfExtents.takePoint('halfExtents', halfExtents);
+    if (x < 0 || y < 0 || z < 0) throw invalidArgument('halfExtents', halfExtents, 'sizes of zero or more');
     this.frame.set(rotation ?? own);
     this.isSegment = false;
     this.radius = LEAST_RADIUS;
@@ -123,16 +127,21 @@ export class Convex implements Piece {
     this.checkRadius();
     this.inset = 1;
     const { extent } = this;
-    extent.clear();
-    for (let side = 0; side < 6; side++) {
-      const sign = side < 3 ? 1 : -1;
-      axis.x = side % 3 === 0 ? sign : 0;
-      axis.y = side % 3 === 1 ? sign : 0;
-      axis.z = side % 3 === 2 ? sign : 0;
-      this.support(axis, farthest);
-      extent.x = Math.max(extent.x, Math.abs(farthest.x));
-      extent.y = Math.max(extent.y, Math.abs(farthest.y));
-      extent.z = Math.max(extent.z, Math.abs(farthest.z));
+    const { axis, farthest, local } = measurements.take();
+    try {
+      extent.clear();
+      for (let side = 0; side < 6; side++) {
+        const sign = side < 3 ? 1 : -1;
+        axis.x = side % 3 === 0 ? sign : 0;
+        axis.y = side % 3 === 1 ? sign : 0;
+        axis.z = side % 3 === 2 ? sign : 0;
+        this.support(axis, farthest, local);
+        extent.x = Math.max(extent.x, Math.abs(farthest.x));
+        extent.y = Math.max(extent.y, Math.abs(farthest.y));
+        extent.z = Math.max(extent.z, Math.abs(farthest.z));
+      }
+    } finally {
+      measurements.release();
     }
     if (this.radius < LEAST_RADIUS) {
       // The core shrinks by more than the radius gives back, so that a shape at rest on a floor does not overlap it.

@@ -56,15 +56,6 @@ export class Frame {
     extent.z = Math.abs(this.x.z) * x + Math.abs(this.y.z) * y + Math.abs(this.z.z) * z;
     return extent;
   }
-
-  /** Like {@link turnExtent}, from the world's space to the frame's. */
-  turnExtentBack(extent: Vector): Vector {
-    const { x, y, z } = extent;
-    extent.x = Math.abs(this.x.x) * x + Math.abs(this.x.y) * y + Math.abs(this.x.z) * z;
-    extent.y = Math.abs(this.y.x) * x + Math.abs(this.y.y) * y + Math.abs(this.y.z) * z;
-    extent.z = Math.abs(this.z.x) * x + Math.abs(this.z.y) * y + Math.abs(this.z.z) * z;
-    return extent;
-  }
 }
 
 function invalidRotation({ x, y, z, w }: QuatLike): EngineError {

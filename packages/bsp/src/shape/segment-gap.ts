@@ -1,13 +1,10 @@
 // Distances for spheres and capsules, in closed form. Each shape's core runs from `centre - half` to `centre + half`.
-import { dot, Vector } from '../vector';
-import { gap, MET } from './gap';
+import { dot, type Vector } from '../vector';
+import { MET, type Gap } from './gap';
 import type { Triangle } from './triangle';
 
-const nearest = new Vector();
-const start = new Vector();
-const span = new Vector();
-
-export function measureSegmentToTriangle(centre: Vector, half: Vector, triangle: Triangle): void {
+export function measureSegmentToTriangle(centre: Vector, half: Vector, triangle: Triangle, gap: Gap): void {
+  const nearest = gap.first;
   const { a, normal } = triangle;
   const height = (centre.x - a.x) * normal.x + (centre.y - a.y) * normal.y + (centre.z - a.z) * normal.z;
   const tilt = dot(half, normal).value;
@@ -31,21 +28,21 @@ export function measureSegmentToTriangle(centre: Vector, half: Vector, triangle:
   }
   // Any other point of the core over the face is farther from it than where the core passes over an edge.
   gap.distance = Infinity;
-  keepNearerEdge(centre, half, a, triangle.ab);
-  keepNearerEdge(centre, half, triangle.b, triangle.bc);
-  keepNearerEdge(centre, half, triangle.c, triangle.ca);
-  finishEdges();
+  keepNearerEdge(centre, half, a, triangle.ab, gap);
+  keepNearerEdge(centre, half, triangle.b, triangle.bc, gap);
+  keepNearerEdge(centre, half, triangle.c, triangle.ca, gap);
+  finishEdges(gap);
 }
 
 /** The target's core is centred on the origin. */
-export function measureSegmentToSegment(centre: Vector, half: Vector, targetHalf: Vector): void {
+export function measureSegmentToSegment(centre: Vector, half: Vector, targetHalf: Vector, gap: Gap): void {
   gap.distance = Infinity;
-  keepNearerEdge(centre, half, start.copy(targetHalf).negate(), span.copy(targetHalf).add(targetHalf));
-  finishEdges();
+  keepNearerEdge(centre, half, gap.first.copy(targetHalf).negate(), gap.second.copy(targetHalf).add(targetHalf), gap);
+  finishEdges(gap);
 }
 
 /** Leaves the distance squared and the normal unscaled, until {@link finishEdges}. */
-function keepNearerEdge(centre: Vector, half: Vector, from: Vector, edge: Vector): void {
+function keepNearerEdge(centre: Vector, half: Vector, from: Vector, edge: Vector, gap: Gap): void {
   const { x: hx, y: hy, z: hz } = half;
   const { x: ex, y: ey, z: ez } = edge;
   const rx = centre.x - from.x,
@@ -86,7 +83,7 @@ function keepNearerEdge(centre: Vector, half: Vector, from: Vector, edge: Vector
   gap.point.z = from.z + ez * onEdge;
 }
 
-function finishEdges(): void {
+function finishEdges(gap: Gap): void {
   const distance = Math.sqrt(gap.distance);
   const scale = distance > MET ? 1 / distance : 0;
   gap.distance = distance;

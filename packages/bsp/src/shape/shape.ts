@@ -36,7 +36,7 @@ export interface ConvexShape {
   kind: 'convex';
   /**
    * Writes to `out` the point of the shape that lies farthest along `direction`, a unit vector. Both are in the shape's
-   * own space. It is called in the middle of a query, so it must not start another.
+   * own space. It may make queries of its own.
    */
   support(direction: Readonly<Vec3Like>, out: Vec3Like): void;
   /** Rounds the shape by growing it this much all over. @defaultValue 0 */

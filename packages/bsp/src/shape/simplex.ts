@@ -1,12 +1,5 @@
 import { dot, Vector } from '../vector';
 
-const edge = new Vector();
-const other = new Vector();
-const normal = new Vector();
-const spare = new Vector();
-const candidate = new Vector();
-const weights = new Float64Array(4);
-
 /** Up to four points of the difference of two shapes, with the point among them that is nearest to the origin. */
 export class Simplex {
   count = 0;
@@ -18,6 +11,13 @@ export class Simplex {
   readonly witness = new Vector();
   squaredDistance = 0.5;
   private readonly blend = new Float64Array(4);
+  /** The point being tried, and the blend that gives it. */
+  private readonly candidate = new Vector();
+  private readonly weights = new Float64Array(4);
+  private readonly edge = new Vector();
+  private readonly other = new Vector();
+  private readonly normal = new Vector();
+  private readonly spare = new Vector();
 
   /**
    * Takes in the point at `count`, and drops the points that the nearest one does not lean on. Returns false, and keeps
@@ -48,19 +48,21 @@ export class Simplex {
   }
 
   private tryCorner(i: number): void {
-    clearWeights();
+    const { weights, candidate } = this;
+    clearWeights(weights);
     weights[i] = 1;
     candidate.copy(this.points[i]);
     this.keepIfNearer();
   }
 
   private tryEdge(i: number, j: number): void {
+    const { weights, candidate, edge, spare } = this;
     const from = this.points[i];
     edge.copy(this.points[j]).subtract(from);
     const squared = dot(edge, edge).value;
     const along = -dot(from, edge).value / squared;
     if (!(along > 0 && along < 1)) return;
-    clearWeights();
+    clearWeights(weights);
     weights[i] = 1 - along;
     weights[j] = along;
     // Two cross products keep the answer square to the edge, however short it is beside the points.
@@ -72,13 +74,14 @@ export class Simplex {
   }
 
   private tryFace(i: number, j: number, k: number): void {
+    const { weights, candidate, edge, other, normal, spare } = this;
     const a = this.points[i],
       b = this.points[j],
       c = this.points[k];
     normal.cross(edge.copy(b).subtract(a), other.copy(c).subtract(a));
     const squared = dot(normal, normal).value;
     if (squared <= 1e-22 * dot(edge, edge).value * dot(other, other).value) return;
-    clearWeights();
+    clearWeights(weights);
     weights[j] = dot(normal, spare.cross(other, a)).value / squared;
     weights[k] = dot(normal, spare.cross(a, edge)).value / squared;
     weights[i] = 1 - weights[j] - weights[k];
@@ -91,7 +94,7 @@ export class Simplex {
   }
 
   private tryInside(): void {
-    const { points } = this;
+    const { points, weights, candidate, edge, other, normal } = this;
     let volume = 0;
     for (let i = 0; i < 4; i++) {
       const a = points[(i + 1) & 3];
@@ -108,6 +111,7 @@ export class Simplex {
   }
 
   private keepIfNearer(): void {
+    const { weights, candidate } = this;
     const squared = dot(candidate, candidate).value;
     if (squared >= this.squaredDistance) return;
     this.squaredDistance = squared;
@@ -116,6 +120,6 @@ export class Simplex {
   }
 }
 
-function clearWeights(): void {
+function clearWeights(weights: Float64Array): void {
   weights[0] = weights[1] = weights[2] = weights[3] = 0;
 }

@@ -1,5 +1,6 @@
 import { dot, Vector } from '../vector';
 import type { Piece } from './convex';
+import type { Transform } from './transform';
 
 /** One triangle, measured from a point near the query so that no precision is lost far from the origin. */
 export class Triangle implements Piece {
@@ -26,6 +27,18 @@ export class Triangle implements Piece {
     a.z = corners[at + 6] - origin.z;
     b.z = corners[at + 7] - origin.z;
     c.z = corners[at + 8] - origin.z;
+  }
+
+  /** Takes the corners to the world's space. In a mirror two change places, so that the front stays the front. */
+  transform(transform: Transform): void {
+    const { a, b, c, ab } = this;
+    transform.toWorld(a);
+    transform.toWorld(b);
+    transform.toWorld(c);
+    if (!transform.isMirrored) return;
+    ab.copy(b);
+    b.copy(c);
+    c.copy(ab);
   }
 
   /** Works out the edges and the normal from the corners. */

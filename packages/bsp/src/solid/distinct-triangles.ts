@@ -1,4 +1,5 @@
 import { hasArea } from '../shape/area';
+import { Vector } from '../vector';
 
 /** The triangles that have an area, without those that repeat an earlier one's corners and face the same way. */
 export function findDistinctTriangles(corners: Float32Array): Int32Array {
@@ -9,9 +10,10 @@ export function findDistinctTriangles(corners: Float32Array): Int32Array {
   const shift = Math.clz32(count * 2 + 1);
   const table = new Int32Array(2 ** (32 - shift)).fill(-1);
   const distinct = new Int32Array(count);
+  const area = new Vector();
   let found = 0;
   for (let triangle = 0; triangle < count; triangle++) {
-    if (!hasArea(corners, triangle)) continue;
+    if (!hasArea(corners, triangle, area)) continue;
     // A sum, so that it is the same whichever corner comes first.
     let hash = 0;
     for (let at = triangle * 9, last = at + 2; at <= last; at++) {

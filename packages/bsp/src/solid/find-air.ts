@@ -22,7 +22,7 @@ export function findAir(bsp: Bsp, tree: WindingTree): number {
   const point = new Vector();
   const hit = createHit();
   const hits: Hit[] = [];
-  const areas = Float64Array.from(tree.triangles, (index) => lengthVec3(areaOf(corners, index)));
+  const areas = Float64Array.from(tree.triangles, (index) => lengthVec3(areaOf(corners, index, point)));
   const spacing = areas.reduce((sum, area) => sum + area, 0) / SAMPLES;
   const samples: number[] = [];
   let due = spacing / 2;

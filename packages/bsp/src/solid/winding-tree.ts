@@ -2,7 +2,7 @@
 // triangles counts as one small patch.
 import type { Tree } from '../bsp';
 import { areaOf } from '../shape/area';
-import type { Vector } from '../vector';
+import { Vector } from '../vector';
 import { findDistinctTriangles } from './distinct-triangles';
 
 const LEAF_SIZE = 8;
@@ -19,8 +19,8 @@ export class WindingTree {
   winding = 0.5;
   private readonly patches: Float32Array;
   private readonly links: Int32Array;
+  private readonly area = new Vector();
 
-  /** It keeps the tree and not its corners, since the ray kernel replaces that array and lets the old one go. */
   constructor(private readonly tree: Tree) {
     // A face that was exported twice is still one face.
     this.triangles = findDistinctTriangles(tree.corners);
@@ -90,7 +90,7 @@ export class WindingTree {
     let weight = 0;
     for (let i = start; i < end; i++) {
       const at = triangles[i] * 9;
-      const { x, y, z } = areaOf(corners, triangles[i]);
+      const { x, y, z } = areaOf(corners, triangles[i], this.area);
       const size = Math.sqrt(x * x + y * y + z * z);
       area[0] += x;
       area[1] += y;

@@ -1,5 +1,6 @@
 import type { BoxLike } from '@engine/math';
 import { LEAF, treeOf, type Bsp } from '../bsp';
+import { bytesInKernel } from '../ray/ray-kernel';
 
 /** One leaf of a BSP. */
 export interface LeafInfo {
@@ -35,7 +36,7 @@ export function forEachLeaf(bsp: Bsp, visit: (leaf: LeafInfo) => void, within?: 
 
 /** The size and shape of a BSP's tree. */
 export interface BspStats {
-  /** The memory that its arrays hold now. It grows once, when rays begin; {@link isSolid}'s cache is not counted. */
+  /** The memory that its arrays hold, with the ray kernel's copy once there is one. {@link isSolid}'s cache is not counted. */
   bytes: number;
   /** How many leaves it has. */
   leaves: number;
@@ -47,7 +48,7 @@ export interface BspStats {
 
 /** Measures a BSP's tree. */
 export function measureBsp(bsp: Bsp): BspStats {
-  const stats = { bytes: 0, leaves: 0, depth: 0, largestLeaf: 0 };
+  const stats = { bytes: bytesInKernel(treeOf(bsp)), leaves: 0, depth: 0, largestLeaf: 0 };
   for (const buffer of new Set(Object.values(bsp.data).map((array) => array.buffer))) stats.bytes += buffer.byteLength;
   forEachLeaf(bsp, ({ depth, triangles }) => {
     stats.leaves++;

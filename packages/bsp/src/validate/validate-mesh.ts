@@ -2,8 +2,8 @@ import { findEdges, lengthVec3, weldMesh, type MeshLike, type Vec3Like } from '@
 import { invalidArgument } from '../arguments';
 import { gatherCorners } from '../build/read-source';
 import { areaOf, hasArea } from '../shape/area';
-import { Triangle } from '../shape/triangle';
 import { dot, Vector } from '../vector';
+import { Triangle } from '../shape/triangle';
 
 /**
  * What can be odd about a mesh. None of it stops a build, or changes what rays and sweeps meet.
@@ -64,7 +64,7 @@ export function validateMesh(mesh: MeshLike, { maxFindings = 100 }: ValidateOpti
   const firstWithCorners = new Map<string, number>();
   for (let triangle = 0; triangle * 3 < indices.length; triangle++) {
     const vertices = indices.slice(triangle * 3, triangle * 3 + 3).sort();
-    if (!hasArea(corners, triangle)) {
+    if (!hasArea(corners, triangle, new Vector())) {
       note('zeroArea', [triangle], vertices);
       continue;
     }
@@ -95,5 +95,5 @@ function isSliver(corners: Float32Array, triangle: number): boolean {
   shape.finish();
   const { ab, bc, ca } = shape;
   const longestSquared = Math.max(dot(ab, ab).value, dot(bc, bc).value, dot(ca, ca).value);
-  return 2 * lengthVec3(areaOf(corners, triangle)) < SLIVER * longestSquared;
+  return 2 * lengthVec3(areaOf(corners, triangle, new Vector())) < SLIVER * longestSquared;
 }

@@ -1,16 +1,13 @@
-import { copyVec3, createQuat, createVec3, type QuatLike, type Vec3Like } from '@engine/math';
-import { checkPoint, invalidArgument, MAX_COORDINATE } from '../arguments';
-import { ALL_LAYERS, treeOf, type Bsp } from '../bsp';
-import { Convex } from '../shape/convex';
-import { Frame } from '../shape/frame';
+import type { QuatLike, Vec3Like } from '@engine/math';
+import type { Bsp } from '../bsp';
+import type { Character } from '../character/character';
 import type { Shape } from '../shape/shape';
-import { Vector } from '../vector';
 
 /** What a body is made from. Give either `shape` or `bsp`. */
 export interface BodyOptions<Data = unknown> {
   /** Makes a body that collides as it moves. A sphere, capsule or box is copied. */
   shape?: Shape;
-  /** Makes a door or platform: nothing stops it, it pushes what is in its way, and it carries characters. */
+  /** Makes a door or platform: nothing stops it, it pushes what is in its way, and it carries what rests on it. */
   bsp?: Bsp;
   /** Where the shape's centre, or the BSP's origin, is. @defaultValue the origin */
   position?: Vec3Like;
@@ -22,6 +19,8 @@ export interface BodyOptions<Data = unknown> {
   bounce?: number;
   /** The share of the world's gravity that it feels. Doors and platforms feel none. @defaultValue 1 */
   gravityScale?: number;
+  /** A character pushes it along if this is no more than the character's `pushMass`. @defaultValue Infinity */
+  mass?: number;
   /** Its layer, from 0 to 31. @defaultValue 0 */
   layer?: number;
   /** The layers that it collides with, one bit each. @defaultValue all */
@@ -38,7 +37,9 @@ export interface Body<Data = unknown> {
   readonly shape: Shape | undefined;
   /** Its triangles, if it is a door or platform. */
   readonly bsp: Bsp | undefined;
-  /** Changed by the world's `place`, `move` and `step`, and by nothing else. */
+  /** The character that it stands for, if any. */
+  readonly character: Character | undefined;
+  /** Changed only by the world. */
   readonly position: Readonly<Vec3Like>;
   /** Changed by the world's `place`. */
   readonly rotation: Readonly<QuatLike>;
@@ -48,6 +49,10 @@ export interface Body<Data = unknown> {
   bounce: number;
   /** The share of the world's gravity that it feels. */
   gravityScale: number;
+  /** A character pushes it along if this is no more than the character's `pushMass`. */
+  mass: number;
+  /** The ids of the doors and platforms that leave it no room. */
+  readonly crushedBy: readonly number[];
   /** Its layer, from 0 to 31. */
   layer: number;
   /** The layers that it collides with, one bit each. */
@@ -56,104 +61,40 @@ export interface Body<Data = unknown> {
   data: Data;
 }
 
-const UNTURNED = createQuat();
-const offset = new Vector();
-
-export class LinkedBody<Data = unknown> implements Body<Data> {
-  readonly shape: Shape | undefined;
-  readonly bsp: Bsp | undefined;
-  readonly position = new Vector();
-  readonly rotation = createQuat();
-  readonly velocity = new Vector();
-  bounce = 0.5;
-  gravityScale = 0.5;
-  layer = 0;
-  mask = ALL_LAYERS;
-  data: Data;
-
-  readonly convex = new Convex();
-  readonly frame = new Frame();
-  /** The box round it. */
-  readonly centre = new Vector();
-  readonly extent = new Vector();
-  /** The larger box by which it is linked, lowest corner first: it is linked anew only when it leaves that. */
-  readonly room = new Float64Array(6);
-  /** The last search that met it, so that a body in several leaves is met once. */
-  search = 0;
-  /** The world that it is in. */
-  home: object | undefined = undefined;
-
-  constructor(
-    readonly id: number,
-    options: BodyOptions<Data>,
-  ) {
-    const { shape, bsp, position = this.position, velocity = this.velocity } = options;
-    const { bounce = 0, gravityScale = 1, layer = 0, mask = ALL_LAYERS } = options;
-    if (!shape === !bsp)
-      throw invalidArgument('The body', shape ? 'both a shape and a BSP' : 'nothing', 'shape or bsp');
-    this.shape = shape && copyShape(shape);
-    this.bsp = bsp;
-    this.bounce = bounce;
-    this.gravityScale = gravityScale;
-    this.layer = layer;
-    this.mask = mask;
-    this.data = options.data as Data;
-    this.velocity.take(velocity);
-    this.checkSettings();
-    checkPoint('position', position);
-    this.position.take(position);
-    this.turn(options.rotation ?? (shape && 'rotation' in shape ? shape.rotation : undefined) ?? UNTURNED);
-    this.updateBox();
-  }
-
-  /** Checks what the user may have written since the last time. */
-  checkSettings(): void {
-    checkPoint('velocity', this.velocity);
-    if ((this.layer & 31) !== this.layer) throw invalidArgument('layer', this.layer, 'a whole number from 0 to 31');
-    if (!(this.bounce >= 0 && this.bounce <= 1)) throw invalidArgument('bounce', this.bounce, 'from 0 to 1');
-    if (!Number.isFinite(this.gravityScale))
-      throw invalidArgument('gravityScale', this.gravityScale, 'a finite number');
-  }
-
-  turn(rotation: QuatLike): void {
-    this.frame.set(rotation);
-    if (this.shape) this.convex.set(this.shape, rotation);
-    this.rotation.x = rotation.x;
-    this.rotation.y = rotation.y;
-    this.rotation.z = rotation.z;
-    this.rotation.w = rotation.w;
-  }
-
-  /** Holds a body that has fallen out of the level at the edge of space, where it can still be found and saved. */
-  keepInRange(): void {
-    const { position } = this;
-    if (Math.abs(position.x) + Math.abs(position.y) + Math.abs(position.z) <= MAX_COORDINATE) return;
-    position.x = Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, position.x));
-    position.y = Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, position.y));
-    position.z = Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, position.z));
-  }
-
-  updateBox(): void {
-    const { centre, extent } = this;
-    centre.copy(this.position);
-    if (!this.bsp) {
-      extent.copy(this.convex.extent);
-      return;
-    }
-    const { box } = treeOf(this.bsp);
-    offset.x = (box[0] + box[3]) / 2;
-    offset.y = (box[1] + box[4]) / 2;
-    offset.z = (box[2] + box[5]) / 2;
-    extent.x = box[3] - offset.x;
-    extent.y = box[4] - offset.y;
-    extent.z = box[5] - offset.z;
-    centre.add(this.frame.turn(offset));
-    this.frame.turnExtent(extent);
-  }
+/** What a part is made from. Give `matrix`, or any of `position`, `rotation` and `scale`. */
+export interface PartOptions<Data = unknown> {
+  /** Its triangles. Any number of parts may share one BSP. */
+  bsp: Bsp;
+  /** Where the BSP's origin is. @defaultValue the origin */
+  position?: Vec3Like;
+  /** How it is turned about that point. @defaultValue not at all */
+  rotation?: QuatLike;
+  /** Its scale along each of its own axes, or along all. A negative one mirrors it. @defaultValue 1 */
+  scale?: Vec3Like | number;
+  /** All three as 16 numbers, with the translation at 12 to 14, as glTF, Babylon and three.js have them. */
+  matrix?: ArrayLike<number>;
+  /** Puts all its triangles in one layer. @defaultValue they keep the layers that the BSP gives them */
+  layer?: number;
+  /** Anything of yours. It is saved with the world. */
+  data?: Data;
 }
 
-/** A convex shape is not copied, since a save knows it by its identity. */
-function copyShape(shape: Shape): Shape {
-  if (shape.kind === 'box') return { ...shape, halfExtents: copyVec3(shape.halfExtents, createVec3()) };
-  return shape.kind === 'convex' ? shape : { ...shape };
+/** A piece of a {@link World}'s level that can be added and removed during play. It never moves. */
+export interface Part<Data = unknown> {
+  /** Never reused in its world, and kept by a save. Bodies and parts share one series. */
+  readonly id: number;
+  /** Its triangles. */
+  readonly bsp: Bsp;
+  /** From the BSP's space to the world's, as 16 numbers with the translation at 12 to 14. */
+  readonly matrix: readonly number[];
+  /** Yours. */
+  data: Data;
+}
+
+/** How a character is added to a world. */
+export interface CharacterBodyOptions<Data = unknown> {
+  /** The layer of its capsule, from 0 to 31. @defaultValue 0 */
+  layer?: number;
+  /** Anything of yours. */
+  data?: Data;
 }

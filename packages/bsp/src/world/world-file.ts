@@ -5,10 +5,14 @@ import type { Bsp } from '../bsp';
 import { loadBsp, saveBsp } from '../file/bsp-file';
 import { createHullShape, isHull } from '../shape/hull-shape';
 import type { ConvexShape, Shape } from '../shape/shape';
-import { LinkedBody, type BodyOptions } from './body';
+import type { Body, BodyOptions, Part } from './body';
+import type { HeightGround } from './height-ground';
+import { LinkedBody } from './linked-body';
+import { createPart } from './part';
 import type { SaveWorldOptions } from './world';
 
-const FORMAT = { kind: 'world', version: 1 };
+/** Version 2 added the parts, and a body's `mass` and `crushedBy`. All are optional, so version 1 reads alike. */
+const FORMAT = { kind: 'world', version: 2 };
 
 /** How a world is loaded. */
 export interface LoadWorldOptions<Data = unknown> {
@@ -16,12 +20,15 @@ export interface LoadWorldOptions<Data = unknown> {
   loadData?: (saved: unknown) => Data;
   /** The convex shapes that were named when it was saved. */
   shapes?: Record<string, ConvexShape>;
+  /** Its ground, since a function cannot be saved. @defaultValue none */
+  ground?: HeightGround;
 }
 
 interface WorldState {
   level: Bsp;
   gravity: Vec3Like;
   bodies: LinkedBody[];
+  parts: LinkedBody[];
   nextId: number;
 }
 
@@ -31,40 +38,59 @@ type StoredShape =
   | { kind: 'named'; name: string };
 
 /** `bsp` names one of the file's arrays, each a whole BSP file. The level is `bsp0`. */
-type StoredBody = Omit<BodyOptions, 'shape' | 'bsp'> & { id: number; shape?: StoredShape; bsp?: string };
+type StoredBody = Omit<BodyOptions, 'shape' | 'bsp'> & {
+  id: number;
+  shape?: StoredShape;
+  bsp?: string;
+  crushedBy?: readonly number[];
+};
 
 interface Meta {
   gravity: Vec3Like;
   nextId: number;
   bodies: StoredBody[];
+  parts?: { id: number; bsp: string; matrix: readonly number[]; layer?: number; data?: unknown }[];
 }
 
 const plain = ({ x, y, z }: Vec3Like): Vec3Like => ({ x, y, z });
 
 export function writeWorld(
-  { level, gravity, bodies, nextId }: WorldState,
+  { level, gravity, bodies, parts, nextId }: WorldState,
   { saveData, shapes = {} }: SaveWorldOptions,
 ): Uint8Array<ArrayBuffer> {
   const names = new Map([[level, 'bsp0']]);
   checkPoint('gravity', gravity);
-  const stored = bodies.map((body): StoredBody => {
+  const nameOf = (bsp: Bsp): string => {
+    if (!names.has(bsp)) names.set(bsp, `bsp${names.size}`);
+    return names.get(bsp) as string;
+  };
+  const dataOf = (owner: LinkedBody): unknown => {
+    const data = saveData ? saveData(owner.data, owner as Body | Part) : owner.data;
+    if (data === undefined || survivesJson(data)) return data;
+    throw new EngineError(
+      'CANNOT_SAVE',
+      `The data of ${owner.matrix ? 'part' : 'body'} ${owner.id} would not come back from JSON as it is. Pass saveData, to turn it into plain objects, ` +
+        'arrays, strings, booleans and finite numbers.',
+    );
+  };
+  const storedBodies = bodies.map((body): StoredBody => {
     const { id, shape, bsp, bounce, gravityScale, layer, mask } = body;
     body.checkSettings();
-    if (bsp && !names.has(bsp)) names.set(bsp, `bsp${names.size}`);
-    const data = saveData ? saveData(body.data, body) : body.data;
-    if (data !== undefined && !survivesJson(data)) {
-      throw new EngineError(
-        'CANNOT_SAVE',
-        `The data of body ${id} would not come back from JSON as it is. Pass saveData, to turn it into plain objects, ` +
-          'arrays, strings, booleans and finite numbers.',
-      );
-    }
     const rotation = { ...plain(body.rotation), w: body.rotation.w };
     const pose = { position: plain(body.position), rotation, velocity: plain(body.velocity) };
-    const form = { shape: shape && storeShape(shape, id, shapes), bsp: bsp && names.get(bsp) };
-    return { id, ...form, ...pose, bounce, gravityScale, layer, mask, data };
+    const form = { shape: shape && storeShape(shape, id, shapes), bsp: bsp && nameOf(bsp) };
+    const mass = body.mass < Infinity ? body.mass : undefined;
+    const crushedBy = body.crushedBy.length > 0 ? body.crushedBy : undefined;
+    return { id, ...form, ...pose, bounce, gravityScale, mass, layer, mask, crushedBy, data: dataOf(body) };
   });
-  const meta: Meta = { gravity: plain(gravity), nextId, bodies: stored };
+  const storedParts = parts.map((part) => ({
+    id: part.id,
+    bsp: nameOf(part.bsp as Bsp),
+    matrix: part.matrix as number[],
+    layer: part.layer < 0 ? undefined : part.layer,
+    data: dataOf(part),
+  }));
+  const meta: Meta = { gravity: plain(gravity), nextId, bodies: storedBodies, parts: storedParts };
   return packFile(FORMAT, { meta, arrays: Object.fromEntries([...names].map(([bsp, name]) => [name, saveBsp(bsp)])) });
 }
 
@@ -99,16 +125,25 @@ export function readWorld<Data>(
   const state = blameFile(() => {
     const bsps = new Map(Object.entries(arrays).map(([name, file]) => [name, loadBsp(file)]));
     const level = bsps.get('bsp0');
-    const bodies = meta.bodies.map(({ id, shape, bsp, ...rest }) => {
-      return new LinkedBody(id, { ...rest, shape: shape && restoreShape(shape, shapes), bsp: bsps.get(bsp ?? '') });
+    const bodies = meta.bodies.map(({ id, shape, bsp, crushedBy = [], ...rest }) => {
+      const body = new LinkedBody(id, {
+        ...rest,
+        shape: shape && restoreShape(shape, shapes),
+        bsp: bsps.get(bsp ?? ''),
+      });
+      body.crushedBy = crushedBy.map(Number);
+      return body;
     });
-    const ids = [-1, ...bodies.map(({ id }) => id), meta.nextId];
-    if (!level || !ids.every((id, i) => Number.isInteger(id) && !(id <= ids[i - 1])))
-      throw new RangeError('out of order');
+    const parts = (meta.parts ?? []).map(({ id, bsp, ...rest }) =>
+      createPart(id, { ...rest, bsp: bsps.get(bsp) as Bsp }),
+    );
+    const isInOrder = (list: LinkedBody[]): boolean =>
+      [-1, ...list.map(({ id }) => id), meta.nextId].every((id, i, ids) => Number.isInteger(id) && !(id <= ids[i - 1]));
+    if (!level || !isInOrder(bodies) || !isInOrder(parts)) throw new RangeError('out of order');
     checkPoint('gravity', meta.gravity);
-    return { level, gravity: meta.gravity, bodies, nextId: meta.nextId };
+    return { level, gravity: meta.gravity, bodies, parts, nextId: meta.nextId };
   });
-  if (loadData) for (const body of state.bodies) body.data = loadData(body.data);
+  if (loadData) for (const owner of [...state.bodies, ...state.parts]) owner.data = loadData(owner.data);
   return state;
 }
 

@@ -4,6 +4,7 @@ import {
   createCharacter,
   createHit,
   createHullShape,
+  createMover,
   createWorld,
   measureBsp,
   raycast,
@@ -54,7 +55,32 @@ export function playYard() {
   return hashData(path, hashBodies(world));
 }
 
-/** Casts enough rays for the level to move into the kernel's memory. */
+/** Walks a few characters among each other, over stairs, a lift and a turning beam, and hashes where they went. */
+export function walkYard() {
+  const world = createYard(0);
+  const lift = world.add({ bsp: buildBsp(box([-1, -0.2, -1], [1, 0, 1])), position: v(-2, 0, 2) });
+  const beam = world.add({ bsp: buildBsp(box([-2, 0, -0.1], [2, 1, 0.1])), position: v(-3, 0, 4) });
+  const random = createRandom(14);
+  const movers = [-4, -3, -2, -1].map((x) => ({
+    mover: createMover(world, { position: v(x, 0, 2) }),
+    heading: v(0, 0, 0),
+  }));
+  const path: number[] = [];
+  for (let frame = 0; frame < 400; frame++) {
+    lift.velocity.y = frame % 200 < 100 ? 1 : -1;
+    world.place(beam, beam.position, { x: 0, y: frame / 50 - 4, z: 0, w: 1 });
+    world.step(1 / 60);
+    for (const { mover, heading } of movers) {
+      if (frame % 40 === 0) Object.assign(heading, v(random() * 10 - 5, 0, random() * 10 - 5));
+      mover.crouch = frame % 90 > 60;
+      mover.walk(heading, 1 / 60, random() < 0.02);
+      path.push(...Object.values(mover.character.position), mover.eyeHeight);
+    }
+  }
+  return hashData(path);
+}
+
+/** Casts enough rays for the kernel to take over. */
 export async function castInYard() {
   const bsp = await buildBspInWorker(yardMesh());
   const random = createRandom(13);

@@ -1,7 +1,7 @@
 import { buildBsp, measureBsp, raycastAny } from '@engine/bsp';
 import { mergeMeshes } from '@engine/math';
 import { compare, type Table } from '@engine/test-kit/bench';
-import { buildBvh } from './peers';
+import { buildBvh } from './peers/three-mesh-bvh';
 import type { Level } from './workload';
 
 /** Ten copies side by side. */
@@ -27,7 +27,7 @@ export async function benchBuild(levels: Level[]): Promise<Table> {
         three: () => buildBvh(mesh),
         ten: () => buildBsp(larger),
       },
-      bsp.triangleCount > 100_000 ? { rounds: 3, warmups: 0 } : { rounds: 5, warmups: 2 },
+      bsp.triangleCount > 100_000 ? { rounds: 1, warmups: 0 } : { rounds: 3, warmups: 1 },
     );
     const ours = tenTimes / 10;
     rows.push([name, ours, three, ours / three, ten / ours, measureBsp(bsp).bytes / bsp.triangleCount]);
@@ -36,9 +36,9 @@ export async function benchBuild(levels: Level[]): Promise<Table> {
   return {
     title: 'Build and memory',
     method:
-      "The median of interleaved builds, beside three-mesh-bvh's SAH build with its default leaves; ours is the mean of ten in a row. Ten times the " +
+      "The median of three interleaved builds, or one for the largest level, beside three-mesh-bvh's SAH build with its default leaves; ours is the mean of ten in a row. Ten times the " +
       'triangles is ten copies of the level side by side. Bytes are all that the BSP holds once rays have begun: its ' +
-      "copy of the triangles, the tree, and the ray kernel's folded tree.",
+      "copy of the triangles, the tree, and the ray kernel's own copy of both, with its folded tree.",
     columns: ['level', ...times, 'ours ÷ theirs', 'time for 10× the triangles, ×', 'bytes a triangle'],
     rows,
     chart: { columns: times, better: 'lower' },

@@ -3,14 +3,16 @@ import { report } from '@engine/test-kit/bench';
 import { hasCorpus } from '@engine/test-kit/corpus';
 import { benchBodies } from './bodies';
 import { benchBuild } from './build';
+import { benchCharacters, benchCrowd } from './characters';
 import { benchRays } from './rays';
-import { benchCharacters, benchSweeps } from './sweeps';
+import { benchSweeps } from './sweeps';
 import { loadLevels } from './workload';
 
 const BENCHMARKS = {
   rays: benchRays,
   sweeps: benchSweeps,
   characters: benchCharacters,
+  crowd: benchCrowd,
   bodies: benchBodies,
   build: benchBuild,
 };

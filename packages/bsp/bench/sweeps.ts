@@ -1,20 +1,12 @@
-import { createCharacter, createHit, moveCharacter, sweepShape } from '@engine/bsp';
+import { createHit, sweepShape } from '@engine/bsp';
 import { compare, type Table } from '@engine/test-kit/bench';
-import { checkAlike, createRapierLevel, RAPIER, RAPIER_PACKAGE } from './peers';
-import { HEIGHT, RADIUS, type Level } from './workload';
+import { createRapierLevel, RAPIER, RAPIER_PACKAGE } from './peers/rapier';
+import { checkAlike, HEIGHT, RADIUS, type Level } from './workload';
 
 const SWEEPS = 1500;
 const SWEEP_LENGTH = 3;
-const WALKERS = 25;
-const MOVES = 40;
 const STILL = { x: 0, y: 0, z: 0 };
 const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
-
-function table(title: string, method: string, rows: Table['rows']): Table {
-  const times = ['@engine/bsp, µs', 'Rapier, µs'];
-  const chart = { columns: times, better: 'lower' } as const;
-  return { title, method, columns: ['level', ...times, '× Rapier'], rows, chart, peers: [RAPIER_PACKAGE] };
-}
 
 export async function benchSweeps(levels: Level[]): Promise<Table> {
   const rows: Table['rows'] = [];
@@ -53,47 +45,15 @@ export async function benchSweeps(levels: Level[]): Promise<Table> {
   }
   const method =
     "1,500 sweeps of a person's capsule, 3 m in a random direction from a standing place; the median of five " +
-    "interleaved rounds. Rapier has the faster of the collider's and the world's `castShape`.";
-  return table('Capsule sweeps', method, rows);
-}
-
-export async function benchCharacters(levels: Level[]): Promise<Table> {
-  const rows: Table['rows'] = [];
-  const character = createCharacter({ radius: RADIUS, height: HEIGHT });
-  for (const { name, mesh, bsp, feet, directions } of levels) {
-    const paces = directions.slice(0, WALKERS).map((way) => way.clone().setY(0).setLength(0.1).setY(-0.05));
-    const { world } = createRapierLevel(mesh);
-    const collider = world.createCollider(RAPIER.ColliderDesc.capsule(HEIGHT / 2 - RADIUS, RADIUS));
-    const controller = world.createCharacterController(0.01);
-    controller.enableAutostep(character.stepHeight, 0.1, false);
-    controller.enableSnapToGround(character.snapDistance);
-    controller.setMaxSlopeClimbAngle(Math.PI / 4);
-    const { ours, rapier } = await compare(
-      {
-        ours() {
-          paces.forEach((pace, i) => {
-            Object.assign(character.position, feet[i]);
-            for (let move = 0; move < MOVES; move++) moveCharacter(bsp, character, pace);
-          });
-        },
-        rapier() {
-          paces.forEach((pace, i) => {
-            const centre = feet[i].clone().setY(feet[i].y + HEIGHT / 2);
-            for (let move = 0; move < MOVES; move++) {
-              collider.setTranslation(centre);
-              controller.computeColliderMovement(collider, pace);
-              centre.add(controller.computedMovement());
-            }
-          });
-        },
-      },
-      { warmups: 3 },
-    );
-    world.free();
-    rows.push([name, ...[ours, rapier].map((time) => (time * 1000) / (WALKERS * MOVES)), rapier / ours]);
-  }
-  const method =
-    '25 characters each make 40 moves of 10 cm under gravity, with steps, ground snapping and a 45° limit; the median of ' +
-    "five interleaved rounds. Rapier's is its `KinematicCharacterController`, with no world step between moves.";
-  return table('Character moves', method, rows);
+    "interleaved rounds. Rapier's SIMD build has the faster of the collider's and the world's `castShape`.";
+  const times = ['@engine/bsp, µs', 'Rapier, µs'];
+  const chart = { columns: times, better: 'lower' } as const;
+  return {
+    title: 'Capsule sweeps',
+    method,
+    columns: ['level', ...times, '× Rapier'],
+    rows,
+    chart,
+    peers: [RAPIER_PACKAGE],
+  };
 }

@@ -5,6 +5,9 @@ import { Triangle, Vector3 } from 'three';
 
 export const RADIUS = 0.3;
 export const HEIGHT = 1.8;
+export const STEP_HEIGHT = 0.36;
+export const SECONDS = 1 / 60;
+export const GRAVITY = { x: 0, y: -9.8, z: 0 };
 /** No floor triangle counts for more than this, or truck-town's 2 km ground sheet would get every query. */
 const MOST_SQUARE_METRES = 25;
 
@@ -17,6 +20,28 @@ export interface Level {
   /** A random unit vector for each. */
   directions: Vector3[];
 }
+
+/** Characters in one engine's world. Each starts with its feet at one of the places that it was made with. */
+export interface Walkers {
+  /** Puts one back at its start. */
+  reset(index: number): void;
+  move(index: number, pace: Vector3): void;
+  /** Lets the engine take note of where they all are now. */
+  endFrame?(): void;
+  /** Its x and z. */
+  where(index: number): number[];
+  dispose?(): void;
+}
+
+/** Bouncing balls in one engine's world. */
+export interface Balls {
+  step(): void;
+  dispose?(): void;
+}
+
+export const BALL_RADIUS = 0.25;
+export const BOUNCE = 0.8;
+export type Throw = { position: Vector3; velocity: Vector3 };
 
 export async function loadLevels(count: number): Promise<Level[]> {
   const levels: Level[] = [];
@@ -53,4 +78,9 @@ function scatterFeet({ positions, indices }: IndexedMesh, bsp: Bsp, count: numbe
     places.push(feet);
   }
   return places;
+}
+
+/** A benchmark in which the contenders did different work is no benchmark. */
+export function checkAlike(what: string, ours: number, theirs: number, share: number): void {
+  if (Math.abs(ours - theirs) > share * ours) throw new Error(`${what} differ: ours ${ours}, theirs ${theirs}.`);
 }

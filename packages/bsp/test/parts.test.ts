@@ -125,6 +125,10 @@ describe.each([0, 10_000])('a floor of a thousand turned and mirrored tiles, %d 
     expect(vec(character.position).distanceTo(v(offset + 20, 0.003, offset + 14))).toBeLessThan(1e-6);
   });
 
+  test('has places to stand', () => {
+    expect(api.findStandingPlaces(world, { from: v(offset + 5, 1, offset + 5), maxPlaces: 50 })).toHaveLength(50);
+  });
+
   test('takes a decal across its seams, whole and with its UVs', () => {
     const position = v(offset + 4.4, 0, offset + 7.6);
     const { positions, normals, uvs, indices } = clipDecal(world, {

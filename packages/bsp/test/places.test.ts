@@ -143,7 +143,16 @@ describe.runIf(hasCorpus())('in the corpus', () => {
       for (const up of [0.3, 0.9, 1.5]) {
         expect(peer.closestPointToPoint(new Vector3(x, y + up, z)).distance).toBeGreaterThan(0.299);
       }
-      const ground = peer.raycastFirst(new Ray(new Vector3(x, y + 0.3, z), new Vector3(0, -1, 0)), DoubleSide);
+      // Some places lie exactly on the edge of a bar, where rounding decides whether one ray meets it.
+      const [ground] = [
+        [1, 1],
+        [1, -1],
+        [-1, 1],
+        [-1, -1],
+      ]
+        .map(([u, w]) => new Ray(new Vector3(x + u * 1e-6, y + 0.3, z + w * 1e-6), new Vector3(0, -1, 0)))
+        .flatMap((ray) => peer.raycastFirst(ray, DoubleSide) ?? [])
+        .sort((a, b) => a.distance - b.distance);
       expect(ground.distance).toBeLessThan(0.85);
       expect(Math.abs(ground.face.normal.y)).toBeGreaterThan(0.7);
       const walksTo = (to) => {

@@ -5,6 +5,8 @@ import { createCharacter, type Character } from '../character/character';
 import { createHit } from '../hit';
 import { overlapSphere } from '../query/sweep';
 import { isSegmentBlocked, raycast } from '../ray/raycast';
+import { flattenWorld } from '../world/flatten-world';
+import type { Level } from '../world/world';
 import { findStandingPlaces, type StandingPlacesOptions } from './find-standing-places';
 
 /** Where a player starts. */
@@ -43,7 +45,8 @@ const HEADINGS = 16;
  * where there is nowhere to stand. Where a base is small, its spawns repeat.
  * @example const [red, blue] = findSpawns(bsp, { teams: 2, perTeam: 4 });
  */
-export function findSpawns(bsp: Bsp, options: SpawnOptions = {}): Spawn[][] {
+export function findSpawns(level: Level, options: SpawnOptions = {}): Spawn[][] {
+  const bsp = flattenWorld(level);
   const character = createCharacter(options);
   const { height, mask } = character;
   const teams = checkCount('teams', options.teams ?? 2, 1, 64);

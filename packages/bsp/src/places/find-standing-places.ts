@@ -1,7 +1,8 @@
 import { boxContains, type BoxLike, type Vec3Like } from '@engine/math';
 import { checkCount, checkPoint, invalidArgument } from '@engine/math/check';
-import type { Bsp } from '../bsp';
 import { createCharacter, type CharacterSettings } from '../character/character';
+import { flattenWorld } from '../world/flatten-world';
+import type { Level } from '../world/world';
 import { Area } from './area';
 import { HeightGrid } from './height-grid';
 import { Walker } from './walker';
@@ -37,7 +38,8 @@ const FEW_REPEATS = 32;
  * The same inputs give the same list.
  * @example const [spawn] = findStandingPlaces(bsp, { radius: 0.3, height: 1.8 });
  */
-export function findStandingPlaces(bsp: Bsp, options: StandingPlacesOptions = {}): Vec3Like[] {
+export function findStandingPlaces(level: Level, options: StandingPlacesOptions = {}): Vec3Like[] {
+  const bsp = flattenWorld(level);
   const character = createCharacter(options);
   const { from, within, spacing = 3 * character.radius, maxPlaces = USUAL_PLACES } = options;
   if (!(spacing >= character.radius && spacing <= 20 * character.radius)) {

@@ -40,7 +40,10 @@ export default defineConfig({
           text: 'Apps',
           items: links({ '/paintball': 'Paintball', '/hosting': 'Hosting paintball', '/sandbox': 'Sandbox' }),
         },
-        { text: 'Project', items: links({ '/benchmarks': 'Benchmarks', '/contributing': 'Contributing' }) },
+        {
+          text: 'Project',
+          items: links({ '/errors': 'Errors', '/benchmarks': 'Benchmarks', '/contributing': 'Contributing' }),
+        },
       ],
     },
   },

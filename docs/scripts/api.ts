@@ -1,8 +1,14 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Application, Converter, type TypeDocOptions } from 'typedoc';
+import { Application, Converter, ReflectionKind, type TypeDocOptions } from 'typedoc';
 import { listPackages } from '@engine/test-kit/packages';
 import { REPOSITORY } from '@engine/test-kit/paths';
+import { apiIndex } from './api-index';
+
+/** The last word of a type's name, such as `box` for `BoxLike`; `options` for any type that has no plain name. */
+function nameAfter(type: string): string {
+  return /([A-Z][a-z]+)\d?(Like)?$/.exec(type)?.[1].toLowerCase() ?? 'options';
+}
 
 /** Writes a page for each entry of each package. An undocumented or unexported name, or a dead link, is an error. */
 export async function writeApiPages(): Promise<void> {
@@ -39,11 +45,17 @@ export async function writeApiPages(): Promise<void> {
       module.name =
         entries.find(({ source }) => source === join(file ?? ''))?.specifier.slice('@engine/'.length) ?? module.name;
     }
+    // A destructured parameter has no name in the source, so it is named after its type.
+    for (const parameter of context.project.getReflectionsByKind(ReflectionKind.Parameter)) {
+      if (parameter.name === '__namedParameters' && parameter.isParameter())
+        parameter.name = nameAfter(String(parameter.type));
+    }
   });
   const project = await app.convert();
   if (project) {
     app.validate(project);
     await app.generateOutputs(project);
+    writeFileSync(join(out, 'index.md'), apiIndex(out));
   }
   if (app.logger.hasErrors() || app.logger.hasWarnings())
     throw new Error('The API reference has the faults listed above.');

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listPackages, type Entry } from '@engine/test-kit/packages';
 
@@ -21,6 +21,7 @@ const PURPOSES: Record<string, string> = {
   'ase-loader': "Read and write 3ds Max's ASE files as plain data.",
   'ase-loader/3ds': 'Read `.3ds` files.',
   'ase-loader/x': 'Read DirectX `.x` files.',
+  'ase-loader/level': 'Read any of those files as a level, in the form that `readLevel` gives.',
   'ase-loader/babylon': 'Show and animate those models in Babylon.',
   'ase-loader/gltf': 'Convert those models to glTF.',
   'sand-heightspan': 'Simulate sand, snow and mud that can be trodden, dug and poured.',
@@ -38,20 +39,29 @@ const INTRODUCTION = `# API reference
 
 These pages list everything that each package exports. An *entry* is a path that you can import, and each has its own page. If you are new to a package, start with its guide.`;
 
-function describeEntry(folder: string, { specifier }: Entry): string {
+interface SidebarItem {
+  text: string;
+  link?: string;
+  items?: SidebarItem[];
+}
+
+function describeEntry(sidebar: SidebarItem[], { specifier }: Entry): string {
   const name = specifier.slice('@engine/'.length);
   if (!PURPOSES[name]) throw new Error(`docs/scripts/api-index.ts does not say what ${specifier} is for.`);
-  const page = existsSync(join(folder, `${name}.md`)) ? `${name}.md` : `${name}/index.md`;
-  return `| [\`${specifier}\`](./${page}) | ${PURPOSES[name]} |`;
+  const [root, subpath] = name.split('/');
+  const parent = sidebar.find(({ text }) => text === root);
+  const page = subpath ? parent?.items?.find(({ text }) => text === subpath) : parent;
+  return `| [\`${specifier}\`](${page?.link}) | ${PURPOSES[name]} |`;
 }
 
 /** The first page of the API reference, whose other pages are in `folder`. */
 export function apiIndex(folder: string): string {
+  const sidebar: SidebarItem[] = JSON.parse(readFileSync(join(folder, 'typedoc-sidebar.json'), 'utf8'));
   const order = Object.keys(PURPOSES).map((name) => `@engine/${name}`);
   const packages = listPackages().sort((a, b) => order.indexOf(a.manifest.name) - order.indexOf(b.manifest.name));
   const sections = packages.map(({ name, entries }) => {
     const rows = entries.toSorted((a, b) => order.indexOf(a.specifier) - order.indexOf(b.specifier));
-    const table = ['| entry | use it to |', '| - | - |', ...rows.map((entry) => describeEntry(folder, entry))];
+    const table = ['| entry | use it to |', '| - | - |', ...rows.map((entry) => describeEntry(sidebar, entry))];
     return `## ${name}\n\n[Read the guide](../guide/${name}.md).\n\n${table.join('\n')}`;
   });
   return `${[INTRODUCTION, ...sections].join('\n\n')}\n`;

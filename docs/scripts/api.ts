@@ -12,7 +12,10 @@ function nameAfter(type: string): string {
 
 /** Writes a page for each entry of each package. An undocumented or unexported name, or a dead link, is an error. */
 export async function writeApiPages(): Promise<void> {
-  const entries = listPackages().flatMap((each) => each.entries);
+  // A name is described where it is first met, so an entry that only gathers others comes after them.
+  const entries = listPackages().flatMap((each) =>
+    each.name === 'render-babylon' ? each.entries.toReversed() : each.entries,
+  );
   const out = join(REPOSITORY, 'docs/api');
   rmSync(out, { recursive: true, force: true });
   const options: TypeDocOptions & Record<string, unknown> = {

@@ -1,7 +1,7 @@
 // Starts both apps and each live example in Firefox and in WebKit, under the Content-Security-Policy that the manual gives.
 // `firefox` or `webkit` picks a browser, any other word a page, and SCREENSHOTS names a folder for a picture of each.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { preview, type Connect } from 'vite';
 import { hasVirtualDisplay, startDisplay } from '@engine/test-kit/display';
@@ -89,9 +89,8 @@ if (hasVirtualDisplay()) {
   const display = await startDisplay();
   const server = await preview({
     configFile: false,
-    root: SITE,
+    root: dirname(SITE),
     appType: 'mpa',
-    build: { outDir: '.' },
     preview: { host: '127.0.0.1', port: 0 },
     plugins: [{ name: 'probe', configurePreviewServer: ({ middlewares }) => void middlewares.use(addProbe) }],
   });

@@ -62,11 +62,12 @@ describe('DirectX', () => {
     });
   });
 
-  test('reads alike compressed in many blocks, in UTF-16 and with Windows line ends', () => {
+  test('reads alike compressed in many blocks, in UTF-16, with Windows line ends and with no-break spaces', () => {
     for (const content of [
       compressX(QUAD_X, 100),
       Buffer.from(`\ufeff${QUAD_X}`, 'utf16le'),
       QUAD_X.replaceAll('\n', '\r\n'),
+      ...['utf8', 'latin1'].map((form) => Buffer.from(QUAD_X.replaceAll(/(?<=Frame|;) /g, '\xa0'), form)),
     ]) {
       expect(parseX(content)).toEqual(parseX(QUAD_X));
     }
@@ -91,6 +92,7 @@ describe('DirectX', () => {
     expect(parseX(QUAD_X.replace('1; 4;0', '4000000000; 4;0')).warnings).toMatchObject([
       { code: 'WRONG_COUNT', line: 5 },
     ]);
+    expect(codes(parseX(QUAD_X.replace('Frame Outer', 'Farme Outer')))).toEqual(['NOT_READ']);
     expect(errorOf(() => parseX(compressX(QUAD_X, 100).subarray(0, -5))).code).toBe('DAMAGED');
     expect(errorOf(() => parseX(`xof 0303txt 0032${'Frame {'.repeat(1000)}`)).code).toBe('LIMIT_EXCEEDED');
   });

@@ -82,6 +82,12 @@ test('a rate that is not stated is guessed, with a warning, unless it is given',
   expect(outcome(`${sliding(60, 0)} AnimTicksPerSecond { 24; }`)).toEqual([2.5, 'KEY_ORDER']);
 });
 
+test('a matrix key may flatten a frame that it also shears', () => {
+  const flat = [0, 0, 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 4, 0, 0, 1];
+  const scene = parseX(`${X_HEADER}Frame a {} AnimationSet { Animation { {a} ${keys(4, [0, ...flat])} } }`);
+  expect(scene.clips[0].tracks.flatMap(({ values }) => [...values]).every(Number.isFinite)).toBe(true);
+});
+
 test('a set that only repeats the rest pose is no clip, and weights or keys for missing frames are reported', () => {
   expect(parseX(sliding(0)).clips).toEqual([]);
   expect(new Set(codes(parseX(ARM_X.replace('Frame Elbow', 'Frame Knee'))))).toEqual(new Set(['BAD_SKIN', 'BAD_CLIP']));

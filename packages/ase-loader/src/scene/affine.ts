@@ -88,7 +88,7 @@ function findScaleAxis(m: Mat4Like): QuatLike {
     const [about, a, b] = [step % 3, (step + 1) % 3, (step + 2) % 3];
     const skew = 2 * columnDot(turned, a, b);
     const gap = columnDot(turned, a, a) - columnDot(turned, b, b);
-    if (Math.abs(skew) < 1e-12 * columnDot(turned, a, a)) continue;
+    if (Math.abs(skew) <= 1e-12 * columnDot(turned, a, a)) continue;
     const axis = createVec3(Number(about === 0), Number(about === 1), Number(about === 2));
     multiplyQuat(axes, quatFromAxisAngle(axis, Math.atan(skew / gap) / 2, createQuat()), axes);
   }

@@ -15,6 +15,14 @@ export interface FrameCopy {
   outer: FrameCopy | undefined;
 }
 
+const UNREAD = ['patchmesh', 'patchmesh9', 'compressedanimationset'];
+
+/** Whether skipping this object, which is no frame, loses something that shows. */
+function hidesGeometry({ type, children }: XObject): boolean {
+  if (type === 'file' || type === 'animation') return false;
+  return UNREAD.includes(type) || children.some((child) => child.type === 'frame' || child.type === 'mesh');
+}
+
 /** Turns a file's frames into nodes. A frame with one mesh carries it; further meshes become its children. */
 export class Frames {
   readonly nodes: NodeData[] = [];
@@ -35,6 +43,10 @@ export class Frames {
     const referenced = new Set<XObject>();
     const findReferences = (object: XObject): void => {
       if (object.type === 'frame') for (const child of this.contentOf(object)) referenced.add(child);
+      else if (hidesGeometry(object)) {
+        const remedy = 'Export it with plain meshes and keys, or check it for damage.';
+        report.warn('NOT_READ', object.offset, `A ${quote(object.type)} object is not read. ${remedy}`);
+      }
       object.children.forEach(findReferences);
     };
     findReferences(root);

@@ -5,6 +5,9 @@ import type { TreeBuilder } from './tree';
 /** The most text that a JavaScript string holds. */
 const MOST_TEXT_BYTES = 500_000_000;
 
+/** As in text that was pasted from a page: its two bytes in UTF-8, or its one in a code page. */
+const NO_BREAK_SPACE = /\xc2\xa0|\xa0(?<![^\0-\x7f\xa0].)(?<![^\0-\x7f\xa0]\xa0.)/g;
+
 /** Reads the text form, from `start`. */
 export function readText(
   bytes: Uint8Array,
@@ -17,7 +20,7 @@ export function readText(
     throw report.error('LIMIT_EXCEEDED', 0, `A text .x file can hold ${MOST_TEXT_BYTES} bytes. Export it as binary.`);
   }
   // One character for each byte, so that offsets agree. Names are decoded from their bytes.
-  const text = new TextDecoder('latin1').decode(bytes);
+  const text = new TextDecoder('latin1').decode(bytes).replace(NO_BREAK_SPACE, (space) => ' '.repeat(space.length));
   // A comment, a GUID, a string, a brace or a word.
   const token = /(?:\/\/|#)[^\r\n]*|<[^<>\r\n]*>?|"[^"\r\n]*"?|[{}]|[^\0- ,;{}"<]+/g;
   token.lastIndex = start;

@@ -17,9 +17,13 @@ const MEGABYTE = 1e6;
 const folder = mkdtempSync(join(tmpdir(), 'ase-bench-'));
 const path = join(folder, 'model.ase');
 
+function runScript<Result = Run>(name: string, argument: string): Result {
+  const script = fileURLToPath(new URL(name, import.meta.url));
+  return JSON.parse(execFileSync(process.execPath, [script, argument], { encoding: 'utf8' }));
+}
+
 function runOurs(): Run {
-  const script = fileURLToPath(new URL('parse-once.mjs', import.meta.url));
-  return JSON.parse(execFileSync(process.execPath, [script, path], { encoding: 'utf8' }));
+  return runScript('parse-once.mjs', path);
 }
 
 function runAssimp(...args: string[]): Omit<Run, 'bytes'> {
@@ -74,13 +78,29 @@ async function measureGrowth(): Promise<void> {
   });
 }
 
-// `pnpm bench assimp` or `pnpm bench growth` runs one part.
-const part = process.argv[2];
+async function measureWriting(): Promise<void> {
+  const rows = [332, 575, 1050].map((side) => {
+    const { triangles, size, milliseconds, bytes } = runScript<Run & { size: number }>('write-once.mjs', String(side));
+    return [`${Math.round(size / MEGABYTE)} MB`, triangles, milliseconds, size / 1000 / milliseconds, bytes / MEGABYTE];
+  });
+  await report('ase-loader', {
+    title: 'Writing large ASE files',
+    method:
+      '`writeAsePieces` on one mesh with UVs and normals, once in a fresh process. The pieces are dropped, so no disk is ' +
+      'measured. Time is processor time, and memory is the most that the process grew beyond the scene.',
+    columns: ['Size', 'Triangles', 'Time (ms)', 'MB a second', 'Memory (MB)'],
+    rows,
+  });
+}
+
+// `pnpm bench assimp`, `pnpm bench growth` or `pnpm bench writing` runs one part.
+const isChosen = (part: string): boolean => (process.argv[2] ?? part) === part;
 try {
-  if (part !== 'growth' && canRunWith('assimp', findProgram('assimp'), 'On Debian: apt-get install assimp-utils.')) {
+  if (isChosen('assimp') && canRunWith('assimp', findProgram('assimp'), 'On Debian: apt-get install assimp-utils.')) {
     await compareWithAssimp();
   }
-  if (part !== 'assimp') await measureGrowth();
+  if (isChosen('growth')) await measureGrowth();
+  if (isChosen('writing')) await measureWriting();
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -13,7 +13,19 @@ export function arrange<T extends Placed>(objects: T[], parents: Map<T, T>, repo
   const places = new Map<T | undefined, number>();
   const depths: number[] = [];
   const waiting = new Set<T>();
+  const place = (next: T): void => {
+    const parent = (next.node.parent = places.get(parents.get(next)) ?? -1);
+    const depth = parent < 0 ? 1 : depths[parent] + 1;
+    depths.push(depth);
+    report.limit('hierarchyDepth', depth, next.offset);
+    places.set(next, ordered.push(next) - 1);
+  };
   for (const object of objects) {
+    if (places.has(object)) continue;
+    if (!parents.has(object) || places.has(parents.get(object))) {
+      place(object);
+      continue;
+    }
     waiting.clear();
     for (let at: T | undefined = object; at && !places.has(at); at = parents.get(at)) {
       waiting.add(at);
@@ -22,12 +34,7 @@ export function arrange<T extends Placed>(objects: T[], parents: Map<T, T>, repo
       report.warn('BAD_PARENT', at.offset, `${quote(at.node.name)} is its own ancestor. It was made a root.`);
       parents.delete(at);
     }
-    for (const next of [...waiting].reverse()) {
-      next.node.parent = places.get(parents.get(next)) ?? -1;
-      depths.push(next.node.parent < 0 ? 1 : depths[next.node.parent] + 1);
-      report.limit('hierarchyDepth', depths[depths.length - 1], next.offset);
-      places.set(next, ordered.push(next) - 1);
-    }
+    [...waiting].reverse().forEach(place);
   }
   return ordered;
 }

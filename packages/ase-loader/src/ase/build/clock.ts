@@ -8,9 +8,11 @@ const MOST_FRAMES_A_SAMPLE = 5;
 
 export function readClock({ scene = {}, comments }: FileBlock, objects: ObjectBlock[]): Clock {
   const { frameRate, ticksPerFrame } = ratesOf(scene);
-  const lists = objects.flatMap(({ animation: { position, rotation, scale } = {} }) =>
-    [position, rotation, scale].filter((list) => list !== undefined),
-  );
+  const lists: KeyList[] = [];
+  for (const { animation } of objects) {
+    if (animation)
+      lists.push(...[animation.position, animation.rotation, animation.scale].filter((list) => list !== undefined));
+  }
   let [earliest, latest] = [0, 0];
   const include = (tick: number): void => {
     earliest = Math.min(earliest, tick);

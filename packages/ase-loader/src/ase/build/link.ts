@@ -7,9 +7,11 @@ import type { ObjectBlock } from '../blocks/object';
 
 /** Orders the objects and their targets, and gives each node its parent, target and world matrix. */
 export function linkObjects(objects: ObjectBlock[], scale: number, report: Report): ObjectBlock[] {
-  const targets = objects.flatMap(({ target }) => target ?? []);
-  const all = arrange([...objects, ...targets], findParents(objects, report), report);
-  const places = new Map(all.map((object, index) => [object, index]));
+  const targets: ObjectBlock[] = [];
+  for (const { target } of objects) if (target) targets.push(target);
+  const isFlat = !objects.some(({ parent, group }) => parent ?? group);
+  const all = arrange(objects.concat(targets), isFlat ? new Map() : findParents(objects, report), report);
+  const places = new Map(targets.length > 0 ? all.map((object, index) => [object, index]) : []);
   for (const { node, matrix, target } of all) {
     // A mesh may have needed its node's place while it was read.
     const isPlaced = node.worldMatrix.length > 0;

@@ -20,7 +20,7 @@ import { resolveNormals } from './normals';
 /** What a mesh needs from the rest of its file. */
 export interface MeshBuild extends TrackContext {
   motion: Motion;
-  nodesByName: Map<string, number>;
+  findBone: (name: string) => number | undefined;
 }
 
 /** Gives a node its mesh or its lines, in its own space. */
@@ -78,7 +78,7 @@ export function buildGeometry(
     object.skin &&
     buildSkin(
       object.skin,
-      { node: index, vertices: mesh.vertices, sources: built.sources, findBone: (name) => build.nodesByName.get(name) },
+      { node: index, vertices: mesh.vertices, sources: built.sources, findBone: build.findBone },
       report,
     );
   if (skin) node.mesh.skin = skin;

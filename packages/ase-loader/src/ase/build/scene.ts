@@ -17,8 +17,10 @@ export function buildScene(file: FileBlock, report: Report): SceneData {
   const nodes = objects.map(({ node }) => node);
   const clock = readClock(file, objects);
   const motion = new Motion(objects, { nodes, clock, scale, report });
-  const nodesByName = new Map(nodes.map(({ name }, index) => [name, index] as const).reverse());
-  const build = { nodes, clock, scale, report, motion, nodesByName };
+  let nodesByName: Map<string, number> | undefined;
+  const findBone = (wanted: string): number | undefined =>
+    (nodesByName ??= new Map(nodes.map(({ name }, index) => [name, index] as const).reverse())).get(wanted);
+  const build = { nodes, clock, scale, report, motion, findBone };
   objects.forEach((object, index) => {
     object.skin ??= file.skins.get(object.node.name);
     file.skins.delete(object.node.name);

@@ -9,13 +9,18 @@ import { enableCulling } from '@engine/visibility/babylon';
 const engine = new NullEngine();
 const scene = new Scene(engine);
 new FreeCamera('camera', new Vector3(0, 0, -5), scene);
-CreateBox('wall', { width: 20, height: 6, depth: 0.5 }, scene);
-CreateBox('crate', {}, scene).position.z = 5;
+const door = CreateBox('door', { width: 20, height: 6, depth: 0.5 }, scene);
+const crate = CreateBox('crate', {}, scene);
+crate.position.z = 5;
 
-// The level is what stands still. The eye is outside its box here, so say where it may go.
-const eyeBounds = { min: { x: -8, y: -2, z: -8 }, max: { x: 8, y: 2, z: 8 } };
-await enableCulling(scene, { eyeBounds });
+// #region enable
+const culling = await enableCulling(scene);
 
 scene.render();
-console.log(scene.getActiveMeshes().length); // 1: only the wall is drawn
+console.log(culling.isVisible(crate)); // false: the door is in the way, so the crate is not drawn
+
+door.position.y = 6;
+scene.render();
+console.log(culling.isVisible(crate)); // true, in the very frame in which the door moved
+// #endregion enable
 engine.dispose();

@@ -1,11 +1,16 @@
-import { bakePvs, isBoxVisible } from '@engine/visibility';
+import { createCuller } from '@engine/visibility';
 
-// A floor, and a wall across it at x = 0, 4 m high. Any triangles will do: they need not be closed or clean.
-const pvs = await bakePvs({
-  positions: [-9, 0, -9, -9, 0, 9, 9, 0, 9, 9, 0, -9, 0, 0, -9, 0, 0, 9, 0, 4, 9, 0, 4, -9],
-  indices: [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
-});
+const culler = createCuller();
+// A wall 5 m in front of the camera, and a crate behind it. Any triangles will do: they need not be closed or clean.
+const wall = culler.add({ positions: [-4, -2, -5, 4, -2, -5, 4, 2, -5, -4, 2, -5], indices: [0, 1, 2, 0, 2, 3] });
+const crate = culler.addBox({ min: { x: 0, y: 0, z: -9 }, max: { x: 1, y: 1, z: -8 } });
 
-const crate = { min: { x: 4, y: 0, z: 0 }, max: { x: 5, y: 1, z: 1 } };
-console.log(isBoxVisible(pvs, { x: -5, y: 1.6, z: 0 }, crate)); // false: it is behind the wall
-console.log(isBoxVisible(pvs, { x: 2, y: 1.6, z: 6 }, crate)); // true
+// The camera's projection matrix times its view matrix. This camera stands at the origin and looks along -Z.
+const viewProjection = [1, 0, 0, 0, 0, 1.8, 0, 0, 0, 0, -1, -1, 0, 0, -0.2, 0];
+const screen = { width: 1280, height: 720 };
+culler.update(viewProjection, screen);
+console.log(crate.isVisible); // false: it is behind the wall
+
+wall.setMatrix([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 6, 0, 0, 1]); // The wall slides 6 m to the right.
+culler.update(viewProjection, screen);
+console.log(crate.isVisible); // true

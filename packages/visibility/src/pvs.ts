@@ -16,6 +16,8 @@ export interface Pvs {
   readonly eyeBounds: BoxLike;
   /** Openings that are nowhere farther than this from a surface may have been shut. */
   readonly tolerance: number;
+  /** The names of its doors. */
+  readonly doors: readonly string[];
   /** A hash of the meshes and options that it was baked from. Its form may change in any release. */
   readonly sourceHash: string;
   /** The memory that it takes. */
@@ -34,7 +36,7 @@ export interface PvsChunk {
   bounds: BoxLike;
 }
 
-export function wrapTables(tables: Tables, tolerance: number, sourceHash: string): Pvs {
+export function wrapTables(tables: Tables, tolerance: number, sourceHash: string, doors: readonly string[]): Pvs {
   return {
     cellCount: tables.cellRows.length,
     chunkCount: tables.chunkMeshes.length,
@@ -42,6 +44,7 @@ export function wrapTables(tables: Tables, tolerance: number, sourceHash: string
     bounds: readBox(tables.boxes, 0, createBox()),
     eyeBounds: readBox(tables.boxes, 1, createBox()),
     tolerance,
+    doors,
     sourceHash,
     byteLength: Object.values(tables).reduce((sum, array) => sum + array.byteLength, 0),
     data: tables,
@@ -50,7 +53,10 @@ export function wrapTables(tables: Tables, tolerance: number, sourceHash: string
 
 export function tablesOf(pvs: Pvs): Tables {
   if (pvs?.data) return pvs.data as Tables;
-  throw new EngineError('BAD_ARGUMENT', 'This is not a baked set. Give what loadPvs returns, or await bakePvs.');
+  throw new EngineError(
+    'BAD_ARGUMENT',
+    'This is not a baked set. Give what loadPvs returns, or await bakePvs. enableCulling bakes one with bake: true.',
+  );
 }
 
 /** Throws unless `index` numbers one of `count` things. */

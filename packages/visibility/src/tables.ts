@@ -39,7 +39,18 @@ export interface SightTables {
   beyondBoxes: Float64Array;
 }
 
-export type Tables = ChunkTables & CellTables & SightTables;
+/** Only a bake with doors has these. Its other rows are with every door open. */
+export interface DoorTables {
+  /** Like `rows`, with every door shut. */
+  shutRows?: Uint32Array;
+  /** The cells that touch door d are `doorCells` from `doorStarts[d]` up to the next start. */
+  doorStarts?: Uint32Array;
+  doorCells?: Uint32Array;
+  /** For each mesh, its door or -1. */
+  meshDoors?: Int32Array;
+}
+
+export type Tables = ChunkTables & CellTables & SightTables & DoorTables;
 
 /** The length of a row. */
 export function rowWords(cellCount: number, chunkCount: number): number {

@@ -49,7 +49,7 @@ async function cullFromFile(scene: Scene, options: CullingOptions = {}) {
 
 test.each([1, -1])("the command line's file is used by URL, with X times %i", async (sign) => {
   const { scene, divider } = createScene(sign);
-  const culling = await cullFromFile(scene);
+  const culling = await cullFromFile(scene, { live: false });
   if (typeof culling === 'string') expect.fail(culling.slice(-80));
 
   const file = loadPvs(bytes);

@@ -110,8 +110,24 @@ test('the command line bakes an OBJ, says how much is culled, and draws it', () 
   expect(readFileSync(join(folder, 'hall.svg'), 'utf8')).toMatch(/^<svg/);
 });
 
+test('the command line replaces its own files, another only when forced, and learns doors by name', () => {
+  writeFileSync(join(folder, 'gated.obj'), toObj(level));
+  const run = (...args: string[]) => runCli(folder, 'gated.obj', '--grid', '4x1', '--view', '-8,1.5,3', ...args);
+  expect(run('--out', 'hall.pvs', '--door', 'mesh1').status).toBe(0);
+  expect(loadPvs(readFileSync(join(folder, 'hall.pvs'))).doors).toEqual(['mesh1']);
+
+  writeFileSync(join(folder, 'other.obj'), 'v 0 0 0');
+  expect(run('--out', 'other.obj').stderr).toMatch(/--force/);
+  expect(run('--picture', 'other.obj').stderr).toMatch(/--force/);
+  expect(readFileSync(join(folder, 'other.obj'), 'utf8')).toBe('v 0 0 0');
+  expect(run('--force', '--out', 'other.obj').status).toBe(0);
+  expect(loadPvs(readFileSync(join(folder, 'other.obj'))).triangleCount).toBe(678);
+});
+
 test.each([
-  [['missing.obj'], /no such file/],
+  [['missing.obj'], /NO_SUCH_FILE/],
+  [['hall.obj', '--out', 'nowhere/hall.pvs'], /OUTPUT_UNWRITABLE/],
+  [['hall.obj', '--door', 'gate'], /no mesh "gate"/],
   [['hall.obj', '--grid', 'ten'], /like 10x10/],
   [['hall.obj', '--cell-size', '0.001'], /larger --cell-size/],
   [['hall.obj', '--out', 'hall.obj'], /name of their own/],

@@ -1,6 +1,23 @@
 import { createHit, raycast, type Bsp } from '@engine/bsp';
-import { createVec3, randomBetween, randomDirection, type BoxLike, type Vec3Like } from '@engine/math';
-import { findCell, getChunk, isBoxVisible, isChunkVisible, type Pvs } from '@engine/visibility';
+import {
+  createVec3,
+  randomBetween,
+  randomDirection,
+  type BoxLike,
+  type IndexedMesh,
+  type Vec3Like,
+} from '@engine/math';
+import {
+  findCell,
+  getChunk,
+  isBoxVisible,
+  isChunkVisible,
+  type Culler,
+  type CullObject,
+  type CullScreen,
+  type Pvs,
+} from '@engine/visibility';
+import type { Camera } from './camera';
 
 export function randomPoint(random: () => number, { min, max }: BoxLike): Vec3Like {
   const between = (axis: 'x' | 'y' | 'z') => randomBetween(random, min[axis], max[axis]);
@@ -11,11 +28,12 @@ export function boxAround({ x, y, z }: Vec3Like, reach: number): BoxLike {
   return { min: createVec3(x - reach, y - reach, z - reach), max: createVec3(x + reach, y + reach, z + reach) };
 }
 
-/** The chunk of each triangle of a level that is one mesh. */
-export function chunksByTriangle(pvs: Pvs): Int32Array {
+/** The chunk of each triangle of one of a level's meshes. */
+export function chunksByTriangle(pvs: Pvs, mesh = 0): Int32Array {
   const chunks = new Int32Array(pvs.triangleCount);
   for (let chunk = 0; chunk < pvs.chunkCount; chunk++) {
-    for (const triangle of getChunk(pvs, chunk).triangles) chunks[triangle] = chunk;
+    const own = getChunk(pvs, chunk);
+    if (own.mesh === mesh) for (const triangle of own.triangles) chunks[triangle] = chunk;
   }
   return chunks;
 }
@@ -38,5 +56,45 @@ export function findWronglyHidden(pvs: Pvs, bsp: Bsp, random: () => number, rays
     if (isSurfaceKept && isBoxVisible(pvs, eye, boxAround(inAir, 0))) continue;
     wrong.push(JSON.stringify({ eye, direction, isSurfaceKept, along, distance: isHit && hit.distance }));
   }
+  return wrong;
+}
+
+/** Casts a ray through each pixel's centre, and gives the triangles that they meet. */
+export function findSeenTriangles(
+  bsp: Bsp,
+  camera: Camera,
+  { width, height }: CullScreen,
+  onHit?: (point: Vec3Like) => void,
+): Set<number> {
+  const hit = createHit();
+  const seen = new Set<number>();
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const [u, v] = [((pixel % width) + 0.5) / width, (Math.floor(pixel / width) + 0.5) / height];
+    const { origin, direction } = camera.sightLine(2 * u - 1, 2 * v - 1);
+    if (!raycast(bsp, origin, direction, 1500, hit)) continue;
+    seen.add(hit.triangle);
+    onHit?.(hit.point);
+  }
+  return seen;
+}
+
+/** Lists the triangles and points that those rays meet and the last update culled. */
+export function findWronglyCulled(
+  culler: Culler,
+  object: CullObject,
+  { indices }: IndexedMesh,
+  bsp: Bsp,
+  camera: Camera,
+  screen: CullScreen,
+): string[] {
+  const wrong: string[] = [];
+  const seen = findSeenTriangles(bsp, camera, screen, (point) => {
+    if (!culler.isBoxVisible(boxAround(point, 0))) wrong.push(JSON.stringify(point));
+  });
+  const listed = new Uint32Array(indices.length);
+  const count = object.listIndices(listed);
+  const kept = new Set(Array.from({ length: count / 3 }, (_, i) => listed.subarray(3 * i, 3 * i + 3).join()));
+  for (const triangle of seen)
+    if (!kept.has(indices.subarray(3 * triangle, 3 * triangle + 3).join())) wrong.push(`triangle ${triangle}`);
   return wrong;
 }

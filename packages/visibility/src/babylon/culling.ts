@@ -1,214 +1,304 @@
+import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import type { EffectLayer } from '@babylonjs/core/Layers/effectLayer.js';
 import type { Light } from '@babylonjs/core/Lights/light.js';
 import type { ShadowLight } from '@babylonjs/core/Lights/shadowLight.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import { LinesMesh } from '@babylonjs/core/Meshes/linesMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { Logger } from '@babylonjs/core/Misc/logger.js';
 import type { ISmartArrayLike } from '@babylonjs/core/Misc/smartArray.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { copyVec3, createBox, createFrustum, createVec3, type BoxLike } from '@engine/math';
-import type { Pvs } from '../pvs';
+import { createVec3 } from '@engine/math';
+import { SceneReader, type DrawnMesh } from '@engine/scene-reader';
+import * as internals from '@engine/scene-reader/internals/culling';
+import type { CullScreen } from '../live/screen';
 import type { LightLike } from '../query/lights';
-import { createView, type PvsView } from '../query/view';
-import { drawCulled } from './debug-view';
-import type { CullingOptions } from './enable-culling';
-import type { LevelMesh } from './level-mesh';
+import type { SceneCullingOptions } from '../scene/api';
+import type { Outline } from '../scene/outline';
+import { SceneCuller } from '../scene/scene-culler';
+import { KEPT, NOT_DRAWN, NOT_READY, UNBOUNDED, type TrackedMesh } from '../scene/tracked-mesh';
+import { GraphHooks } from './graph-hooks';
+import { findStill, isReadyToDraw, rulesOf } from './mesh-rules';
+import { findOtherViewpoint, listPartialLayers } from './other-passes';
+import { PartialMesh, type DrawState } from './partial-mesh';
 
-/** The culling of one scene. */
-export interface Culling {
-  /** The baked level. Save it with `savePvs` and pass its `url`, and players need not bake. */
-  readonly pvs: Pvs;
-  /** What the camera that was drawn last may see. */
-  readonly view: PvsView;
-  /** While false, the scene is culled by the frustum alone. */
-  enabled: boolean;
-  /**
-   * While true the eye stays where it was, so that you can fly round and look. The eye is drawn in yellow, what the level
-   * hides from it in red, and what lies outside its frustum in grey.
-   */
-  frozen: boolean;
-  /**
-   * A baked occluder that has moved or is no longer drawn, or null. While there is one, the scene is culled by the
-   * frustum alone, since the bake no longer holds.
-   */
-  readonly displaced: AbstractMesh | null;
-  /** False only where the light reaches nothing that the camera sees. */
-  isLightVisible(light: Light): boolean;
-  /** False only where the camera cannot see the mesh's shadow from that light. */
-  isShadowVisible(light: Light, mesh: AbstractMesh): boolean;
-  /** Puts the scene and its meshes back as they were. Disposing of the scene does this too. */
-  dispose(): void;
-}
+type Tracked = TrackedMesh<DrawnMesh>;
 
-const PERSPECTIVE_CAMERA = 0;
 const DIRECTIONAL_LIGHT = 1;
 const HEMISPHERIC_LIGHT = 3;
+const AGGRESSIVE = 2;
 
-export class SceneCulling implements Culling {
-  readonly pvs: Pvs;
-  readonly view: PvsView;
-  enabled = true;
-  displaced: AbstractMesh | null = null;
-  readonly dispose: () => void;
-  private readonly scene: Scene;
-  private readonly options: CullingOptions;
-  private readonly level: LevelMesh[];
-  private readonly levelByMesh: Map<AbstractMesh, LevelMesh>;
-  private readonly frustum = createFrustum();
-  private readonly meshes: ISmartArrayLike<AbstractMesh> = { data: [], length: 0 };
-  private readonly subMeshes: ISmartArrayLike<SubMesh> = { data: [], length: 0 };
-  private readonly box = createBox();
+/** Culls a Babylon scene, for each camera as Babylon comes to it. */
+export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
+  protected readonly defaultWarn = (message: string): void => Logger.Warn(message);
+  private readonly reader = new SceneReader();
+  private readonly graph: GraphHooks;
+  private readonly undo: (() => void)[] = [];
+  private readonly partials = new Map<Tracked, PartialMesh>();
+  private readonly thinUploads = new Map<Tracked, ReturnType<typeof internals.watchThinUploads>>();
+  /** Sources of instances in an aggressive scene, each with the way to let it be frozen again. */
+  private readonly unfrozen = new Map<Mesh, () => void>();
+  private readonly candidates: ISmartArrayLike<AbstractMesh> = { data: [], length: 0 };
+  private readonly graphList: AbstractMesh[] = [];
+  private readonly screen: Required<CullScreen> = {
+    width: 1,
+    height: 1,
+    multisampled: true,
+    depthRange: 'minus-one-to-one',
+    reversedDepth: false,
+  };
+  private readonly layers: EffectLayer[] = [];
+  private readonly groupCounts: number[] = [];
   private readonly pointLight = { position: createVec3(), range: Infinity, blockedByLevel: false };
   private readonly sun = { direction: createVec3() };
-  /** Where the camera was at the latest frame. It is NaN until the first. */
-  private readonly eye = createVec3(NaN, NaN, NaN);
-  private outline: AbstractMesh | null = null;
-  private hasWarned = false;
+  private readonly drawState: DrawState;
+  private camera: Camera | null = null;
+  /** Babylon also lists meshes outside a frame, to freeze them or to see whether they are ready. All count then. */
+  private isInFrame = false;
+  private isDrawing = false;
+  /** How many cameras have been culled in this frame. */
+  private slotCount = 0;
+  /** Depth is cleared between rendering groups, so only one is culled: that with the most meshes. */
+  private mainGroup = 0;
+  private maintainedState = false;
 
-  constructor(scene: Scene, pvs: Pvs, level: LevelMesh[], options: CullingOptions, onDispose: () => void) {
-    this.scene = scene;
-    this.pvs = pvs;
-    this.view = createView(pvs);
-    this.options = options;
-    this.level = level;
-    this.levelByMesh = new Map(level.map((entry) => [entry.mesh, entry]));
-
-    // These two are the scene's own hooks for a spatial index. What was there before, such as an octree, still counts.
-    const { getActiveMeshCandidates: listMeshes, getActiveSubMeshCandidates: listSubMeshes } = scene;
-    let isDisposed = false;
-    const cullMeshes: typeof listMeshes = () => (isDisposed ? listMeshes() : this.cullMeshes(listMeshes()));
-    const cullSubMeshes: typeof listSubMeshes = (mesh) => this.cullSubMeshes(mesh) ?? listSubMeshes(mesh);
-    scene.getActiveMeshCandidates = cullMeshes;
-    scene.getActiveSubMeshCandidates = cullSubMeshes;
-    this.dispose = () => {
-      if (isDisposed) return;
-      isDisposed = true;
-      this.frozen = false;
-      this.view.update(null);
-      if (scene.getActiveMeshCandidates === cullMeshes) scene.getActiveMeshCandidates = listMeshes;
-      if (scene.getActiveSubMeshCandidates === cullSubMeshes) scene.getActiveSubMeshCandidates = listSubMeshes;
-      for (const entry of level) entry.detach();
-      scene.onDisposeObservable.remove(observer);
-      onDispose();
+  constructor(
+    private readonly scene: Scene,
+    options: SceneCullingOptions<AbstractMesh>,
+  ) {
+    internals.requireCullingInternals(scene);
+    super(scene, options);
+    const isPartial = (): boolean => this.isDrawing && this.isCulled && scene.activeCamera === this.camera;
+    this.drawState = {
+      stage: this.stage,
+      drawingSlot: () =>
+        isPartial() && (scene.frameGraph || !internals.isDrawingTexture(scene)) ? this.slotCount - 1 : -1,
     };
-    const observer = scene.onDisposeObservable.add(this.dispose);
+    this.graph = new GraphHooks(scene, {
+      cullList: (meshes, count, checksLayers) => this.cullList(meshes, count, checksLayers),
+      setDrawing: (isDrawing) => (this.isDrawing = isDrawing),
+    });
+
+    // This is the scene's own hook for a spatial index. What was there before, such as an octree, still counts.
+    const listMeshes = scene.getActiveMeshCandidates;
+    const cullMeshes: typeof listMeshes = () => this.cullCandidates(listMeshes.call(scene));
+    scene.getActiveMeshCandidates = cullMeshes;
+    const observers = [
+      scene.onBeforeRenderObservable.add(() => this.beginFrame()),
+      scene.onAfterRenderObservable.add(() => (this.isInFrame = false)),
+      scene.onBeforeCameraRenderObservable.add(() => (this.isCulled = false)),
+      scene.onBeforeDrawPhaseObservable.add(() => (this.isDrawing = true)),
+      scene.onAfterDrawPhaseObservable.add(() => (this.isDrawing = false)),
+      scene.onDisposeObservable.add(() => this.dispose()),
+      scene.getEngine().onContextRestoredObservable.add(() => this.dropPartials()),
+    ];
+    this.undo.push(() => {
+      for (const observer of observers) observer.remove();
+      if (scene.getActiveMeshCandidates === cullMeshes) scene.getActiveMeshCandidates = listMeshes;
+    });
+    if (scene.isDisposed) this.dispose();
   }
 
-  get frozen(): boolean {
-    return this.outline !== null;
+  private beginFrame(): void {
+    const { renderingManager } = this.scene;
+    this.isInFrame = true;
+    this.slotCount = 0;
+    this.graph.update();
+    // An aggressive scene would go on drawing whatever it has once drawn.
+    this.maintainedState ||= renderingManager.maintainStateBetweenFrames;
+    renderingManager.maintainStateBetweenFrames = false;
   }
 
-  set frozen(frozen: boolean) {
-    if (frozen === this.frozen) return;
-    this.outline?.dispose(false, true);
-    this.outline = null;
-    if (frozen) this.outline = this.drawOutline();
-  }
-
-  private drawOutline(): AbstractMesh {
-    const { scene, pvs, view, eye, frustum } = this;
-    const chunked = this.level.filter(
-      ({ mesh, isInPlace }) => isInPlace && (!this.keeps(mesh) || this.cullSubMeshes(mesh)),
-    );
-    const boxed = scene.meshes.filter((mesh) => !this.levelByMesh.get(mesh)?.isInPlace && !this.keeps(mesh));
-    return drawCulled(scene, { pvs, view, eye, frustum }, chunked, boxed);
-  }
-
-  private cullMeshes(candidates: ISmartArrayLike<AbstractMesh>): ISmartArrayLike<AbstractMesh> {
-    if (!this.frozen) this.followCamera();
-    else if (Number.isNaN(this.eye.x)) {
-      // It was frozen before it had seen a frame, so it keeps this one.
-      this.followCamera();
-      this.outline?.dispose(false, true);
-      this.outline = this.drawOutline();
-    }
-    const { meshes } = this;
-    meshes.length = 0;
-    for (let i = 0; i < candidates.length; i++) {
-      if (this.keeps(candidates.data[i])) meshes.data[meshes.length++] = candidates.data[i];
-    }
+  private cullCandidates(offered: ISmartArrayLike<AbstractMesh>): ISmartArrayLike<AbstractMesh> {
+    const { scene, candidates } = this;
+    if (scene.frameGraph || !this.cullCamera(null, 0, true)) return offered;
+    candidates.length = this.filter(offered.data, offered.length, candidates.data);
     // Else the list would keep disposed meshes alive.
-    if (meshes.data.length > candidates.length) meshes.data.length = meshes.length;
-    return meshes;
+    candidates.data.fill(null as never, candidates.length);
+    return candidates;
   }
 
-  private followCamera(): void {
-    const { scene, frustum, level } = this;
+  private cullList(offered: readonly AbstractMesh[], count: number, checksLayers: boolean): AbstractMesh[] | null {
+    const { graphList } = this;
+    if (!this.cullCamera(offered === this.scene.meshes ? null : offered, count, checksLayers)) return null;
+    graphList.length = this.filter(offered, count, graphList);
+    this.isDrawing = true;
+    return graphList;
+  }
+
+  private filter(offered: readonly AbstractMesh[], count: number, out: AbstractMesh[]): number {
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const mesh = offered[i];
+      const tracked = this.tracked[i]?.mesh === mesh ? this.tracked[i] : this.byMesh.get(mesh);
+      if (tracked && !this.keeps(tracked)) continue;
+      out[kept++] = mesh;
+      if (tracked) this.prepareDraw(tracked);
+    }
+    return kept;
+  }
+
+  /** Culls for the scene's active camera. With a list, only those meshes are drawn. False where nothing is culled. */
+  private cullCamera(list: readonly AbstractMesh[] | null, count: number, checksLayers: boolean): boolean {
+    const { scene } = this;
     const camera = scene.activeCamera;
-    if (!camera || !scene.frustumPlanes) return this.view.update(null);
+    this.isCulled = false;
+    if (!this.isInFrame || !this.enabled || this.isDisposed || !camera || !this.mayCull(camera)) return false;
+    this.camera = camera;
+    if (!this.aim(scene.getTransformMatrix().asArray(), this.measureScreen(camera), !scene.useRightHandedSystem))
+      return false;
+    this.readScene(camera, list && new Set(count === list.length ? list : list.slice(0, count)), checksLayers);
+    // Only what is seen can have hidden anything, so only that is asked whether it is ready.
+    do this.cull();
+    while (this.checkReadiness());
+    this.keepFirstInstances();
+    this.slotCount++;
+    this.finishCull();
+    return true;
+  }
 
-    copyVec3(camera.globalPosition, this.eye);
-    this.displaced = null;
-    for (let i = 0; i < level.length; i++) if (!level[i].check(camera.layerMask)) this.displaced = level[i].mesh;
-    if (this.displaced && !this.hasWarned) {
-      this.hasWarned = true;
-      (this.options.onWarning ?? console.warn)(
-        `Culling is paused while "${this.displaced.name}" is moved or hidden, since it was baked as a wall. ` +
-          'Leave it out of the meshes option of enableCulling.',
-      );
+  private mayCull(camera: Camera): boolean {
+    // One draw for two eyes has no one eye, and a snapshot is replayed from other places.
+    if (camera.rigCameras.length > 0 || this.scene.getEngine().snapshotRendering) {
+      this.warn('eyes', 'enableCulling: nothing is culled during multiview or snapshot rendering.');
+      return false;
     }
+    const texture = findOtherViewpoint(this.scene, camera);
+    if (!texture) return true;
+    this.warn(
+      'texture',
+      `enableCulling: nothing is culled while "${texture.name}" draws the camera's meshes from elsewhere. Give it a renderList.`,
+    );
+    return false;
+  }
 
-    for (let i = 0; i < 6; i++) {
-      const { normal, d } = scene.frustumPlanes[i];
-      frustum.planes[4 * i] = normal.x;
-      frustum.planes[4 * i + 1] = normal.y;
-      frustum.planes[4 * i + 2] = normal.z;
-      frustum.planes[4 * i + 3] = -d;
+  private measureScreen(camera: Camera): CullScreen {
+    const { scene, screen } = this;
+    const engine = scene.getEngine();
+    const process = scene.frameGraph ? null : internals.firstPostProcessOf(camera);
+    const samples = process ? process.samples : internals.boundSamplesOf(scene);
+    const isSized = process !== null && process.width > 0;
+    screen.width = Math.ceil(camera.viewport.width * (isSized ? process.width : engine.getRenderWidth()));
+    screen.height = Math.ceil(camera.viewport.height * (isSized ? process.height : engine.getRenderHeight()));
+    screen.multisampled = samples > 0 ? samples > 1 : engine.getCreationOptions().antialias === true;
+    screen.depthRange = engine.isNDCHalfZRange ? 'zero-to-one' : 'minus-one-to-one';
+    screen.reversedDepth = engine.useReverseDepthBuffer;
+    return screen;
+  }
+
+  private readScene(camera: Camera | null, listed: Set<AbstractMesh> | null, checksLayers: boolean): void {
+    const { scene, reader, groupCounts, layers } = this;
+    const { meshes, performancePriority } = scene;
+    const isDepthReversed = scene.getEngine().useReverseDepthBuffer;
+    const layerCount = listPartialLayers(scene, layers);
+    const layerMask = camera && checksLayers ? camera.layerMask : 0;
+    this.camera = camera;
+    groupCounts.fill(0);
+    reader.beginFrame();
+    this.beginWalk();
+    for (let i = 0; i < meshes.length; i++) {
+      const mesh = meshes[i];
+      const tracked = this.track(i, mesh);
+      const { drawn } = tracked;
+      reader.refresh(drawn, camera);
+      const { source } = drawn;
+      let rules = (layerMask && !(mesh.layerMask & layerMask)) || listed?.has(mesh) === false ? NOT_DRAWN : 0;
+      if (source && drawn.isShown) {
+        const group = source.mesh.renderingGroupId;
+        groupCounts[group] = (groupCounts[group] ?? 0) + 1;
+        rules |= group === this.mainGroup ? rulesOf(mesh, source, performancePriority, isDepthReversed) : UNBOUNDED;
+        if (source.thinInstanceCount > 0 && this.watchThinUploads(tracked)) rules |= UNBOUNDED;
+        for (let layer = 0; layer < layerCount; layer++) if (layers[layer].hasMesh(mesh)) rules |= KEPT;
+        rules |= tracked.rules < 0 ? this.readinessOf(tracked) : tracked.rules & NOT_READY;
+      }
+      this.apply(tracked, rules);
     }
-    // The bake holds only for sight lines that start at one point and meet every wall.
-    const hasOneEye = camera.mode === PERSPECTIVE_CAMERA && camera.rigCameras.length === 0 && !scene.clipPlane;
-    const eye = this.enabled && hasOneEye && !this.displaced ? camera.globalPosition : null;
-    this.view.update(eye, scene.skipFrustumClipping ? undefined : frustum);
+    this.endWalk(meshes.length);
+    for (let group = 0; group < groupCounts.length; group++) {
+      if (groupCounts[group] > 2 * (groupCounts[this.mainGroup] ?? 0)) this.mainGroup = group;
+    }
   }
 
-  private isExempt(mesh: AbstractMesh): boolean {
-    // A later rendering group is drawn over the walls, and an action manager's triggers run only for candidates.
-    if (mesh.alwaysSelectAsActiveMesh || mesh.infiniteDistance || mesh.renderingGroupId !== 0) return true;
-    return !!mesh.actionManager || this.options.culls?.(mesh) === false;
+  /** Whether the mesh's thin instances are no longer where we can see them. */
+  private watchThinUploads(tracked: Tracked): boolean {
+    let uploads = this.thinUploads.get(tracked);
+    if (!uploads && tracked.mesh.isAnInstance) return false;
+    if (!uploads) this.thinUploads.set(tracked, (uploads = internals.watchThinUploads(tracked.mesh as Mesh)));
+    return uploads.isStale();
   }
 
-  private keeps(mesh: AbstractMesh): boolean {
-    const entry = this.levelByMesh.get(mesh);
-    if (entry?.isInPlace) return entry.isSeenBy(this.view) || this.isExempt(mesh);
-    return this.isExempt(mesh) || this.view.isBoxVisible(this.boxOf(mesh));
+  private readinessOf({ drawn }: Tracked): number {
+    // An engine with no canvas draws nothing, and has no shaders to wait for.
+    return !this.scene.getEngine().getRenderingCanvas() || isReadyToDraw(drawn) ? 0 : NOT_READY;
   }
 
-  private cullSubMeshes(mesh: AbstractMesh): ISmartArrayLike<SubMesh> | null {
-    const entry = this.levelByMesh.get(mesh);
-    // Instances that were made since the bake are drawn through these same submeshes, from other places.
-    if (!entry?.chunked || !entry.isInPlace || mesh.hasInstances || mesh.hasThinInstances) return null;
-    // Outside its compatibility mode, WebGPU records one range of indices for each submesh.
-    if (this.isExempt(mesh) || !this.scene.getEngine().compatibilityMode) return null;
-    const { subMeshes } = this;
-    const { maxDrawCalls = 16 } = this.options;
-    subMeshes.length = 0;
-    for (let i = 0; i < entry.chunked.length; i++) entry.chunked[i].list(this.view, maxDrawCalls, subMeshes);
-    return subMeshes;
+  /** True where some seen occluder has become ready or ceased to be, so that the frame must be culled again. */
+  private checkReadiness(): boolean {
+    const { seen, seenCount } = this.stage;
+    let isChanged = false;
+    for (let i = 0, last: Tracked | null = null; i < seenCount; i++) {
+      const tracked: Tracked = seen[i].owner;
+      if (tracked === last || !tracked.isOccluder) continue;
+      last = tracked;
+      const rules = (tracked.rules & ~NOT_READY) | this.readinessOf(tracked);
+      if (rules === tracked.rules) continue;
+      tracked.update(0, rules, tracked.reach);
+      isChanged = true;
+    }
+    return isChanged;
   }
 
-  private boxOf(mesh: AbstractMesh): BoxLike {
-    mesh.computeWorldMatrix();
-    const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
-    const { min, max } = this.box;
-    min.x = minimumWorld.x;
-    min.y = minimumWorld.y;
-    min.z = minimumWorld.z;
-    max.x = maximumWorld.x;
-    max.y = maximumWorld.y;
-    max.z = maximumWorld.z;
-    return this.box;
+  /** Drawn for the first time with all its instances culled, a mesh would be missing until it had another shader. */
+  private keepFirstInstances(): void {
+    const { seen, seenCount, frame } = this.stage;
+    for (let i = 0; i < seenCount; i++) {
+      const mesh = seen[i].owner.mesh as Mesh;
+      if (!mesh.hasInstances || internals.hasDrawnInstances(mesh) || !mesh.getEngine().getRenderingCanvas()) continue;
+      const instances = mesh.instances.flatMap((instance) => this.byMesh.get(instance) ?? []);
+      if (instances.some(({ seenFrame }) => seenFrame === frame)) continue;
+      for (const tracked of instances) tracked.seenFrame = frame;
+    }
   }
 
-  isLightVisible(light: Light): boolean {
-    const plain = this.describe(light);
-    return !plain || this.view.isLightVisible(plain);
+  private prepareDraw(tracked: Tracked): void {
+    const { source } = tracked.drawn;
+    if (!source) return;
+    const { mesh } = source;
+    const isInstanced = tracked.mesh.isAnInstance || mesh.instances.length > 0;
+    if (isInstanced && this.scene.performancePriority === AGGRESSIVE && !this.unfrozen.has(mesh)) {
+      this.unfrozen.set(mesh, internals.keepInstancesLive(mesh));
+    }
+    const isPartial = tracked.isSplit || (source.thinInstanceCount > 1 && mesh === tracked.mesh);
+    // Outside its compatibility mode, WebGPU records one draw for each submesh and replays it.
+    if (isPartial && !(tracked.rules & KEPT) && !this.partials.has(tracked) && mesh.getEngine().compatibilityMode) {
+      this.partials.set(tracked, new PartialMesh(mesh, tracked, this.drawState));
+    }
   }
 
-  isShadowVisible(light: Light, mesh: AbstractMesh): boolean {
-    const plain = this.describe(light);
-    return !plain || mesh.alwaysSelectAsActiveMesh || this.view.isShadowVisible(plain, this.boxOf(mesh));
+  private dropPartials(): void {
+    for (const partial of this.partials.values()) partial.dispose();
+    this.partials.clear();
   }
 
-  /** Null for a light that comes from no one point or direction. */
-  private describe(light: Light): LightLike | null {
+  protected read(mesh: AbstractMesh): DrawnMesh {
+    return this.reader.read(mesh, this.camera);
+  }
+
+  protected readForBake(): AbstractMesh[] {
+    for (const mesh of this.scene.meshes) mesh.computeWorldMatrix(true);
+    this.readScene(null, null, false);
+    return findStill(this.tracked.map(({ drawn }) => drawn));
+  }
+
+  protected forget(tracked: Tracked): void {
+    this.partials.get(tracked)?.dispose();
+    this.partials.delete(tracked);
+    this.thinUploads.get(tracked)?.stop();
+    this.thinUploads.delete(tracked);
+    if (tracked.mesh.isDisposed()) this.unfrozen.delete(tracked.mesh as Mesh);
+  }
+
+  protected describe(light: Light, levelBlocksLight: boolean): LightLike | null {
     if (light.getTypeID() >= HEMISPHERIC_LIGHT) return null;
     const source = light as ShadowLight;
     const hasParent = source.computeTransformedInformation();
@@ -218,7 +308,26 @@ export class SceneCulling implements Culling {
     }
     this.pointLight.position = hasParent ? source.transformedPosition : source.position;
     this.pointLight.range = light.range;
-    this.pointLight.blockedByLevel = this.view.cell >= 0 && light.shadowEnabled && !!this.options.levelBlocksLight;
+    this.pointLight.blockedByLevel = levelBlocksLight && light.shadowEnabled;
     return this.pointLight;
+  }
+
+  protected drawOutline({ positions, colours }: Outline): () => void {
+    const lines = new LinesMesh('culled', this.scene, null, null, false, true, true);
+    lines.isPickable = false;
+    lines.setVerticesData('position', positions);
+    lines.setVerticesData('color', colours);
+    lines.setIndices(Uint32Array.from({ length: positions.length / 3 }, (_, i) => i));
+    return () => lines.dispose(false, true);
+  }
+
+  override dispose(): void {
+    if (this.isDisposed) return;
+    super.dispose();
+    this.graph.dispose();
+    for (const undo of [...this.undo, ...this.unfrozen.values()]) undo();
+    this.unfrozen.clear();
+    if (this.maintainedState && this.scene.performancePriority === AGGRESSIVE)
+      this.scene.renderingManager.maintainStateBetweenFrames = true;
   }
 }

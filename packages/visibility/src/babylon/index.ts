@@ -1,2 +1,2 @@
-export type { Culling } from './culling';
-export { enableCulling, type CullingOptions } from './enable-culling';
+export type { BakeRequest, SceneCulling, SceneCullingOptions, WithBake } from '../scene/api';
+export { enableCulling, type Culling, type CullingOptions } from './enable-culling';

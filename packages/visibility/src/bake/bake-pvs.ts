@@ -19,5 +19,5 @@ export async function bakePlan(plan: Plan, options: BakeOptions): Promise<Pvs> {
   options.onProgress?.(0);
   // A page that only loads a baked file never fetches the baker.
   const { runBake } = await import('./run');
-  return wrapTables(await runBake(plan, options), plan.tolerance, plan.sourceHash);
+  return wrapTables(await runBake(plan, options), plan.tolerance, plan.sourceHash, plan.doors);
 }

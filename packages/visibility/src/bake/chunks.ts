@@ -1,12 +1,7 @@
 import type { Face } from '../space/fragment';
 import { emptyExtent, growExtent } from '../space/winding';
 import type { ChunkTables } from '../tables';
-
-/** The faces of one input mesh, in its own order. */
-export interface MeshFaces {
-  faces: Face[];
-  split: boolean;
-}
+import type { MeshFaces } from './faces';
 
 /** Which of a sample of cells see each face. */
 export interface SampledSight {
@@ -20,28 +15,44 @@ export interface SampledSight {
 /**
  * Sorts each mesh's triangles into chunks of about `size` that the same cells see. Cut by place alone, one lamp post
  * that shows over the hedges drags the ground round it into every view, and the maze drew two thirds more.
- * Triangles stay whole: cutting them would add vertices, and T-junctions that crack.
+ * Triangles stay whole: cutting them would add vertices, and T-junctions that crack. It fills `chunkOfFace`.
  */
-export function groupChunks(meshes: MeshFaces[], sampled: SampledSight, size: number): ChunkTables {
+export function groupChunks(
+  meshes: MeshFaces[],
+  sampled: SampledSight,
+  size: number,
+  chunkOfFace: Int32Array,
+): ChunkTables {
   const chunkMeshes: number[] = [];
   const chunkStarts = [0];
   const chunkTriangles: number[] = [];
   const chunkBoxes: number[] = [];
 
-  meshes.forEach(({ faces, split }, mesh) => {
-    const emit = (triangles: Int32Array): void => {
+  meshes.forEach(({ faces, triangles, groups, split }, mesh) => {
+    const emit = (members: Face[], numbers: Uint32Array): void => {
       const box = emptyExtent();
-      for (const triangle of triangles.toSorted()) {
-        growExtent(box, faces[triangle].corners);
-        chunkTriangles.push(triangle);
+      for (const { corners, index } of members) {
+        growExtent(box, corners);
+        chunkOfFace[index] = chunkMeshes.length;
       }
+      for (const triangle of numbers.sort()) chunkTriangles.push(triangle);
       chunkMeshes.push(mesh);
       chunkStarts.push(chunkTriangles.length);
       chunkBoxes.push(...box);
     };
+    const emitFaces = (chosen: Int32Array): void =>
+      emit(
+        Array.from(chosen, (i) => faces[i]),
+        Uint32Array.from(chosen, (i) => triangles[i]),
+      );
     const all = Int32Array.from(faces.keys());
-    if (split && faces.length > 1.5 * size) new Divider(faces, sampled, size, emit).divideAll(all);
-    else if (faces.length > 0) emit(all);
+    if (!split && groups.length > 0) {
+      emit([...faces, ...groups[0].sides], Uint32Array.from([...triangles, ...groups[0].triangles]));
+      return;
+    }
+    if (split && faces.length > 1.5 * size) new Divider(faces, sampled, size, emitFaces).divideAll(all);
+    else if (faces.length > 0) emitFaces(all);
+    for (const group of groups) emit(group.sides, group.triangles);
   });
 
   return {

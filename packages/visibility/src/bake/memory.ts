@@ -1,20 +1,35 @@
 import { EngineError } from '@engine/math';
-import type { Plan } from './plan';
+
+/** What a bake's memory depends on. */
+interface BakeSize {
+  meshes: readonly unknown[];
+  doors: readonly string[];
+  grid: number[] | undefined;
+  triangleCount: number;
+  faceBudget: number;
+  chunkTriangles: number;
+  groupTriangles: number;
+  maxBytes: number;
+}
 
 /** The peak of the stage that finds cells, measured on the corpus and rounded up. */
-const BYTES_PER_TRIANGLE = 4000;
+const BYTES_PER_FACE = 4000;
+const BYTES_PER_TRIANGLE = 100;
 const BYTES_PER_CELL = 30_000;
 
 /** More cells than can fit, so that cutting stops in time to be refused. */
-export function mostCells({ maxBytes }: Plan): number {
+export function mostCells({ maxBytes }: BakeSize): number {
   return Math.ceil(maxBytes / BYTES_PER_CELL) + 1;
 }
 
 /** Throws unless a bake with this many cells fits in the memory allowed, and names what to change. */
-export function checkMemory(plan: Plan, cellCount: number): void {
-  const chunkCount = plan.meshes.length + plan.triangleCount / plan.chunkTriangles;
-  const forTriangles = plan.triangleCount * BYTES_PER_TRIANGLE;
-  const bytes = forTriangles + cellCount * (BYTES_PER_CELL + (cellCount + chunkCount) / 8);
+export function checkMemory(plan: BakeSize, cellCount: number): void {
+  const groupCount =
+    plan.faceBudget < plan.triangleCount ? plan.meshes.length + (2 * plan.triangleCount) / plan.groupTriangles : 0;
+  const chunkCount = plan.meshes.length + plan.faceBudget / plan.chunkTriangles + groupCount;
+  const forTriangles = plan.triangleCount * BYTES_PER_TRIANGLE + (plan.faceBudget + 6 * groupCount) * BYTES_PER_FACE;
+  const rowsPerCell = plan.doors.length > 0 ? 2 : 1;
+  const bytes = forTriangles + cellCount * (BYTES_PER_CELL + (rowsPerCell * (cellCount + chunkCount)) / 8);
   if (bytes <= plan.maxBytes) return;
   const [cause, remedy] =
     forTriangles > bytes / 2

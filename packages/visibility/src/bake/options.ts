@@ -6,6 +6,11 @@ export interface PvsMesh extends MeshLike {
   occludes?: boolean;
   /** Set it to false to keep the mesh as one chunk, however many triangles it has. @defaultValue true */
   split?: boolean;
+  /**
+   * Makes the mesh a door of this name, or part of one. Give it as it stands when shut. It hides things only from a
+   * view that was told so with `setDoor`.
+   */
+  door?: string;
 }
 
 /** What stands still in a level: one mesh, or many. No chunk mixes two meshes. */

@@ -9,13 +9,18 @@ import { hashSource } from './source-hash';
 export interface PlannedMesh extends IndexedMesh {
   occludes: boolean;
   split: boolean;
+  door?: string;
 }
 
 /** A level and its options, checked, with every default filled in. */
 export interface Plan {
   meshes: PlannedMesh[];
   triangleCount: number;
-  occluderCount: number;
+  /** The names of the doors, in the order in which they first come. */
+  doors: string[];
+  /** At most this many triangles become faces, and the others make groups of at most `groupTriangles`. */
+  faceBudget: number;
+  groupTriangles: number;
   box: Extent;
   eyeBox: Extent;
   cellSize: number | undefined;
@@ -32,6 +37,11 @@ export interface Plan {
 /** Past this, 32-bit floats are too coarse to tell a crack from a door. */
 const FARTHEST = 1e6;
 
+/** A level of more triangles than the first keeps the second as faces, and makes about twice the third in groups. */
+const MOST_FACES = 200_000;
+const MOST_FACES_AMONG_GROUPS = 160_000;
+const GROUPS = 6000;
+
 /** Checks all that can be checked before any work starts. */
 export function planBake(level: PvsLevel, options: BakeOptions): Plan {
   const meshes = checkMeshes(level);
@@ -47,7 +57,7 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
   if (grid && cellSize !== undefined) throw badOption('grid and cellSize both set the size of cells. Give one.');
 
   const triangleCount = countTriangles(meshes);
-  const occluderCount = countTriangles(meshes.filter(({ occludes }) => occludes));
+  const doors = [...new Set(meshes.flatMap(({ door }) => door ?? []))];
   const levelBox = measureLevel(meshes);
   const eyeBox = options.eyeBounds === undefined ? levelBox : checkEyeBounds(options.eyeBounds, levelBox);
   const box = [...levelBox];
@@ -72,7 +82,20 @@ export function planBake(level: PvsLevel, options: BakeOptions): Plan {
     tolerance: Math.max(tolerance ?? finest / 100, epsilon),
   };
   const sourceHash = hashSource(meshes, settings, options);
-  const plan = { meshes, triangleCount, occluderCount, finest, box, maxBytes, sourceHash, ...settings };
+  const faceBudget = triangleCount <= MOST_FACES ? triangleCount : MOST_FACES_AMONG_GROUPS;
+  const groupTriangles = Math.max(chunkTriangles ?? 0, Math.ceil(triangleCount / GROUPS));
+  const plan = {
+    meshes,
+    triangleCount,
+    doors,
+    faceBudget,
+    groupTriangles,
+    finest,
+    box,
+    maxBytes,
+    sourceHash,
+    ...settings,
+  };
   // Even empty space is cut to twice the cell size, so there will be at least this many.
   const counts =
     grid ?? [0, 1, 2].map((axis) => Math.ceil((eyeBox[axis + 3] - eyeBox[axis]) / (2 * (cellSize ?? Infinity))));
@@ -88,7 +111,10 @@ function checkMeshes(level: PvsLevel): PlannedMesh[] {
   const meshes = [level].flat();
   return meshes.map((mesh, index) => {
     try {
-      return { ...checkMesh(mesh), occludes: mesh.occludes !== false, split: mesh.split !== false };
+      const checked = { ...checkMesh(mesh), occludes: mesh.occludes !== false, split: mesh.split !== false };
+      if (mesh.door === undefined) return checked;
+      if (typeof mesh.door === 'string') return { ...checked, door: mesh.door };
+      throw invalidArgument('door', mesh.door, 'a name');
     } catch (cause) {
       if (!(cause instanceof EngineError) || meshes.length === 1) throw cause;
       throw new EngineError(cause.code, `Mesh ${index}: ${cause.message}`, { cause });

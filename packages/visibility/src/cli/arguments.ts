@@ -5,7 +5,8 @@ import type { BakeOptions } from '../bake/options';
 
 export const USAGE = `Usage: engine-pvs LEVEL [options]
 
-Bakes what can be seen from where in a .glb or .obj level, in metres with Y up.
+Bakes what can be seen from where in a level, in metres with Y up. LEVEL is a .glb, .gltf or .obj
+file, or a zip or a folder that holds one.
 
   --out FILE                      where to write the bake (default: LEVEL as .pvs)
   --cell-size METRES              the greatest width of a cell (default: by place)
@@ -17,12 +18,17 @@ Bakes what can be seen from where in a .glb or .obj level, in metres with Y up.
   --workers COUNT                 (default: one for each core)
   --view X,Y,Z                    draw from above what this point sees
   --picture FILE                  where to write that drawing (default: the bake's name as .svg)
+  --door NAME                     makes the meshes of that name a door; give it once for each door
+  --force                         replace an output file that this command did not make
   --help`;
 
 /** What the command line asks for. */
 export interface Command {
   input: string;
   output: string;
+  force: boolean;
+  /** The names of the meshes that are doors. */
+  doors: string[];
   options: BakeOptions;
   view?: { eye: Vec3Like; path: string };
 }
@@ -43,14 +49,20 @@ const FLAGS = [
 /** Gives nothing where help was asked for. */
 export function parseCommand(args: string[]): Command | undefined {
   // Strict parsing would refuse a value that starts with a minus sign, as half of all points do.
-  const { values, positionals } = parseArgs({
+  const { values: all, positionals } = parseArgs({
     args,
     strict: false,
-    options: Object.fromEntries(FLAGS.map((flag) => [flag, { type: 'string' }])),
+    options: {
+      ...Object.fromEntries(FLAGS.map((flag) => [flag, { type: 'string' }])),
+      door: { type: 'string', multiple: true },
+      force: { type: 'boolean' },
+    },
   });
+  const { door = [], force = false, ...values } = all as Record<string, string | boolean> & { door?: string[] };
   if (values.help || values.h) return undefined;
-  for (const [flag, value] of Object.entries(values)) {
-    if (!FLAGS.includes(flag)) throw badUsage(`There is no option --${flag}.`);
+  if (typeof force !== 'boolean') throw badUsage('--force takes no value.');
+  for (const [flag, value] of [...Object.entries(values), ...door.map((name) => ['door', name] as const)]) {
+    if (flag !== 'door' && !FLAGS.includes(flag)) throw badUsage(`There is no option --${flag}.`);
     if (typeof value !== 'string' || value.startsWith('--')) throw badUsage(`--${flag} needs a value.`);
   }
   if (positionals.length !== 1) throw badUsage('Name one level.');
@@ -67,7 +79,7 @@ export function parseCommand(args: string[]): Command | undefined {
   if (given.picture && !eye) throw badUsage('--picture needs a point to look from. Give --view too.');
 
   const [input] = positionals;
-  const output = given.out ?? withExtension(input, '.pvs');
+  const output = given.out ?? withExtension(input.replace(/[\\/]+$/, ''), '.pvs');
   const view = eye && { eye: readVec3(eye, 0, createVec3()), path: given.picture ?? withExtension(output, '.svg') };
   const paths = [input, output, ...(view ? [view.path] : [])].map((path) => resolve(path));
   if (new Set(paths).size < paths.length)
@@ -75,6 +87,8 @@ export function parseCommand(args: string[]): Command | undefined {
   return {
     input,
     output,
+    force,
+    doors: door,
     view,
     options: {
       cellSize: numbers('cell-size', '2.5')?.[0],

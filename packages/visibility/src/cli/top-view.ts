@@ -8,6 +8,14 @@ const BORDER = 20;
 const CAPTION_HEIGHT = 56;
 const COLOURS = { culled: '#4a5160', drawn: '#7be08a', cells: '#24466e', eye: '#ffd23f' };
 
+const OPENING =
+  /^<svg [^>]* font-size="14" stroke="none">\s<rect width="100%" height="100%" fill="#14171d"\/>\s<path fill="#24466e"/;
+
+/** Whether a file starts as these drawings do. */
+export function isTopView(start: Uint8Array): boolean {
+  return OPENING.test(new TextDecoder().decode(start));
+}
+
 /** An SVG of the level from above: x runs right and z down. */
 export function drawTopView(pvs: Pvs, meshes: PvsMesh[], view: PvsView, eye: Vec3Like, caption: string): string {
   const { min, max } = growBox(findFrame(pvs), eye);

@@ -1,14 +1,14 @@
 import { MOST_DEPTH } from '../query/box-search';
-import { rowWords, type Tables } from '../tables';
+import { rowWords, type DoorTables, type Tables } from '../tables';
 
 /** What is wrong with tables from a file, if anything. With sound ones, no query reads out of range or runs for ever. */
-export function findFault(tables: Tables): string | undefined {
+export function findFault(tables: Tables, doors: unknown): string | undefined {
   const cells = tables.cellRows?.length;
   const chunks = tables.chunkMeshes?.length;
   const cuts = tables.cutAxes?.length;
   const planes = tables.planes?.length / 4;
   const rows = tables.beyondBoxes?.length / 6;
-  const shapes: Record<keyof Tables, [type: { name: string }, length: number]> = {
+  const shapes: Record<Exclude<keyof Tables, keyof DoorTables>, ArrayShape> = {
     chunkMeshes: [Uint32Array, chunks],
     chunkStarts: [Uint32Array, chunks + 1],
     chunkTriangles: [Uint32Array, tables.chunkStarts?.[chunks]],
@@ -26,10 +26,8 @@ export function findFault(tables: Tables): string | undefined {
     rows: [Uint32Array, rows * rowWords(cells, chunks)],
     beyondBoxes: [Float64Array, 6 * rows],
   };
-  for (const [name, [type, length]] of Object.entries(shapes)) {
-    const array = tables[name as keyof Tables];
-    if (array?.[Symbol.toStringTag] !== type.name || array.length !== length) return `its ${name} do not fit the rest`;
-  }
+  const misfit = findMisfit(tables, shapes) ?? findDoorFault(tables, doors);
+  if (misfit) return misfit;
 
   if (!isRising(tables.chunkStarts)) return 'its chunks overlap';
   if (!isRising(tables.regionStarts) || tables.regionStarts[cuts + 1] !== cells) return 'its regions overlap';
@@ -41,6 +39,34 @@ export function findFault(tables: Tables): string | undefined {
     return 'its planes are not a tree';
   }
   return undefined;
+}
+
+type ArrayShape = [type: { name: string }, length: number | undefined];
+
+function findMisfit(tables: Tables, shapes: Record<string, ArrayShape>): string | undefined {
+  for (const [name, [type, length]] of Object.entries(shapes)) {
+    const array = tables[name as keyof Tables];
+    if (array?.[Symbol.toStringTag] !== type.name || array.length !== length) return `its ${name} do not fit the rest`;
+  }
+  return undefined;
+}
+
+function findDoorFault(tables: Tables, doors: unknown): string | undefined {
+  if (!Array.isArray(doors) || doors.some((name) => typeof name !== 'string')) return 'its doors have no names';
+  if (doors.length === 0 && !tables.doorStarts && !tables.meshDoors) return undefined;
+  const { doorStarts, doorCells, meshDoors, cellRows, rows } = tables as Required<Tables>;
+  const misfit = findMisfit(tables, {
+    shutRows: [Uint32Array, rows.length],
+    doorStarts: [Uint32Array, doors.length + 1],
+    doorCells: [Uint32Array, doorStarts?.[doors.length]],
+    meshDoors: [Int32Array, meshDoors?.length],
+  });
+  if (misfit) return misfit;
+  const isSound =
+    doorStarts.every((start) => start <= doorCells.length) &&
+    doorCells.every((cell) => cell < cellRows.length) &&
+    meshDoors.every((door) => door >= -1 && door < doors.length);
+  return isSound ? undefined : 'its doors lead nowhere';
 }
 
 function isRising(starts: Uint32Array): boolean {

@@ -19,7 +19,11 @@ export function savePvs(pvs: Pvs): Uint8Array<ArrayBuffer> {
   const arrays = { ...negateOffsets(tablesOf(pvs)) };
   return packFile(
     FORMAT,
-    { meta: { tolerance: pvs.tolerance }, arrays, sourceHash: pvs.sourceHash },
+    {
+      meta: { tolerance: pvs.tolerance, ...(pvs.doors.length > 0 && { doors: pvs.doors }) },
+      arrays,
+      sourceHash: pvs.sourceHash,
+    },
     { compress: true },
   );
 }
@@ -30,9 +34,19 @@ export function savePvs(pvs: Pvs): Uint8Array<ArrayBuffer> {
  * @example const pvs = loadPvs(await (await fetch('level.pvs')).arrayBuffer());
  */
 export function loadPvs(bytes: Uint8Array | ArrayBuffer): Pvs {
-  const { meta, arrays, sourceHash = '' } = unpackFile<{ tolerance: number } | null, Tables>(FORMAT, bytes);
+  const {
+    meta,
+    arrays,
+    sourceHash = '',
+  } = unpackFile<{ tolerance: number; doors?: string[] } | null, Tables>(FORMAT, bytes);
   const tolerance = meta?.tolerance ?? 0;
-  const fault = tolerance > 0 ? findFault(arrays) : 'it has no tolerance';
+  const doors = meta?.doors ?? [];
+  const fault = tolerance > 0 ? findFault(arrays, doors) : 'it has no tolerance';
   if (fault) throw new EngineError('FILE_DAMAGED', `The pvs file is damaged: ${fault}. Bake it again.`);
-  return wrapTables(negateOffsets(arrays), tolerance, sourceHash);
+  return wrapTables(negateOffsets(arrays), tolerance, sourceHash, doors);
+}
+
+/** Whether some bytes start as a `pvs` file does, of any version, whole or not. The envelope has the kind at byte 8. */
+export function startsAsPvs(start: Uint8Array): boolean {
+  return /^.ENG.{4}pvs\0/s.test(String.fromCharCode(...start.subarray(0, 12)));
 }

@@ -1,7 +1,7 @@
 import { hasBit } from '../bits';
 import { tablesOf, type Pvs } from '../pvs';
-import { rowWords } from '../tables';
 import { hiddenBox, probe, searchProbe, foundCell } from './box-search';
+import type { EyeRow } from './eye-row';
 import { ALL } from './find-cell';
 import { NO_PLANES } from './frustum';
 
@@ -23,10 +23,14 @@ export class BoxList {
   private hiddenRows = new Int32Array(0);
   private seenCells = new Int32Array(0);
 
-  constructor(pvs: Pvs) {
+  constructor(
+    pvs: Pvs,
+    private readonly eye: EyeRow,
+  ) {
     this.pvs = pvs;
   }
 
+  /** `row` is the version of the eye's row, or `ALL`. */
   cull(boxes: ArrayLike<number>, row: number, planes: Float64Array, branches: Uint8Array, out: Uint32Array): number {
     const boxCount = boxes.length / 6;
     if (this.reasons.length < boxCount) this.grow(2 * boxCount);
@@ -83,9 +87,9 @@ export class BoxList {
 
   private isProbeSeen(box: number, row: number, branches: Uint8Array): boolean {
     const { pvs } = this;
-    const { rows, cellBoxes } = tablesOf(pvs);
+    const { cellBoxes } = tablesOf(pvs);
     const cell = this.seenCells[box];
-    if (cell >= 0 && hasBit(rows, row * rowWords(pvs.cellCount, pvs.chunkCount), cell)) {
+    if (cell >= 0 && hasBit(this.eye.rows, 0, cell)) {
       const margin = 2 * pvs.tolerance;
       const at = 6 * cell;
       if (
@@ -99,7 +103,7 @@ export class BoxList {
         return true;
       }
     }
-    if (searchProbe(pvs, row, ALL, NO_PLANES, branches)) {
+    if (searchProbe(pvs, this.eye, 0, ALL, NO_PLANES, branches)) {
       this.seenCells[box] = foundCell[0];
       return true;
     }

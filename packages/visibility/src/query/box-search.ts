@@ -1,7 +1,7 @@
 import type { BoxLike } from '@engine/math';
 import { hasBit } from '../bits';
 import { tablesOf, type Pvs } from '../pvs';
-import { rowWords, type Tables } from '../tables';
+import { rowWords, type SightTables, type Tables } from '../tables';
 import { ALL } from './find-cell';
 import { touchesFrustum } from './frustum';
 
@@ -28,12 +28,14 @@ export function setProbe({ min, max }: BoxLike): void {
 }
 
 /**
- * Whether the probe touches, within the planes, some space that two rows both see. `branches`, if given, has a 0 for
+ * Whether the probe touches, within the planes, some space that two rows both see: one of `sights`, and one of
+ * the bake's own. `branches`, if given, has a 0 for
  * each cut with nothing seen behind it, then likewise for what is in front. Each test rejects on a true comparison, so
  * a NaN keeps the box.
  */
 export function searchProbe(
   pvs: Pvs,
+  sights: SightTables,
   row: number,
   otherRow: number,
   planes: Float64Array,
@@ -45,7 +47,7 @@ export function searchProbe(
     hiddenBox[axis + 3] = Infinity;
   }
   foundCell[0] = -1;
-  if (searchBeyond(tables, row === ALL ? otherRow : row, planes)) return true;
+  if (searchBeyond(tables, row === ALL ? tables : sights, row === ALL ? otherRow : row, planes)) return true;
   // The space along a wall may have been shut off as part of a seam, and a decal lies just there.
   const margin = 2 * pvs.tolerance;
   for (let axis = 0; axis < 3; axis++) {
@@ -54,7 +56,7 @@ export function searchProbe(
     hiddenBox[axis] -= margin;
     hiddenBox[axis + 3] += margin;
   }
-  if (searchCells(tables, row, otherRow, planes, branches)) return true;
+  if (searchCells(tables, sights.rows, row, otherRow, planes, branches)) return true;
   for (let axis = 0; axis < 3; axis++) {
     hiddenBox[axis] += margin;
     hiddenBox[axis + 3] -= margin;
@@ -64,6 +66,7 @@ export function searchProbe(
 
 function searchCells(
   { cutAxes, cutPlaces, cutChildren, regionStarts, cellBoxes, cellRows, chunkMeshes, rows }: Tables,
+  eyeRows: Uint32Array,
   row: number,
   otherRow: number,
   planes: Float64Array,
@@ -88,7 +91,7 @@ function searchCells(
       continue;
     }
     for (let cell = regionStarts[~node]; cell < regionStarts[~node + 1]; cell++) {
-      if (row !== ALL && !hasBit(rows, row * words, cell)) continue;
+      if (row !== ALL && !hasBit(eyeRows, row * words, cell)) continue;
       if (otherRow !== ALL && !hasBit(rows, otherRow * words, cell)) continue;
       if (!meetProbe(cellBoxes, 6 * cell) || !touchesFrustum(planes, overlap, 0)) continue;
       foundCell[0] = cell;
@@ -116,7 +119,7 @@ function meetProbe(boxes: Float64Array, at: number): boolean {
 }
 
 /** Whether the probe reaches out of the baked box, to where the row sees. */
-function searchBeyond({ boxes, beyondBoxes }: Tables, row: number, planes: Float64Array): boolean {
+function searchBeyond({ boxes }: Tables, { beyondBoxes }: SightTables, row: number, planes: Float64Array): boolean {
   if (row === ALL) overlap.set(probe);
   else if (!meetProbe(beyondBoxes, 6 * row)) return false;
   for (let axis = 0; axis < 3; axis++) {

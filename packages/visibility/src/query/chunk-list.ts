@@ -1,7 +1,6 @@
 import { lowestBit, wordsFor } from '../bits';
 import { emptyExtent, growExtent } from '../space/winding';
-import { rowWords, type Tables } from '../tables';
-import { ALL } from './find-cell';
+import { type Tables } from '../tables';
 import { isBehind, reachesBehind, touchesFrustum } from './frustum';
 
 /** Chunks with neighbouring numbers lie together, so they meet the frustum in groups: half a word of a row each. */
@@ -34,16 +33,17 @@ export class ChunkList {
     return ((this.listed[chunk >> 4] >> (chunk & 15)) & 1) === 1;
   }
 
-  update(row: number, planes: Float64Array): void {
+  /** With no row, all are seen. */
+  update(row: Uint32Array | null, planes: Float64Array): void {
     const { chunks, listed, groupBoxes } = this;
-    const { rows, cellRows, chunkBoxes, chunkStarts } = this.tables;
-    const firstWord = row * rowWords(cellRows.length, chunks.length) + wordsFor(cellRows.length);
+    const { cellRows, chunkBoxes, chunkStarts } = this.tables;
+    const firstWord = wordsFor(cellRows.length);
     let count = 0;
     let triangleCount = 0;
     for (let group = 0; group < listed.length; group++) {
       const first = GROUP * group;
       let bits = (1 << Math.min(GROUP, chunks.length - first)) - 1;
-      if (row !== ALL) bits &= rows[firstWord + (group >> 1)] >> (first & 31);
+      if (row) bits &= row[firstWord + (group >> 1)] >> (first & 31);
       if (bits !== 0 && !touchesFrustum(planes, groupBoxes, 6 * group)) bits = 0;
       for (let plane = 0; bits !== 0 && plane < planes.length; plane += 4) {
         if (!reachesBehind(planes, plane, groupBoxes, 6 * group)) continue;

@@ -7,14 +7,14 @@ import { ALL, findCell, rowOf } from './find-cell';
 import { NO_PLANES } from './frustum';
 
 /**
- * False only where nothing in the box can be seen from the eye, in any direction. For many boxes a frame, and to narrow
- * by a frustum, use {@link createView}.
+ * False only where nothing in the box can be seen from the eye, in any direction. Every door counts as open. For doors,
+ * for many boxes a frame, and to narrow by a frustum, use {@link createView}.
  * @example monster.visible = isBoxVisible(pvs, camera.position, monster.bounds);
  */
 export function isBoxVisible(pvs: Pvs, eye: Vec3Like, box: BoxLike): boolean {
   const row = rowOf(pvs, findCell(pvs, eye));
   setProbe(box);
-  return row === ALL || searchProbe(pvs, row, ALL, NO_PLANES, null);
+  return row === ALL || searchProbe(pvs, tablesOf(pvs), row, ALL, NO_PLANES, null);
 }
 
 /** False only where no point of cell `to` can be seen from any point of cell `from`, which may be -1 for outside. */

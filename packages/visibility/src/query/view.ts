@@ -1,13 +1,20 @@
-import { EngineError, type BoxLike, type Frustum, type Vec3Like } from '@engine/math';
+import { createVec3, EngineError, type BoxLike, type Frustum, type Vec3Like } from '@engine/math';
+import { checkChoice } from '@engine/math/check';
 import { hasBit } from '../bits';
 import { checkIndex, tablesOf, type Pvs } from '../pvs';
-import { rowWords, type Tables } from '../tables';
+import { type Tables } from '../tables';
 import { BoxList } from './box-list';
 import { probe, searchProbe, setProbe } from './box-search';
 import { ChunkList } from './chunk-list';
+import { EyeRow } from './eye-row';
 import { ALL, findCell, rowOf } from './find-cell';
 import { NO_PLANES, touchesFrustum } from './frustum';
 import { aimShadow, probeLight, probeShadow, SHADOW_STEPS, type LightLike } from './lights';
+
+/** Whether a door lets sight through. One that is only ajar, or moving, is open. */
+export type DoorState = 'open' | 'shut';
+
+const DOOR_STATES = ['open', 'shut'] as const;
 
 /**
  * What one eye may see, narrowed by its frustum. Every answer errs towards visible, and none allocates. Until the first
@@ -22,8 +29,13 @@ export interface PvsView {
   readonly chunkCount: number;
   /** The triangles in those chunks. */
   readonly triangleCount: number;
-  /** Moves the eye; call it once a frame. With no frustum, the eye looks every way. A null eye culls by frustum alone. */
-  update(eye: Vec3Like | null, frustum?: Frustum): void;
+  /**
+   * Moves the eye; call it once a frame. With no frustum, the eye looks every way. A null eye culls by frustum alone.
+   * An eye may be a box, such as the one round a near plane or a player's head, and then sees from anywhere in it.
+   */
+  update(eye: Vec3Like | BoxLike | null, frustum?: Frustum): void;
+  /** Opens or shuts one of the bake's doors for this view, from the next `update`. All are open at first. */
+  setDoor(name: string, state: DoorState): void;
   /** Whether a chunk is among `chunks`. */
   isChunkVisible(chunk: number): boolean;
   /** False only where no point of the cell can be seen. */
@@ -61,7 +73,11 @@ class View implements PvsView {
   private readonly pvs: Pvs;
   private readonly tables: Tables;
   private planes = NO_PLANES;
+  private readonly eyeRow: EyeRow;
+  /** 0 for the row of `eyeRow`, or `ALL`. */
   private row = ALL;
+  private version = ALL;
+  private readonly middle = createVec3();
   private readonly branches: Uint8Array;
   private readonly chunkList: ChunkList;
   private readonly boxList: BoxList;
@@ -71,44 +87,72 @@ class View implements PvsView {
     this.tables = tablesOf(pvs);
     this.branches = new Uint8Array(this.tables.cutChildren.length);
     this.chunkList = new ChunkList(this.tables);
-    this.boxList = new BoxList(pvs);
+    this.eyeRow = new EyeRow(this.tables);
+    this.boxList = new BoxList(pvs, this.eyeRow);
     this.chunks = this.chunkList.chunks;
     this.readRow();
     this.update(null);
   }
 
-  update(eye: Vec3Like | null, frustum?: Frustum): void {
+  update(eye: Vec3Like | BoxLike | null, frustum?: Frustum): void {
     const planes = frustum ? frustum.planes : NO_PLANES;
     if (!planes) throw new EngineError('BAD_ARGUMENT', 'This is not a frustum. Make one with frustumFromMat4.');
     if (this.planes.length !== planes.length) this.planes = new Float64Array(planes.length);
     this.planes.set(planes);
 
-    const cell = eye ? findCell(this.pvs, eye) : -1;
-    const row = rowOf(this.pvs, cell);
-    this.cell = row === ALL ? -1 : cell;
-    if (row !== this.row) {
-      this.row = row;
+    const { eyeRow } = this;
+    this.row = this.findRow(eye) ? 0 : ALL;
+    if (this.row === ALL) this.cell = -1;
+    const version = this.row === ALL ? ALL : eyeRow.version;
+    if (version !== this.version) {
+      this.version = version;
       this.readRow();
     }
 
-    this.chunkList.update(row, this.planes);
+    this.chunkList.update(this.row === ALL ? null : eyeRow.rows, this.planes);
     this.chunkCount = this.chunkList.count;
     this.triangleCount = this.chunkList.triangleCount;
   }
 
+  /** Sets `cell` and `eyeRow`. False where the eye sees everything. */
+  private findRow(eye: Vec3Like | BoxLike | null): boolean {
+    if (!eye) return false;
+    if ('min' in eye) {
+      const { middle } = this;
+      setProbe(eye);
+      middle.x = (probe[0] + probe[3]) / 2;
+      middle.y = (probe[1] + probe[4]) / 2;
+      middle.z = (probe[2] + probe[5]) / 2;
+      this.cell = findCell(this.pvs, middle);
+      const row = rowOf(this.pvs, this.cell);
+      return row !== ALL && this.eyeRow.setBox(probe, row);
+    }
+    this.cell = findCell(this.pvs, eye);
+    const row = rowOf(this.pvs, this.cell);
+    if (row !== ALL) this.eyeRow.setRow(row);
+    return row !== ALL;
+  }
+
+  setDoor(name: string, state: DoorState): void {
+    const door = this.pvs.doors.indexOf(checkChoice('door', name, this.pvs.doors, 'BAD_ARGUMENT'));
+    const isShut = checkChoice('state', state, DOOR_STATES, 'BAD_ARGUMENT') === 'shut' ? 1 : 0;
+    this.eyeRow.isStale ||= this.eyeRow.shutDoors[door] !== isShut;
+    this.eyeRow.shutDoors[door] = isShut;
+  }
+
   /** Marks the branches that lead to a seen cell. They change only when the eye enters another cell. */
   private readRow(): void {
-    const { branches, row, pvs } = this;
-    const { cutChildren, regionStarts, rows } = this.tables;
+    const { branches, row } = this;
+    const { cutChildren, regionStarts } = this.tables;
+    const { rows } = this.eyeRow;
     if (row === ALL) return void branches.fill(1);
-    const start = row * rowWords(pvs.cellCount, pvs.chunkCount);
     for (let branch = branches.length - 1; branch >= 0; branch--) {
       const child = cutChildren[branch];
       let seen = 0;
       if (child >= 0) seen = branches[2 * child] | branches[2 * child + 1];
       else {
         const end = regionStarts[~child + 1];
-        for (let cell = regionStarts[~child]; cell < end; cell++) seen |= rows[start + (cell >>> 5)] >> cell;
+        for (let cell = regionStarts[~child]; cell < end; cell++) seen |= rows[cell >>> 5] >> cell;
       }
       branches[branch] = seen & 1;
     }
@@ -121,15 +165,15 @@ class View implements PvsView {
 
   isCellVisible(cell: number): boolean {
     checkIndex('cell', cell, this.pvs.cellCount);
-    const { row, pvs, tables } = this;
-    if (row !== ALL && !hasBit(tables.rows, row * rowWords(pvs.cellCount, pvs.chunkCount), cell)) return false;
+    const { row, tables } = this;
+    if (row !== ALL && !hasBit(this.eyeRow.rows, 0, cell)) return false;
     return touchesFrustum(this.planes, tables.cellBoxes, 6 * cell);
   }
 
   isBoxVisible(box: BoxLike): boolean {
     setProbe(box);
     if (!touchesFrustum(this.planes, probe, 0)) return false;
-    return this.row === ALL || searchProbe(this.pvs, this.row, ALL, NO_PLANES, this.branches);
+    return this.row === ALL || searchProbe(this.pvs, this.eyeRow, this.row, ALL, NO_PLANES, this.branches);
   }
 
   cullBoxes(boxes: ArrayLike<number>, visible: Uint32Array): number {
@@ -140,7 +184,7 @@ class View implements PvsView {
         `There are ${boxes.length} numbers and room for ${visible.length} results. Give six numbers and a place for each box.`,
       );
     }
-    return this.boxList.cull(boxes, this.row, this.planes, this.branches, visible);
+    return this.boxList.cull(boxes, this.version, this.planes, this.branches, visible);
   }
 
   isLightVisible(light: LightLike): boolean {
@@ -155,7 +199,7 @@ class View implements PvsView {
     if (!aimShadow(light, caster, this.tables.boxes)) return false;
     if (lightRow !== ALL) {
       setProbe(caster);
-      if (!searchProbe(this.pvs, lightRow, ALL, NO_PLANES, null)) return false;
+      if (!searchProbe(this.pvs, this.tables, lightRow, ALL, NO_PLANES, null)) return false;
     }
     for (let step = 0; step <= SHADOW_STEPS; step++) {
       // The caster may be part of the level, so what lies behind it is not limited to what the light sees.
@@ -170,6 +214,6 @@ class View implements PvsView {
 
   private isProbeLit(lightRow: number): boolean {
     if (!touchesFrustum(this.planes, probe, 0)) return false;
-    return searchProbe(this.pvs, this.row, lightRow, this.planes, this.branches);
+    return searchProbe(this.pvs, this.eyeRow, this.row, lightRow, this.planes, this.branches);
   }
 }

@@ -6,6 +6,8 @@ export interface Face {
   /** Its normal is zero when the triangle has no area. */
   plane: Plane;
   occludes: boolean;
+  /** The number of the door that it is part of, or -1. */
+  door: number;
   /** Its number among the faces of all the meshes. */
   index: number;
 }

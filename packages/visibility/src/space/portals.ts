@@ -35,19 +35,28 @@ export function connectSpace(root: Block, margins: Margins, onProgress: (share: 
     if (done % 1024 === 0) onProgress(done / tiles.length);
   });
 
+  connectTiles(space, margins, () => true);
+  return space;
+}
+
+/** Adds the portals of the chosen tiles. */
+export function connectTiles(space: Space, margins: Margins, isChosen: (tile: Block) => boolean): void {
+  const { root } = space;
+  const join: Join = (back, front, axis, shared) => {
+    if (isChosen(back) || isChosen(front)) joinTiles(space, back, front, axis, shared, margins);
+  };
   const connect = ({ cut }: Block): void => {
     if (!cut) return;
-    addPortals(space, cut.back, cut.front, cut.axis, margins);
+    pairTiles(cut.back, cut.front, cut.axis, join);
     connect(cut.back);
     connect(cut.front);
   };
   connect(root);
   for (let axis = 0; axis < 3; axis++) {
     const beyond: Block = { box: root.box, fragments: [], cut: null, isRegion: false };
-    addPortals(space, beyond, root, axis, margins, root.box[axis]);
-    addPortals(space, root, beyond, axis, margins);
+    pairTiles(beyond, root, axis, join, root.box[axis]);
+    pairTiles(root, beyond, axis, join);
   }
-  return space;
 }
 
 function addTile(space: Space, tile: Block, margins: Margins): void {
@@ -63,20 +72,22 @@ function addTile(space: Space, tile: Block, margins: Margins): void {
   });
 }
 
+type Join = (back: Block, front: Block, axis: number, shared: Extent) => void;
+
 /** Walks down two blocks that meet across an axis, to each pair of tiles that share some of that face. */
-function addPortals(space: Space, back: Block, front: Block, axis: number, margins: Margins, at?: number): void {
+function pairTiles(back: Block, front: Block, axis: number, join: Join, at?: number): void {
   const shared = back.box.map((side, i) => (i < 3 ? Math.max : Math.min)(side, front.box[i]));
   shared[axis] = shared[axis + 3] = at ?? back.box[axis + 3];
   const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
   if (shared[u] >= shared[u + 3] || shared[v] >= shared[v + 3]) return;
 
   if (back.cut) {
-    if (back.cut.axis !== axis) addPortals(space, back.cut.back, front, axis, margins, shared[axis]);
-    addPortals(space, back.cut.front, front, axis, margins, shared[axis]);
+    if (back.cut.axis !== axis) pairTiles(back.cut.back, front, axis, join, shared[axis]);
+    pairTiles(back.cut.front, front, axis, join, shared[axis]);
   } else if (front.cut) {
-    addPortals(space, back, front.cut.back, axis, margins, shared[axis]);
-    if (front.cut.axis !== axis) addPortals(space, back, front.cut.front, axis, margins, shared[axis]);
-  } else joinTiles(space, back, front, axis, shared, margins);
+    pairTiles(back, front.cut.back, axis, join, shared[axis]);
+    if (front.cut.axis !== axis) pairTiles(back, front.cut.front, axis, join, shared[axis]);
+  } else join(back, front, axis, shared);
 }
 
 function joinTiles(space: Space, back: Block, front: Block, axis: number, shared: Extent, margins: Margins): void {

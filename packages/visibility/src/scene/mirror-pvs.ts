@@ -27,7 +27,7 @@ export function mirrorPvs(pvs: Pvs): Pvs {
     chunkBoxes: mirrorBoxes(tables.chunkBoxes),
     beyondBoxes: mirrorBoxes(tables.beyondBoxes),
   };
-  return wrapTables(mirrored, pvs.tolerance, mirrorHash(pvs.sourceHash));
+  return wrapTables(mirrored, pvs.tolerance, mirrorHash(pvs.sourceHash), pvs.doors);
 }
 
 function mirrorBoxes(boxes: Float64Array): Float64Array {

@@ -1,10 +1,22 @@
+import { EngineError } from '@engine/math';
 import type { BakeOptions } from '../bake/options';
-import type { Plan } from '../bake/plan';
+import { planBake, type Plan } from '../bake/plan';
 import { hasCutting, hasShape } from '../bake/source-hash';
+import { loadOrBakePlan, type LoadOrBakeOptions } from '../file/load-or-bake';
 import { tablesOf, type Pvs } from '../pvs';
 import { emptyExtent } from '../space/winding';
-import type { LevelPart } from './level-mesh';
 import { mirrorPvs } from './mirror-pvs';
+
+/** One part of one copy of a mesh, in world space. */
+export interface LevelPart {
+  positions: ArrayLike<number>;
+  indices: Uint32Array;
+  occludes: boolean;
+  /** Whether it would hide things if it were shown, and could be seen from both sides. */
+  mayOcclude: boolean;
+  split: boolean;
+  door: string | undefined;
+}
 
 /** A bake in the scene's axes, and the chunks of each part of the level, in the bake's order. */
 export interface Match {
@@ -12,8 +24,23 @@ export interface Match {
   chunks: Map<LevelPart, number[]>;
 }
 
+/** Takes the bake that the options give, or loads or bakes one, and fits it to the parts. */
+export async function findBake(
+  parts: LevelPart[],
+  options: LoadOrBakeOptions & { pvs?: Pvs },
+): Promise<{ match: Match; isOwnBake: boolean }> {
+  const plan = options.pvs ? null : planBake(parts, options);
+  const pvs = plan ? await loadOrBakePlan(plan, options, (file) => adoptBake(file, parts, plan, options)) : options.pvs;
+  const match = matchBake(pvs as Pvs, parts);
+  if (match) return { match, isOwnBake: pvs?.sourceHash === plan?.sourceHash };
+  throw new EngineError(
+    'PVS_MISMATCH',
+    'This pvs was baked from other meshes. Bake the same triangles in world space, one mesh for each submesh, or leave pvs out.',
+  );
+}
+
 /** Fits a bake, as it is or mirrored, to parts that may be in another order. It goes by the boxes of the chunks. */
-export function matchBake(pvs: Pvs, parts: LevelPart[]): Match | undefined {
+function matchBake(pvs: Pvs, parts: LevelPart[]): Match | undefined {
   const matches = [pvs, mirrorPvs(pvs)].flatMap((candidate) => {
     const chunks = matchChunks(candidate, parts);
     return chunks ? [{ pvs: candidate, chunks }] : [];
@@ -23,7 +50,7 @@ export function matchBake(pvs: Pvs, parts: LevelPart[]): Match | undefined {
 }
 
 /** A file that another program baked, such as the command line, in the scene's axes. Nothing if it is stale. */
-export function adoptBake(file: Pvs, parts: LevelPart[], plan: Plan, options: BakeOptions): Pvs | undefined {
+function adoptBake(file: Pvs, parts: LevelPart[], plan: Plan, options: BakeOptions): Pvs | undefined {
   const match = hasCutting(file, options) && matchBake(file, parts);
   if (!match || !isSameShape(match)) return undefined;
   const { pvs } = match;

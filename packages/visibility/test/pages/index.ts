@@ -1,0 +1,2 @@
+export * from './babylon-page';
+export * from './three-page';

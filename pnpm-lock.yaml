@@ -443,6 +443,12 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: ^4.5.0
+        version: 4.5.1
+      three:
+        specifier: '>=0.170.0'
+        version: 0.188.0
     devDependencies:
       '@babylonjs/core':
         specifier: 'catalog:'

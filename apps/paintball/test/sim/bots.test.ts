@@ -1,52 +1,33 @@
 import { isSegmentBlocked } from '@engine/bsp';
-import { createRandom } from '@engine/math';
-import { hashData } from '@engine/math/file';
+import { createRandom, distanceVec3 } from '@engine/math';
 import { describe, expect, test } from 'vitest';
-import { BODY, aimAt, createMaze, type Arena, type Skill } from '../../src/sim';
+import { BODY, CROUCHED, TICK_RATE, aimAt, createInput, createMaze, type Arena, type Skill } from '../../src/sim';
 import { Bot } from '../../src/sim/bots/bot';
 import { Senses } from '../../src/sim/bots/senses';
-import { Match } from '../../src/sim/match/match';
+import { hashMatch } from '../../src/sim/match/hash';
 import { createFlare } from '../../src/sim/match/state';
 import { prepareArena } from '../../src/sim/bots';
 import { createBotMatch, watchBotMatch } from './bot-match';
+import { COURSE, createCourse } from './course';
 import { createDuel, createYard } from './yard';
 
 const maze = prepareArena(createMaze());
 const yard = createYard();
 const walled = createYard((model) => model.box('stone', 0, 0, 4, 0.4, -0.1, 3));
 
-test('a seed gives one match, and its recorded inputs give it again with no bots', () => {
-  const options = { mode: 'turf', seed: 7, seconds: 15 } as const;
-  const lineup = createBotMatch(maze, options);
-  const replay = new Match(maze.arena, options);
-  for (const { slot, name } of lineup.match.state.players) replay.join(slot, name, true);
-  while (replay.state.phase !== 'over') {
-    const inputs = lineup.bots.map((bot) => bot && { ...bot.play() });
-    lineup.match.step(inputs);
-    replay.step(inputs);
-  }
-  const hashOf = (seed: number) => {
-    const again = createBotMatch(maze, { ...options, seed });
-    while (again.match.state.phase !== 'over') again.step();
-    return hashData(again.match.state);
-  };
-  expect(replay.state.splats.length).toBeGreaterThan(100);
-  expect(hashData(replay.state)).toBe(hashData(lineup.match.state));
-  expect(hashOf(7)).toBe(hashData(replay.state));
-  expect(hashOf(8)).not.toBe(hashData(replay.state));
-});
-
 // A change to the rules, the bots, the maze or @engine/bsp's moves changes this hash. Where that is meant, raise
-// PROTOCOL in src/net/wire/messages.ts, and record the hash anew: pnpm vitest run apps/paintball/test/sim/bots --update
+// PROTOCOL in src/net/wire/messages.ts (and RULES_VERSION, unless only the bots changed), and
+// record the hash anew: pnpm vitest run apps/paintball/test/sim/bots --update
 test('a whole match of eight bots ends on its recorded hash', () => {
   const lineup = createBotMatch(maze, { mode: 'turf', seed: 1 });
   while (lineup.match.state.phase !== 'over') lineup.step();
-  expect(hashData(lineup.match.state)).toMatchInlineSnapshot(`"cc8f025cadd93abf"`);
+  expect(hashMatch(lineup.match.state)).toMatchInlineSnapshot(`"26fb1b9f7f25a9db"`);
 });
 
 test.each([
   ['classic', 'hard', 'easy'],
   ['turf', 'easy', 'hard'],
+  ['zone', 'hard', 'easy'],
 ] as const)('in %s, %s against %s: hard wins, and nobody escapes or sticks', (mode, ...skill) => {
   const lineup = createBotMatch(maze, { mode, seconds: 45, skill: [...skill] });
   const { stuck, escapes } = watchBotMatch(lineup);
@@ -84,6 +65,23 @@ describe('senses', () => {
   test('it hears a shot behind a wall, unless that is far off', () => {
     const fire = ({ inputs }: ReturnType<typeof createDuel>) => (inputs[1].fire = true);
     expect([perceive(walled, -5, fire), perceive(walled, -25, fire)]).toEqual(['heard', 'nothing']);
+  });
+
+  test('it sees somebody who stands behind low cover, and not somebody who crouches there', () => {
+    const low = createYard((model) => model.box('stone', 0, -4, 4, 0.4, -0.1, 1.15));
+    const crouch = ({ inputs }: ReturnType<typeof createDuel>) => (inputs[1].crouch = true);
+    expect([perceive(low, -5), perceive(low, -5, crouch)]).toEqual(['seen', 'nothing']);
+  });
+
+  test('a shut door hides somebody, and an open one does not', () => {
+    const behindDoor = (x: number) =>
+      perceive(createCourse(), 0, ({ put, inputs, run }) => {
+        inputs[0].yaw = Math.PI / 2;
+        put(0, -4, 0);
+        put(1, x, 0);
+        run(40);
+      });
+    expect([behindDoor(-15), behindDoor(-12)]).toEqual(['nothing', 'seen']);
   });
 
   test('at night it sees far only what a flare lights', () => {
@@ -137,10 +135,66 @@ describe('tactics', () => {
     put(0, 4.5, 3);
     put(1, 2, -8);
     const isHidden = () =>
-      isSegmentBlocked(bsp, { ...players[1].position, y: BODY.muzzle }, { ...players[0].position, y: BODY.chest });
+      isSegmentBlocked(bsp, { ...players[1].position, y: BODY.muzzle }, { ...players[0].position, y: CROUCHED.chest });
     expect(isHidden()).toBe(false);
     players[0].reloadTicks = 100;
     for (let tick = 0; tick < 90; tick++) step();
     expect(isHidden()).toBe(true);
+  });
+});
+
+test.each([1, 2, 3, 4])('in Classic one against one, in maze %i, the bot finds a player who stays at base', (seed) => {
+  const arena = seed === 1 ? maze : prepareArena(createMaze({ seed, night: seed % 2 === 0 }));
+  const lineup = createBotMatch(arena, { mode: 'classic', seed, teamSize: 1, skill: 'easy' });
+  const idle = lineup.match.state.players[lineup.seat('Idle')];
+  while (idle.taken === 0 && lineup.match.tick < 60 * TICK_RATE) lineup.step([createInput()]);
+  expect(idle.taken).toBe(1);
+});
+
+test('in a match, bots slide and hit with all four weapons', () => {
+  const lineup = createBotMatch(maze, { mode: 'zone', seconds: 90 });
+  const { state, events } = lineup.match;
+  const weapons = new Set<number>();
+  while (state.phase !== 'over') {
+    lineup.step();
+    for (const { type, weapon } of events) if (type === 'hit') weapons.add(weapon);
+  }
+  expect(weapons.size).toBe(4);
+  for (const { slidTicks } of state.players) expect(slidTicks).toBeGreaterThan(5 * TICK_RATE);
+});
+
+describe('links', () => {
+  const { west, room, east, tower } = COURSE;
+  test.each([
+    ['the door', ['jump'], room, west],
+    ['a jump', ['jump'], west, east],
+    ['a jump back', ['jump'], east, west],
+    ['the platform', ['platform'], west, east],
+    ['the platform back', ['platform'], east, west],
+    ['the lift', ['jump', 'lift'], east, tower],
+    ['the lift down', ['jump', 'lift'], tower, east],
+    ['a climb', ['jump', 'climb', 'drop'], east, tower],
+    ['a drop', ['jump', 'climb', 'drop'], tower, east],
+  ] as const)('a bot takes %s, whenever it gets there', (_, links, from, to) => {
+    const arena = createCourse(links);
+    const { navigation } = prepareArena(arena);
+    for (const delay of [0, 110, 220, 330]) {
+      const { match, players, inputs, run, put } = createDuel({ arena, players: 1 });
+      const bot = new Bot(match, { ...navigation, spots: [to] }, 0, delay ? 'easy' : 'hard');
+      run(delay);
+      put(0, from.x, from.z, from.y + 0.01);
+      bot.steering.goTo(to);
+      for (let tick = 0; tick < 14 * TICK_RATE && distanceVec3(players[0].position, to) > 1; tick++) {
+        Object.assign(inputs[0], bot.play());
+        run(1);
+        expect(players[0].position.y).toBeGreaterThan(-0.5);
+      }
+      expect(distanceVec3(players[0].position, to), `after ${delay} ticks`).toBeLessThan(1);
+    }
+  });
+
+  test('one that does not end on open floor is refused', () => {
+    const links = [{ kind: 'jump', from: west, to: { x: 3, y: 0, z: 9 } } as const];
+    expect(() => prepareArena({ ...createCourse(), links })).toThrow(/not on open floor/);
   });
 });

@@ -16,10 +16,9 @@ import {
   traceShot,
   traceView,
 } from '../../src/sim';
-import { createDuel, createYard } from './yard';
+import { count, createDuel, createYard } from './yard';
 
 const walled = createYard((model) => model.box('stone', 0, 0, 8, 0.2, -0.1, 3));
-const count = (events: { type: string }[], type: string) => events.filter((event) => event.type === type).length;
 
 /** Slot 0 fires one pistol ball at slot 1, and it lands. */
 function shootOnce({ players, inputs, run }: ReturnType<typeof createDuel>) {
@@ -83,7 +82,7 @@ describe('weapons', () => {
     expect([count(events, 'shot'), count(events, 'reload')]).toEqual([hopper, 1]);
     inputs[0].fire = false;
     run(reloadTicks);
-    expect(players[0].ammo).toEqual([WEAPONS[PISTOL].hopper - 1, hopper]);
+    expect(players[0].ammo.slice(0, 2)).toEqual([WEAPONS[PISTOL].hopper - 1, hopper]);
   });
 
   test('paint lands where it was aimed and where the crosshair said, to within the spread', () => {

@@ -1,4 +1,4 @@
-import { createInput, type Arena, type Input, type Mode } from '../../src/sim';
+import { createInput, teamOf, type Arena, type Input, type Mode } from '../../src/sim';
 import { assemble } from '../../src/sim/arena/arena';
 import { Modeller } from '../../src/sim/arena/modeller';
 import { Match } from '../../src/sim/match/match';
@@ -38,7 +38,15 @@ export function createDuel({ arena = createYard(), mode = 'classic' as Mode, pla
   /** Returns the events of those ticks. */
   const run = (ticks: number) => Array.from({ length: ticks }, () => (match.step(inputs), [...match.events])).flat();
   while (match.state.phase === 'countdown') run(1);
-  const put = (slot: number, x: number, z: number) =>
-    match.place(match.state.players[slot], { position: { x, y: 0.01, z }, yaw: inputs[slot].yaw });
-  return { match, state: match.state, players: match.state.players, bsp: match.arena.bsp, inputs, run, put };
+  const put = (slot: number, x: number, z: number, y = 0.01) =>
+    match.place(match.state.players[slot], { position: { x, y, z }, yaw: inputs[slot].yaw });
+  /** Paints the ground, or a wall, as if a slot had. */
+  const paint = (slot: number, x: number, y: number, z: number, radius: number, normal = { x: 0, y: 1, z: 0 }) =>
+    match.turf.paint({ position: { x, y, z }, normal, radius, team: teamOf(slot) }, slot);
+  return { paint, match, state: match.state, players: match.state.players, bsp: match.arena.bsp, inputs, run, put };
+}
+
+/** How many of some events are of a type. */
+export function count(events: { type: string }[], type: string) {
+  return events.filter((event) => event.type === type).length;
 }

@@ -21,12 +21,38 @@ export interface Surface extends Part {
   normals: Float32Array;
 }
 
+/** A door, lift or platform. It is modelled in place, at the start of its path, and is no part of the arena's own mesh. */
+export interface MovingPart extends Pick<Arena, 'surfaces' | 'mesh'> {
+  /** A door opens for whoever comes near. The others go to and fro by the clock. */
+  kind: 'door' | 'lift' | 'platform';
+  /** The straight path to its far end, where a door is open. It eases in and out. */
+  travel: Vec3Like;
+  /** One way. */
+  seconds: number;
+  /** How long it rests at each end, or how long a door stays open after the last player has left. */
+  waitSeconds: number;
+}
+
+/** An arena may have this many moving parts, for which a snapshot has room. */
+export const MOST_MOVING_PARTS = 12;
+
+/**
+ * A way for bots between two places on firm floor that they cannot walk between. A `jump` and a `ride` go both ways.
+ * For a ride, `from` is beside the start of the moving part's path.
+ */
+export type Link = { from: Vec3Like; to: Vec3Like } & ({ kind: 'jump' | 'drop' | 'climb' } | { kind: 'ride'; part: number });
+
+/** One way over a link. */
+export type Passage = Link & { isReversed: boolean };
+
 /** What bots know of an arena: as much as a player who has learnt its plan. It is plain data. */
 export interface Navigation {
   /** Only its largest connected part is switched on. */
   navMesh: NavMesh;
   /** Places to stand, spread evenly over that part. */
   spots: Vec3Like[];
+  /** By the id of their connection in the navmesh. */
+  passages: Passage[];
 }
 
 /** A place to play in. It is plain data, so it crosses to a worker as it is. */
@@ -48,6 +74,14 @@ export interface Arena {
   lamps: Vec3Like[];
   /** Thin stand-ins that lie deep inside the walls. The server hides players behind these where an arena has them. */
   wallCores?: Triangles;
+  movingParts?: MovingPart[];
+  links?: Link[];
+  /** The centres of the Zone game's ring, on the floor, in order. A dropped level's are chosen for it. */
+  zones?: Vec3Like[];
+  /** Feet in one of these leave tracks. */
+  snow?: BoxLike[];
+  /** Whether `bounds` holds players in, who could otherwise climb out. */
+  fenced?: boolean;
   /** A dropped level brings this along, since its spawns came from it. A maze's is made when bots need it. */
   navigation?: Navigation;
 }

@@ -1,7 +1,8 @@
 import type { Spawn } from '@engine/bsp';
+import type { Vec3Like } from '@engine/math';
 import { assemble, type Arena } from './arena';
 import { HEDGE_HEIGHT, modelHedgeCores, modelTiles } from './hedges';
-import { BASE, columnX, planMaze, rowZ } from './layout';
+import { BASE, columnX, planMaze, rowZ, type Layout } from './layout';
 import { Modeller } from './modeller';
 import { SAND_PIT, modelProps } from './props';
 
@@ -31,7 +32,17 @@ export function createMaze({ seed = 1, night = false }: MazeOptions = {}): Arena
     sandPit: night ? null : structuredClone(SAND_PIT),
     lamps,
     wallCores: modelHedgeCores(layout),
+    zones: zonesOf(layout),
+    fenced: true,
   };
+}
+
+/** The plaza first and last, and between them each court and then its twin in the other half. */
+function zonesOf({ courts }: Layout): Vec3Like[] {
+  const [near, far] = courts.map(({ left, top }) =>
+    [1, -1].map((side) => ({ x: side * columnX(left + 1.5), y: 0, z: side * rowZ(top + 1.5) })),
+  );
+  return [{ x: 0, y: 0, z: 0 }, ...near, ...far.reverse(), { x: 0, y: 0, z: 0 }];
 }
 
 function baseSpawns(side: number, yaw: number): Spawn[] {

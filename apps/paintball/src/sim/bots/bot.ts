@@ -1,5 +1,4 @@
 import type { Navigation } from '../arena/arena';
-import { isSegmentBlocked } from '@engine/bsp';
 import {
   createRandom,
   distanceVec3,
@@ -13,19 +12,26 @@ import {
 import { yawOf } from '../heading';
 import { createInput, holdStill, type Input } from '../match/input';
 import type { Match } from '../match/match';
-import { BODY, MARKER, SLOTS, TICK_RATE, WEAPONS, type Skill } from '../match/rules';
+import { BODY, BOMB, CROUCHED, MARKER, ROLLER, SLOTS, TICK_RATE, WEAPONS, ZONE, type Skill } from '../match/rules';
 import { vector, type Player } from '../match/state';
-import { Aiming } from './aiming';
-import { Steering } from './steering';
+import { isInZone } from '../match/zone';
+import { Aiming, REACH } from './aiming';
+import { Painting } from './painting';
+import { Roaming } from './roaming';
 import { Senses, type Contact } from './senses';
-import { SKILL_SETTINGS, type SkillSettings } from './skills';
+import { SKILL_SETTINGS, type SkillSettings, type Tactics } from './skills';
+import { Steering } from './steering';
 
 /** A bot looks and decides ten times a second, and aims and steers at every tick. */
 const THINK_TICKS = 6;
 const COVER_RANGE = 8;
 const FIGHT_RANGE = 16;
+/** By weapon: the distance at which it likes to fight. */
+const BEST_RANGE = [12, 6, 0, 8];
 /** Bots are sparing with flares, so that the night stays dark. */
 const FLARE_TICKS = 40 * TICK_RATE;
+/** An opponent who went out of sight less than this long ago is worth a bomb. */
+const BOMB_TICKS = 1.5 * TICK_RATE;
 
 const from = vector();
 const to = vector();
@@ -33,17 +39,19 @@ const to = vector();
 /** Plays one slot, through the same input as a person. */
 export class Bot {
   readonly senses: Senses;
+  readonly steering: Steering;
   /** What it is about, for tests and debugging. */
   activity: 'roam' | 'hunt' | 'fight' | 'cover' | 'dodge' = 'roam';
   private readonly me: Player;
   private readonly settings: SkillSettings;
+  private readonly usesPaint: boolean;
   private readonly random: () => number;
-  private readonly steering: Steering;
   private readonly aiming: Aiming;
+  private readonly painting: Painting;
+  private readonly roaming: Roaming;
   private readonly input = createInput();
   private threat: Contact | null = null;
-  private readonly bareGround = vector();
-  private seesBareGround = false;
+  private hasLobAtThreat = false;
   /** It keeps to its cover or its dodge until this tick. */
   private busyUntil = 0;
   private plannedAt = -Infinity;
@@ -57,13 +65,18 @@ export class Bot {
     slot: number,
     skill: Skill,
     seed = match.seed,
+    { usesPaint = true, weapon }: Tactics = {},
   ) {
-    this.me = match.state.players[slot];
+    const me = (this.me = match.state.players[slot]);
+    const random = (this.random = createRandom(`${seed} ${slot}`));
     this.settings = SKILL_SETTINGS[skill];
-    this.random = createRandom(`${seed} ${slot}`);
-    this.senses = new Senses(match, this.me, this.random);
-    this.steering = new Steering(navigation.navMesh, this.me);
-    this.aiming = new Aiming(this.me, this.settings, this.random);
+    this.usesPaint = usesPaint;
+    this.senses = new Senses(match, me, random);
+    this.steering = new Steering(match, navigation, me, usesPaint);
+    this.aiming = new Aiming(me, this.settings, random, weapon);
+    this.painting = new Painting(match, me, this.senses, this.steering, this.aiming, random, usesPaint);
+    this.roaming = new Roaming(match, me, navigation.spots, this.senses, random);
+    this.aiming.choose(MARKER, this.input);
   }
 
   /** The input for the next tick. The object is reused. */
@@ -80,13 +93,14 @@ export class Bot {
     if ((match.tick + me.slot) % THINK_TICKS === 0) this.think();
     this.steering.steer(input, this.settings.pace);
     this.useWeapons();
+    if (!this.steering.crossing) input.crouch = this.wantsToCrouch();
     return input;
   }
 
   private rest(): void {
     this.steering.stop();
     this.threat = null;
-    this.seesBareGround = false;
+    this.painting.aim = 'nothing';
     for (let slot = 0; slot < SLOTS; slot++) this.senses.forget(slot);
   }
 
@@ -95,31 +109,52 @@ export class Bot {
     senses.look();
     this.aiming.tremble();
     const threat = (this.threat = senses.threat());
-    if (match.mode === 'turf') this.findBareGround();
-    if (this.dodge() || match.tick < this.busyUntil) return;
+    this.hasLobAtThreat = threat !== null && this.canLobAt(threat);
+    this.roaming.remember(threat !== null);
+    this.painting.plan();
+    if (steering.isCommitted || this.dodge() || match.tick < this.busyUntil) return;
     if (steering.setbacks > 1 && steering.idle && this.stepAnywhere()) return;
-    if (threat && threat.seenSince >= 0) this.fight(threat);
-    else if (threat && (match.mode === 'classic' || distanceVec3(threat.position, this.me.position) < 6))
-      this.hunt(threat);
-    else this.roam();
+    if (!threat || !this.isWorthTurningTo(threat)) this.roam();
+    else if (threat.seenSince >= 0) this.fight(threat);
+    else this.hunt(threat);
+  }
+
+  /** It shoots at whoever it sees, but leaves its way only for those who matter to the game. */
+  private isWorthTurningTo({ position, seenSince }: Contact): boolean {
+    const { match, me } = this;
+    if (match.mode === 'classic') return true;
+    const distance = distanceVec3(position, me.position);
+    const isRolling = this.input.weapon === ROLLER;
+    if (match.mode === 'turf') return distance < (seenSince >= 0 && !isRolling ? FIGHT_RANGE : 6);
+    return seenSince >= 0 && (isRolling ? distance < 5 : distance < 9 && !isInZone(this.roaming.ring, me.position));
   }
 
   private fight(threat: Contact): void {
-    const { me, steering, random } = this;
-    if (me.reloadTicks > 45 && random() < this.settings.caution && this.takeCover(threat)) return;
+    const { me, steering, random, input } = this;
+    const canRefill = this.usesPaint && me.slideTicks > 0;
+    if (me.reloadTicks > 45 && !canRefill && random() < this.settings.caution && this.takeCover(threat)) return;
     const distance = distanceVec3(threat.position, me.position);
-    if (distance > FIGHT_RANGE) return this.hunt(threat);
+    if (distance > Math.min(FIGHT_RANGE, REACH[input.weapon])) return this.hunt(threat);
     if (this.activity === 'fight' && !steering.idle) return;
     this.activity = 'fight';
-    // It circles, closing in or backing off toward the range that suits its weapon.
-    const slant = distance > (me.weapon === MARKER ? 6 : 12) ? 1.1 : 1.9;
+    // It circles, closing in or backing off toward the range that suits its weapon. With a roller it charges.
+    const slant = input.weapon === ROLLER ? Math.min(0.6, distance / 8) : distance > BEST_RANGE[input.weapon] ? 1.1 : 1.9;
     const bearing = yawOf(threat.position.x - me.position.x, threat.position.z - me.position.z);
     if (random() < 0.35) this.side = -this.side;
+    if (this.usesPaint && !this.isOursToward(bearing + this.side * slant) && this.isOursToward(bearing - this.side * slant)) {
+      this.side = -this.side;
+    }
     for (let attempt = 0; attempt < 2; attempt++, this.side = -this.side) {
       const yaw = bearing + this.side * slant;
       if (steering.sidestep(-stableSin(yaw), -stableCos(yaw), 18 + randomIndex(random, 16))) return;
     }
-    steering.goTo(this.pickSpot((spot) => Math.abs(distanceVec3(spot, me.position) - 5), 24));
+    if (input.weapon === ROLLER && distance > 2) return this.hunt(threat);
+    steering.goTo(this.roaming.pick((spot) => Math.abs(distanceVec3(spot, me.position) - 5), 24));
+  }
+
+  private isOursToward(yaw: number): boolean {
+    const { x, y, z } = this.me.position;
+    return this.senses.isOurs(setVec3(x - 1.5 * stableSin(yaw), y, z - 1.5 * stableCos(yaw), to));
   }
 
   private hunt(threat: Contact): void {
@@ -139,16 +174,14 @@ export class Bot {
   }
 
   private roam(): void {
-    const { match, steering, me } = this;
-    if (this.activity === 'roam' && !steering.idle) return;
+    const { match, steering, painting, roaming } = this;
+    const hasRingMoved = match.mode === 'zone' && distanceVec3(steering.goal, roaming.ring) > 3 * ZONE.radius;
+    if (this.activity === 'roam' && !steering.idle && !hasRingMoved) return;
     this.activity = 'roam';
-    const { spawns } = match.arena;
-    // In Classic it patrols between the bases, where opponents pass. In Turf, ground anywhere will do.
-    const remoteness = (spot: Vec3Like): number =>
-      Math.max(distanceVec3(spot, spawns[0][0].position), distanceVec3(spot, spawns[1][0].position));
-    const cost = (spot: Vec3Like): number =>
-      distanceVec3(spot, me.position) < 4 ? 1000 : match.mode === 'turf' ? 0 : remoteness(spot);
-    steering.goTo(this.pickSpot(cost, 4));
+    // A roller paints only where it goes.
+    const rollsThere = match.mode === 'turf' && this.input.weapon === ROLLER && painting.aim === 'ground';
+    steering.goTo(rollsThere && steering.setbacks === 0 ? painting.target : roaming.nextGoal());
+    if (!steering.lookAhead(1.2, to) && match.mode !== 'zone') steering.goTo(roaming.nextGoal());
     if (steering.idle) this.stepAnywhere();
   }
 
@@ -160,7 +193,7 @@ export class Bot {
     for (const spot of this.navigation.spots) {
       const distance = distanceVec3(spot, me.position);
       if (distance >= least || distance < 1.5 || distance > distanceVec3(spot, threat.position)) continue;
-      if (!isSegmentBlocked(match.arena.bsp, from, setVec3(spot.x, spot.y + BODY.chest, spot.z, to))) continue;
+      if (!match.hitboxes.isBlocked(from, setVec3(spot.x, spot.y + CROUCHED.height, spot.z, to))) continue;
       least = distance;
       best = spot;
     }
@@ -197,51 +230,58 @@ export class Bot {
     return true;
   }
 
-  /** The cheapest of a few spots drawn at random. */
-  private pickSpot(cost: (spot: Vec3Like) => number, draws: number): Vec3Like {
-    const { spots } = this.navigation;
-    const drawn = Array.from({ length: draws }, () => spots[randomIndex(this.random, spots.length)]);
-    return drawn.reduce((best, spot) => (cost(spot) < cost(best) ? spot : best));
-  }
-
-  private findBareGround(): void {
-    const { me, random } = this;
-    const travel = yawOf(me.velocity.x, me.velocity.z);
-    this.seesBareGround = false;
-    for (let glance = 0; glance < 5 && !this.seesBareGround; glance++) {
-      const yaw = (glance < 3 ? me.yaw : travel) + randomBetween(random, -0.2, 0.2) * (1 + glance);
-      this.seesBareGround = this.senses.spotBareGround(yaw, randomBetween(random, -0.45, -0.12), this.bareGround);
-    }
-    if (!this.seesBareGround) return;
-    // A glance behind it would be cheating.
-    const [x, z] = [this.bareGround.x - me.position.x, this.bareGround.z - me.position.z];
-    this.seesBareGround = -x * stableSin(me.yaw) - z * stableCos(me.yaw) > 0.57 * Math.sqrt(x * x + z * z);
+  /** Whether an opponent has just gone behind something low enough to throw a bomb over. */
+  private canLobAt({ position, tick, seenSince }: Contact): boolean {
+    const { match, me } = this;
+    const distance = distanceVec3(position, me.position);
+    if (seenSince >= 0 || match.tick - tick > BOMB_TICKS || distance < 5 || distance > REACH[BOMB]) return false;
+    setVec3(me.position.x, me.position.y + BODY.muzzle, me.position.z, from);
+    return me.ammo[BOMB] > 0 && !match.hitboxes.isBlocked(from, setVec3(position.x, position.y + BODY.height, position.z, to));
   }
 
   /** A flare shows up somebody who is heard in the dark. */
   private lightUp(place: Vec3Like): void {
     const { match, me } = this;
     setVec3(me.position.x, me.position.y + BODY.eye, me.position.z, from);
-    if (match.tick - this.flareAt < FLARE_TICKS || isSegmentBlocked(match.arena.bsp, from, place)) return;
+    if (match.tick - this.flareAt < FLARE_TICKS || match.hitboxes.isBlocked(from, place)) return;
     this.flareAt = match.tick;
     this.input.flare = true;
   }
 
   private useWeapons(): void {
     const { match, me, threat, aiming, input } = this;
-    if (threat && threat.seenSince >= 0) return aiming.engage(threat, match.tick, input);
-    const distance =
-      threat && match.tick - threat.tick < 2 * TICK_RATE ? distanceVec3(threat.position, me.position) : Infinity;
-    if (threat && distance < (match.mode === 'turf' ? 9 : 18)) {
-      const error = aiming.aim(
-        setVec3(threat.position.x, threat.position.y + BODY.chest, threat.position.z, to),
-        input,
-      );
-      if (match.arena.night && distance > 9 && error < 0.1) this.lightUp(to);
-    } else if (this.seesBareGround) aiming.spray(this.bareGround, match.tick, input);
-    else {
-      if (input.moveX !== 0 || input.moveZ !== 0) aiming.turn(yawOf(input.moveX, input.moveZ), 0, input);
-      input.reload = me.ammo[me.weapon] < WEAPONS[me.weapon].hopper * (match.mode === 'turf' ? 0.25 : 0.6);
+    const { crossing } = this.steering;
+    if (crossing?.passage.kind === 'climb') {
+      aiming.choose(MARKER, input);
+      if (crossing.bareWall) aiming.spray(crossing.bareWall, match.tick, input);
+      return;
     }
+    if (threat && threat.seenSince >= 0 && aiming.engage(threat, match.tick, input)) return;
+    // Every other bot throws bombs, so that a team does not spend them all on one opponent.
+    const throwsBombs = (me.slot & 2) === 0 || input.weapon === BOMB;
+    if (threat && this.hasLobAtThreat && throwsBombs && aiming.choose(BOMB, input)) {
+      return aiming.spray(threat.position, match.tick, input);
+    }
+    const isFresh = threat && threat.seenSince < 0 && match.tick - threat.tick < 2 * TICK_RATE;
+    const distance = isFresh ? distanceVec3(threat.position, me.position) : Infinity;
+    if (threat && distance < (match.mode === 'classic' ? 18 : match.mode === 'turf' ? 9 : 0)) {
+      const { x, y, z } = threat.position;
+      const error = aiming.aim(setVec3(x, y + BODY.chest, z, to), input);
+      if (match.arena.night && distance > 9 && error < 0.1) this.lightUp(to);
+    } else if (crossing || !this.painting.paint(input)) {
+      if (threat && match.mode === 'zone' && distanceVec3(threat.position, me.position) < 14) aiming.aim(threat.position, input);
+      else if (input.moveX !== 0 || input.moveZ !== 0) aiming.turn(yawOf(input.moveX, input.moveZ), 0, input);
+      const isLow = me.ammo[me.weapon] < WEAPONS[me.weapon].hopper * (match.mode === 'classic' ? 0.6 : 0.25);
+      input.reload = isLow && !(this.usesPaint && me.slideTicks > 0);
+    }
+  }
+
+  /** It slides whenever it can and is not firing, and it ducks once it has reached its cover. */
+  private wantsToCrouch(): boolean {
+    const { me, input, threat } = this;
+    if (this.activity === 'cover' && this.steering.idle) return true;
+    if (!this.usesPaint || me.slideTicks === 0 || me.climbing || input.fire) return false;
+    // Low down it could lose sight of an opponent who shows only their head.
+    return !threat || threat.seenSince < 0 || me.reloadTicks > 0 || (this.settings.dodge > 0 && threat.height < BODY.eye);
   }
 }

@@ -4,6 +4,7 @@ import type { Input } from '../match/input';
 import type { Match } from '../match/match';
 import { SLOTS, USUAL_MATCH, teamOf, type Skill } from '../match/rules';
 import { Bot } from './bot';
+import type { Tactics } from './skills';
 
 /** Who plays in a match. */
 export interface LineupOptions {
@@ -13,6 +14,8 @@ export interface LineupOptions {
   teamSize?: number;
   /** Of the bots' choices. A server keeps it secret, since a page knows the match's. @defaultValue the match's */
   botSeed?: number;
+  /** Of each team's bots. @defaultValue no limits */
+  tactics?: [Tactics, Tactics];
 }
 
 const BOT_NAMES = ['Umber', 'Cobalt', 'Sienna', 'Indigo', 'Ochre', 'Teal', 'Madder', 'Woad'];
@@ -23,15 +26,17 @@ export class Lineup {
   readonly bots: (Bot | null)[] = [];
   private readonly skills: [Skill, Skill];
   private readonly botSeed: number;
+  private readonly tactics: [Tactics, Tactics];
   private readonly inputs = new Array<Input | null>(SLOTS).fill(null);
 
   constructor(
     readonly match: Match,
     private readonly navigation: Navigation,
-    { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize, botSeed = match.seed }: LineupOptions = {},
+    { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize, botSeed = match.seed, tactics = [{}, {}] }: LineupOptions = {},
   ) {
     this.botSeed = botSeed;
     this.skills = typeof skill === 'string' ? [skill, skill] : skill;
+    this.tactics = tactics;
     for (let slot = 0; slot < 2 * clamp(teamSize, 1, SLOTS / 2); slot++) this.addBot(slot);
   }
 
@@ -67,6 +72,6 @@ export class Lineup {
 
   private addBot(slot: number): void {
     this.match.join(slot, BOT_NAMES[slot], true);
-    this.bots[slot] = new Bot(this.match, this.navigation, slot, this.skills[teamOf(slot)], this.botSeed);
+    this.bots[slot] = new Bot(this.match, this.navigation, slot, this.skills[teamOf(slot)], this.botSeed, this.tactics[teamOf(slot)]);
   }
 }

@@ -1,19 +1,32 @@
 import { findStandingPlaces, type Bsp } from '@engine/bsp';
 import { EngineError, addScaledVec3, createRandom, readVec3, scaleVec3, type Vec3Like } from '@engine/math';
-import { getTileAndPolyByRef, type NavMesh, type NavMeshNode } from 'navcat';
-import type { Navigation } from '../arena/arena';
+import {
+  OffMeshConnectionDirection,
+  addOffMeshConnection,
+  getTileAndPolyByRef,
+  isOffMeshConnectionConnected,
+  type NavMesh,
+  type NavMeshNode,
+} from 'navcat';
+import type { Arena, Link, Navigation, Passage } from '../arena/arena';
 import { BODY } from '../match/rules';
 import type { MatchArena } from '../match/match-arena';
+import { shapeOf } from '../match/moving-parts';
 import { vector } from '../match/state';
 import { measureTriangle, type Triangles } from '../triangles';
 import { buildNavMesh } from './navmesh';
 
 const MOST_SPOTS = 1500;
 const FEWEST_SPOTS = 100;
+/** The flags of the navmesh's nodes. Only a bot that uses paint can climb. */
+export const NODE = { open: 1, climb: 2 };
 
 /** Finds the largest connected floor within the bounds. Throws `NO_PLACE_TO_STAND` where there is none. */
-export function buildNavigation(mesh: Triangles, { bsp, bounds }: Pick<MatchArena, 'bsp' | 'bounds'>): Navigation {
-  const navMesh = buildNavMesh(mesh, bounds);
+export function buildNavigation(mesh: Triangles, { bsp, bounds, links = [], movingParts = [] }: Pick<MatchArena, 'bsp' | 'bounds'> & Pick<Arena, 'links' | 'movingParts'>): Navigation {
+  // A door opens for a bot, so it plans as if there were none. It goes where a lift or platform does only to ride it.
+  const rides = movingParts.filter(({ kind }) => kind !== 'door').map((part) => shapeOf(part).pathBox);
+  const navMesh = buildNavMesh(mesh, bounds, rides);
+  const passages = navMesh ? addLinks(navMesh, links) : [];
   const spots = navMesh ? keepLargestIsland(navMesh, bsp) : [];
   if (!navMesh || spots.length === 0) {
     throw new EngineError(
@@ -21,7 +34,31 @@ export function buildNavigation(mesh: Triangles, { bsp, bounds }: Pick<MatchAren
       'The level has no floor with room for a player to stand on. Check its units and its up axis.',
     );
   }
-  return { navMesh, spots };
+  return { navMesh, spots, passages };
+}
+
+function addLinks(navMesh: NavMesh, links: readonly Link[]): Passage[] {
+  const passages: Passage[] = [];
+  for (const link of links) {
+    const ways: Passage[] = [{ ...link, isReversed: false }];
+    if (link.kind === 'jump' || link.kind === 'ride') ways.push({ ...link, from: link.to, to: link.from, isReversed: true });
+    for (const passage of ways) {
+      const { from, to, kind } = passage;
+      const id = addOffMeshConnection(navMesh, {
+        start: [from.x, from.y, from.z],
+        end: [to.x, to.y, to.z],
+        radius: 0.5,
+        direction: OffMeshConnectionDirection.START_TO_END,
+        flags: kind === 'climb' ? NODE.climb : NODE.open,
+        area: 0,
+      });
+      if (!isOffMeshConnectionConnected(navMesh, id)) {
+        throw new EngineError('NO_PLACE_TO_STAND', `An end of the link ${JSON.stringify(link)} is not on open floor.`);
+      }
+      passages[id] = passage;
+    }
+  }
+  return passages;
 }
 
 /**
@@ -38,8 +75,8 @@ function keepLargestIsland(navMesh: NavMesh, bsp: Bsp): Vec3Like[] {
     const area = (floor.area * spots.length) / among.length;
     if (area > best.area) best = { nodes, spots, area };
   }
-  for (const node of navMesh.nodes) node.flags = 0;
-  for (const node of best.nodes) node.flags = 1;
+  const kept = new Set(best.nodes);
+  for (const node of navMesh.nodes) if (!kept.has(node)) node.flags = 0;
   return best.spots;
 }
 

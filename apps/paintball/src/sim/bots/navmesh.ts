@@ -13,9 +13,9 @@ const SLOPE_DEGREES = BODY.maxSlopeDegrees - 4;
 
 /**
  * Runs navcat's pipeline on the part of a level that is inside a box, which its `generateSoloNavMesh` cannot do.
- * Gives null where nothing there can be walked on.
+ * No path leads through a `keepOut` box. Gives null where nothing there can be walked on.
  */
-export function buildNavMesh({ positions, indices }: Triangles, { min, max }: BoxLike): nav.NavMesh | null {
+export function buildNavMesh({ positions, indices }: Triangles, { min, max }: BoxLike, keepOut: readonly BoxLike[] = []): nav.NavMesh | null {
   const context = nav.BuildContext.create();
   const areas = new Uint8Array(indices.length / 3);
   nav.markWalkableTriangles(positions, indices, areas, SLOPE_DEGREES);
@@ -30,6 +30,9 @@ export function buildNavMesh({ positions, indices }: Triangles, { min, max }: Bo
   nav.filterWalkableLowHeightSpans(field, HEIGHT_CELLS);
 
   const open = nav.buildCompactHeightfield(context, HEIGHT_CELLS, CLIMB_CELLS, field);
+  for (const { min: low, max: high } of keepOut) {
+    nav.markBoxArea([low.x, low.y - BODY.height, low.z, high.x, high.y, high.z], nav.NULL_AREA, open);
+  }
   nav.erodeWalkableArea(RADIUS_CELLS, open);
   nav.buildDistanceField(open);
   nav.buildRegions(context, open, 0, 40, 400);

@@ -1,4 +1,4 @@
-import { createHit, isSegmentBlocked, raycast } from '@engine/bsp';
+import { createHit, raycast } from '@engine/bsp';
 import {
   addScaledVec3,
   copyVec3,
@@ -12,7 +12,7 @@ import {
 import { facing } from '../match/aim';
 import type { GameEvent } from '../match/events';
 import type { Match } from '../match/match';
-import { BODY, SLOTS, TICK_RATE, teamOf } from '../match/rules';
+import { BODY, SLOTS, TICK_RATE, postureOf, teamOf } from '../match/rules';
 import { isInPlay, vector, type Ball, type Player } from '../match/state';
 
 /** What a bot believes of one opponent. */
@@ -33,7 +33,7 @@ export interface Contact {
 const VIEW_COSINE = 0.574;
 const SIGHT = { day: 45, night: 11, lampLight: 4, flareLight: 9 };
 /** How far sounds carry in the open; a wall halves it. */
-const EARSHOT: Partial<Record<GameEvent['type'], number>> = { shot: 36, throw: 20, reload: 10, land: 10 };
+const EARSHOT: Partial<Record<GameEvent['type'], number>> = { shot: 36, throw: 20, reload: 10, land: 10, roll: 12 };
 const FOOTSTEP_EARSHOT = 9;
 /** A sound is placed to within this share of its distance. */
 const HEARING_ERROR = 0.15;
@@ -79,7 +79,7 @@ export class Senses {
   /** Looks for opponents, and listens for their steps. */
   look(): void {
     const { me, match } = this;
-    setVec3(me.position.x, me.position.y + BODY.eye, me.position.z, this.eye);
+    setVec3(me.position.x, me.position.y + postureOf(me).eye, me.position.z, this.eye);
     for (const other of match.state.players) {
       if (other.team === me.team) continue;
       const contact = this.contacts[other.slot];
@@ -93,7 +93,9 @@ export class Senses {
         if (contact.seenSince < 0) contact.seenSince = match.tick;
       } else {
         contact.seenSince = -1;
-        if (isInPlay(other) && other.grounded && lengthVec3(other.velocity) > 2) this.hear(other, FOOTSTEP_EARSHOT);
+        // Creeping makes no sound.
+        const isLoud = other.grounded && lengthVec3(other.velocity) > 2 && (other.sliding || !other.crouched);
+        if (isInPlay(other) && isLoud) this.hear(other, FOOTSTEP_EARSHOT);
       }
     }
   }
@@ -134,7 +136,19 @@ export class Senses {
   spotBareGround(yaw: number, pitch: number, out: Vec3Like): boolean {
     const { arena, turf } = this.match;
     if (!raycast(arena.bsp, this.eye, facing(yaw, pitch, gaze), 16, hit) || hit.normal.y < 0.7) return false;
-    return turf.ownerAt(copyVec3(hit.point, out)) !== this.me.team;
+    const { min, max } = arena.bounds;
+    const { x, y, z } = copyVec3(hit.point, out);
+    return x > min.x && x < max.x && z > min.z && z < max.z && y < max.y && turf.ownerAt(out) !== this.me.team;
+  }
+
+  /** Whether the ground at a place is this team's, which the map shows to everyone. */
+  isOurs(place: Vec3Like): boolean {
+    return this.match.turf.ownerUnder(place) === this.me.team;
+  }
+
+  /** Whether nothing stands between its eyes and the ground at a place. */
+  hasLineTo({ x, y, z }: Vec3Like): boolean {
+    return !this.match.hitboxes.isBlocked(this.eye, setVec3(x, y + 0.25, z, point));
   }
 
   /** Drops what is known of one opponent. */
@@ -144,16 +158,15 @@ export class Senses {
   }
 
   private heightInSight(other: Player): number {
-    for (const height of [BODY.chest, BODY.eye]) {
-      setVec3(other.position.x, other.position.y + height, other.position.z, point);
-      if (this.canSee(point)) return height;
-    }
-    return 0;
+    const { x, y, z } = other.position;
+    const { chest, eye } = postureOf(other);
+    if (this.canSee(setVec3(x, y + chest, z, point))) return chest;
+    return this.canSee(setVec3(x, y + eye, z, point)) ? eye : 0;
   }
 
   private canSee(target: Vec3Like): boolean {
     const { eye } = this;
-    const { arena } = this.match;
+    const { arena, hitboxes } = this.match;
     const x = target.x - eye.x;
     const z = target.z - eye.z;
     const distance = Math.sqrt(x * x + z * z);
@@ -163,16 +176,16 @@ export class Senses {
       (distance > 1.5 && -x * stableSin(this.me.yaw) - z * stableCos(this.me.yaw) < VIEW_COSINE * distance)
     )
       return false;
-    return !isSegmentBlocked(arena.bsp, eye, target) && (!arena.night || distance < SIGHT.night || this.isLit(target));
+    return !hitboxes.isBlocked(eye, target) && (!arena.night || distance < SIGHT.night || this.isLit(target));
   }
 
   private isLit(target: Vec3Like): boolean {
-    const { arena, state } = this.match;
+    const { arena, state, hitboxes } = this.match;
     for (const lamp of arena.lamps) if (distanceVec3(lamp, target) < SIGHT.lampLight) return true;
     for (const { position, brightness } of state.flares) {
       if (
         distanceVec3(position, target) < SIGHT.flareLight * brightness &&
-        !isSegmentBlocked(arena.bsp, position, target)
+        !hitboxes.isBlocked(position, target)
       )
         return true;
     }
@@ -183,7 +196,7 @@ export class Senses {
     const distance = distanceVec3(position, this.me.position);
     if (distance > earshot || this.contacts[slot].seenSince >= 0) return;
     setVec3(position.x, position.y + BODY.chest, position.z, point);
-    if (distance > earshot / 2 && isSegmentBlocked(this.match.arena.bsp, this.eye, point)) return;
+    if (distance > earshot / 2 && this.match.hitboxes.isBlocked(this.eye, point)) return;
     this.suspect(slot, position, distance * HEARING_ERROR);
   }
 

@@ -14,12 +14,20 @@ export interface SkillSettings {
   dodge: number;
   /** The chance of making for cover when it must reload under fire. */
   caution: number;
-  /** The least ticks between pistol shots. */
+  /** The least ticks between two clicks of the trigger. */
   triggerTicks: number;
   /** The share of the time for which it holds the marker's trigger. */
   burst: number;
   /** The share of full speed at which it moves. */
   pace: number;
+}
+
+/** Limits on what a bot does, by which the soak test compares weapons and measures what paint is worth. */
+export interface Tactics {
+  /** Whether it paints its route, slides and climbs. @defaultValue true */
+  usesPaint?: boolean;
+  /** The only weapon that it uses. @defaultValue whichever suits */
+  weapon?: number;
 }
 
 export const SKILL_SETTINGS: Record<Skill, SkillSettings> = {

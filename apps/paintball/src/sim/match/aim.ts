@@ -4,7 +4,7 @@ import { createEvent } from './events';
 import { BALL_SECONDS, flyBall, launchBall } from './flight';
 import { LEVEL, NOTHING, type Hitboxes } from './hitboxes';
 import type { Input } from './input';
-import { BODY, GRAVITY, WEAPONS } from './rules';
+import { GRAVITY, RECOIL, WEAPONS, postureOf } from './rules';
 import { createBall, vector, type Player } from './state';
 
 /** Where a shot or a line of sight ends. */
@@ -32,11 +32,17 @@ export function createShotTrace(): ShotTrace {
 }
 
 /** Where a player's balls start. It is on the body's axis, so that it is never beyond a wall. */
-export function muzzleOf({ position }: Pick<Player, 'position'>, out: Vec3Like): Vec3Like {
+export function muzzleOf(player: Pick<Player, 'position' | 'crouched'>, out: Vec3Like): Vec3Like {
+  const { position } = player;
   out.x = position.x;
-  out.y = position.y + BODY.muzzle;
+  out.y = position.y + postureOf(player).muzzle;
   out.z = position.z;
   return out;
+}
+
+/** The half-angle by which a player's next ball may stray. */
+export function spreadOf({ recoilTicks }: Player, weapon: number): number {
+  return WEAPONS[weapon].spread + (WEAPONS[weapon].keepsClicks ? recoilTicks * RECOIL.spread : 0);
 }
 
 /** The unit vector of a heading. */
@@ -48,10 +54,11 @@ export function facing(yaw: number, pitch: number, out: Vec3Like): Vec3Like {
 }
 
 /** Sets an input's heading so that its weapon's lower arc passes through a point, or as near as it can reach. */
-export function aimAt({ position }: Pick<Player, 'position'>, point: Vec3Like, input: Input): void {
+export function aimAt(player: Pick<Player, 'position' | 'crouched'>, point: Vec3Like, input: Input): void {
+  const { position } = player;
   const x = point.x - position.x;
   const z = point.z - position.z;
-  const rise = point.y - position.y - BODY.muzzle;
+  const rise = point.y - position.y - postureOf(player).muzzle;
   const run = Math.sqrt(x * x + z * z);
   const { speed } = WEAPONS[input.weapon];
   const v2 = speed * speed;
@@ -74,7 +81,7 @@ export function traceShot(hitboxes: Hitboxes, player: Player, input: Input, out:
   out.distance = distanceVec3(shot.position, out.point);
   out.player = Math.max(met, LEVEL);
   out.hit = met !== NOTHING;
-  out.spread = WEAPONS[input.weapon].spread;
+  out.spread = spreadOf(player, input.weapon);
   return out;
 }
 
@@ -91,6 +98,6 @@ export function traceView(
   out.player = Math.max(met, LEVEL);
   out.distance = out.hit ? hitboxes.hit.distance : VIEW_RANGE;
   addScaledVec3(origin, direction, out.distance, out.point);
-  out.spread = WEAPONS[player.weapon].spread;
+  out.spread = spreadOf(player, player.weapon);
   return out;
 }

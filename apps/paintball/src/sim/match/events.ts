@@ -2,8 +2,8 @@ import type { Vec3Like } from '@engine/math';
 import { vector } from './state';
 
 /** What `controlPlayer` makes, and a client therefore predicts. */
-const OWN_TYPES = ['shot', 'empty', 'reload', 'switch', 'jump', 'land', 'throw'] as const;
-const MATCH_TYPES = ['stick', 'respawn', 'impact', 'hit', 'out', 'count', 'start', 'end', 'join', 'leave'] as const;
+const OWN_TYPES = ['shot', 'empty', 'reload', 'switch', 'jump', 'land', 'throw', 'roll'] as const;
+const MATCH_TYPES = ['stick', 'respawn', 'impact', 'burst', 'hit', 'out', 'count', 'start', 'end', 'join', 'leave'] as const;
 /** What the server tells of an opponent who is out of sight: a footstep, a print in sand, or a ball that flies into view. */
 const TRACE_TYPES = ['step', 'print', 'ball'] as const;
 
@@ -21,7 +21,7 @@ export interface GameEvent {
   other: number;
   weapon: number;
   position: Vec3Like;
-  /** The way a ball or flare travels; for `impact` and `stick`, the surface's normal. */
+  /** The way a ball or flare travels; for `impact`, `burst` and `stick`, the surface's normal. */
   direction: Vec3Like;
   /** Online, it happened out of sight. It may be heard, from about `position`, and is not drawn. */
   unseen: boolean;

@@ -3,7 +3,7 @@ import { turn } from '../heading';
 import { createEvent, type GameEvent } from './events';
 import { fall } from './flight';
 import { LEVEL, NOTHING, type Hitboxes } from './hitboxes';
-import { BODY, FLARE, TICK, teamOf } from './rules';
+import { BODY, FLARE, TICK, postureOf, teamOf } from './rules';
 import { createFlare, isInPlay, vector, type Flare, type MatchState, type Player } from './state';
 
 const travel = vector();
@@ -25,7 +25,7 @@ export function flareBrightness(age: number): number {
 }
 
 /** Moves and ages every flare by a tick. */
-export function stepFlares(hitboxes: Hitboxes, { flares, players }: MatchState, events: GameEvent[]): void {
+export function stepFlares(hitboxes: Hitboxes, { flares, players, parts }: MatchState, events: GameEvent[]): void {
   for (const flare of flares) {
     flare.age += TICK;
     flare.brightness = flareBrightness(flare.age);
@@ -33,6 +33,7 @@ export function stepFlares(hitboxes: Hitboxes, { flares, players }: MatchState, 
       flare.carrier = -1;
       flare.stuck = false;
     }
+    if (flare.part >= 0) addVec3(flare.position, parts[flare.part].motion, flare.position);
     if (!flare.stuck) fly(hitboxes, flare, players, events);
     if (flare.carrier >= 0) followCarrier(flare, players[flare.carrier]);
   }
@@ -43,7 +44,7 @@ export function stepFlares(hitboxes: Hitboxes, { flares, players }: MatchState, 
 export function followCarrier({ position, normal }: Flare, carrier: Player): void {
   turn(carrier.yaw, copyVec3(normal, position));
   position.x = carrier.position.x + position.x * (BODY.radius - 0.03);
-  position.y = carrier.position.y + BODY.chest;
+  position.y = carrier.position.y + postureOf(carrier).chest;
   position.z = carrier.position.z + position.z * (BODY.radius - 0.03);
 }
 
@@ -57,8 +58,10 @@ function fly(hitboxes: Hitboxes, flare: Flare, players: readonly Player[], event
   const met = hitboxes.sweepSphere(teamOf(flare.owner), position, target, FLARE.radius);
   flare.stuck = met !== NOTHING;
   const share = flare.stuck ? hitboxes.hit.distance / length : 1;
-  if (met === LEVEL) copyVec3(hitboxes.hit.normal, normal);
-  else if (flare.stuck) {
+  if (met === LEVEL) {
+    copyVec3(hitboxes.hit.normal, normal);
+    flare.part = hitboxes.part;
+  } else if (flare.stuck) {
     flare.carrier = met;
     const run = Math.max(1e-9, Math.sqrt(travel.x * travel.x + travel.z * travel.z));
     turn(-players[met].yaw, setVec3(-travel.x / run, 0, -travel.z / run, normal));

@@ -1,28 +1,22 @@
 import type { Spawn } from '@engine/bsp';
-import { copyVec3, normalizeVec3, subtractVec3, type Vec3Like } from '@engine/math';
-import { randomOf } from '../stateless-random';
-import { turn } from '../heading';
-import { Turf } from '../paint/turf';
-import { controlPlayer, type Surroundings } from './control';
+import { copyVec3, setVec3 } from '@engine/math';
+import { recordInput, startRecording, startTick, type Replay } from '../replay/recording';
+import { controlPlayer } from './control';
 import { createEvent, type GameEvent } from './events';
 import { lightFlare, stepFlares } from './flares';
-import { BALL_SECONDS, flyBall, launchBall } from './flight';
-import { Hitboxes, LEVEL, NOTHING } from './hitboxes';
+import { launchBall } from './flight';
+import { hashMatch } from './hash';
+import { Hitboxes } from './hitboxes';
+import { Impacts } from './impacts';
 import { cleanInput, createInput, holdStill, type Input } from './input';
-import {
-  COUNTDOWN_TICKS,
-  MAX_LAG_TICKS,
-  OUT_TICKS,
-  SHIELD_TICKS,
-  SLOTS,
-  SOAK_LIMIT,
-  TICK_RATE,
-  USUAL_MATCH,
-  WEAPONS,
-  type Mode,
-} from './rules';
 import type { MatchArena } from './match-arena';
-import { copyInto, createMatchState, createPlayer, vector, type Ball, type MatchState, type Player } from './state';
+import { carryPlayer } from './movement';
+import { PastPoses } from './past-poses';
+import { BARE, COUNTDOWN_TICKS, SHIELD_TICKS, TICK_RATE, USUAL_MATCH, WEAPONS, type Mode } from './rules';
+import { copyInto, createMatchState, createPlayer, vector, type MatchState, type Player } from './state';
+import { Surroundings } from './surroundings';
+import { leaderOf, tally } from './tallies';
+import { placeZone, scoreZone } from './zone';
 
 /** What decides a match, besides its arena and its inputs. */
 export interface MatchOptions {
@@ -37,38 +31,37 @@ export interface MatchOptions {
 const FALL_DEPTH = 12;
 
 /** The rules of the game. It steps at a fixed rate, and the same options and inputs always give the same match. */
-export class Match implements Surroundings {
+export class Match extends Surroundings {
   readonly state: MatchState;
-  readonly turf: Turf;
-  readonly mode: Mode;
-  readonly seed: number;
+  readonly hitboxes: Hitboxes;
   /** What happened in the last tick. */
   readonly events: GameEvent[] = [];
   /** Ticks stepped, over all rounds. */
   tick = 0;
+  /** This round, which is whole at the whistle. Each round has a new one, and free play has none. */
+  recording: Replay | null = null;
 
-  private readonly hitboxes: Hitboxes;
+  private readonly impacts: Impacts;
   private readonly playTicks: number;
   private ticksLeft = 0;
   private lastId = 0;
   /** Comings and goings between ticks, which the next tick reports. */
   private readonly news: GameEvent[] = [];
   private readonly input = createInput();
-  /** Everyone's feet over the last ticks, in a ring. */
-  private readonly past: Vec3Like[][];
+  private readonly past = new PastPoses();
 
-  constructor(
-    readonly arena: MatchArena,
-    { mode, seed = 1, seconds = USUAL_MATCH.seconds }: MatchOptions,
-  ) {
-    this.mode = mode;
-    this.seed = seed;
+  constructor(arena: MatchArena, { mode, seed = 1, seconds = USUAL_MATCH.seconds }: MatchOptions) {
+    super(arena, mode, seed);
     this.playTicks = mode === 'free' ? Infinity : Math.round(seconds * TICK_RATE);
-    this.state = createMatchState(mode);
-    this.hitboxes = new Hitboxes(arena.bsp);
-    this.turf = new Turf(arena);
-    this.past = Array.from({ length: MAX_LAG_TICKS + 1 }, () => Array.from({ length: SLOTS }, () => vector()));
+    this.state = { ...createMatchState(mode), parts: this.parts.states };
+    this.hitboxes = new Hitboxes(arena.bsp, arena.movingParts);
+    this.impacts = new Impacts(this, this.state, this.events, this.hitboxes, this.past);
     this.rematch();
+  }
+
+  /** The recording, for as long as it takes more. */
+  private get openRecording(): Replay | null {
+    return this.state.phase === 'over' ? null : this.recording;
   }
 
   /** Puts a person or a bot in a slot. They start from base, and take over the slot's tally and stains. */
@@ -78,6 +71,7 @@ export class Match implements Surroundings {
     player.name = name;
     player.bot = bot;
     this.respawn(player);
+    this.openRecording?.changes.push({ kind: 'join', tick: this.openRecording.ticks, slot, name, bot });
     if (!bot) this.news.push(createEvent('join', slot, player.position));
   }
 
@@ -85,120 +79,102 @@ export class Match implements Surroundings {
   leave(slot: number): void {
     const player = this.state.players[slot];
     player.active = false;
+    this.openRecording?.changes.push({ kind: 'leave', tick: this.openRecording.ticks, slot });
     if (!player.bot) this.news.push(createEvent('leave', slot, player.position));
   }
 
   /** Starts a new round on a clean arena, with the same players. */
   rematch(): void {
-    const { state } = this;
+    const { state, mode } = this;
     state.round++;
     state.winner = -1;
     state.score.fill(0);
-    state.balls.length = state.flares.length = state.splats.length = state.stains.length = 0;
+    state.balls.length = state.flares.length = state.splats.length = state.stains.length = this.lastId = 0;
     this.turf.clear();
-    state.phase = this.mode === 'free' ? 'playing' : 'countdown';
-    this.ticksLeft = this.mode === 'free' ? Infinity : COUNTDOWN_TICKS;
+    this.parts.restore();
+    state.phase = mode === 'free' ? 'playing' : 'countdown';
+    this.ticksLeft = mode === 'free' ? Infinity : COUNTDOWN_TICKS;
     state.timeLeft = this.ticksLeft / TICK_RATE;
+    if (mode === 'zone') placeZone(state, this.arena.zones, 0);
     for (const player of state.players) {
-      const { active, name, bot, weapon } = player;
-      copyInto({ ...createPlayer(player.slot), active, name, bot, weapon }, player);
+      const { active, name, bot } = player;
+      copyInto({ ...createPlayer(player.slot), active, name, bot }, player);
       this.respawn(player);
     }
+    this.recording = mode === 'free' ? null : startRecording(this, this.playTicks / TICK_RATE, state.players);
   }
 
   /** Puts a player at a place, at rest. */
   place(player: Player, { position, yaw }: Spawn): void {
-    copyVec3(position, player.position);
-    for (const feet of this.past) copyVec3(position, feet[player.slot]);
-    player.velocity.x = player.velocity.y = player.velocity.z = player.pitch = 0;
-    player.yaw = yaw;
+    this.put(player, { position, yaw });
+    const { slot } = player;
+    this.openRecording?.changes.push({ kind: 'place', tick: this.openRecording.ticks, slot, position: vector(position), yaw });
   }
 
   /** Runs one tick, with an input for each slot. A player whose input is null waits for it, and does not move. */
   step(inputs: readonly (Input | null)[]): void {
+    const { state, events, hitboxes, openRecording } = this;
     this.tick++;
-    this.events.length = 0;
-    if (this.news.length > 0) this.events.push(...this.news.splice(0));
-    for (const player of this.state.players) if (player.active) this.stepPlayer(player, inputs[player.slot]);
-    this.stepBalls();
-    stepFlares(this.hitboxes, this.state, this.events);
+    events.length = 0;
+    if (this.news.length > 0) events.push(...this.news.splice(0));
+    if (openRecording) startTick(openRecording);
+    this.parts.step(state.players);
+    hitboxes.followParts(state.parts);
+    for (const player of state.players) if (player.active) this.stepPlayer(player, inputs[player.slot]);
+    this.past.add(state.players);
+    this.impacts.stepBalls();
+    stepFlares(hitboxes, state, events);
+    if (state.phase === 'playing') {
+      if (this.mode === 'zone') scoreZone(state);
+      tally(state, this.turf);
+    }
     this.stepClock();
   }
 
   private stepPlayer(player: Player, given: Input | null): void {
-    const { state, events, input } = this;
+    const { state, events, input, openRecording } = this;
     if (player.shieldTicks > 0) player.shieldTicks--;
     if ((player.outTicks > 0 && --player.outTicks === 0) || player.position.y < this.arena.bounds.min.y - FALL_DEPTH) {
       this.respawn(player);
       events.push(createEvent('respawn', player.slot, player.position));
     }
-    if (given) {
-      cleanInput(given, input);
-      if (state.phase !== 'playing' || player.outTicks > 0) holdStill(input);
-      const first = events.length;
-      controlPlayer(this, player, input, events);
-      for (let i = first; i < events.length; i++) {
-        if (events[i].type === 'throw') lightFlare(state.flares, events[i], ++this.lastId);
-        if (events[i].type !== 'shot') continue;
-        const ball = launchBall(events[i], ++this.lastId);
-        ball.lag = input.lag;
-        state.balls.push(ball);
-      }
+    if (!given) {
+      carryPlayer(this, player);
+      return;
     }
-    copyVec3(player.position, this.past[this.tick % this.past.length][player.slot]);
+    cleanInput(given, input);
+    if (state.phase !== 'playing' || player.outTicks > 0) holdStill(input);
+    if (openRecording) recordInput(openRecording, player.slot, input);
+    const first = events.length;
+    controlPlayer(this, player, input, events);
+    const { x, z } = player.velocity;
+    if (player.sliding && x * x + z * z > 1) player.slidTicks++;
+    for (let i = first, end = events.length; i < end; i++) {
+      const event = events[i];
+      if (event.type === 'throw') lightFlare(state.flares, event, ++this.lastId);
+      if (event.type === 'roll') this.impacts.roll(event, Math.max(0, input.lag - 1));
+      if (event.type !== 'shot') continue;
+      const ball = launchBall(event, ++this.lastId);
+      ball.lag = input.lag;
+      state.balls.push(ball);
+    }
+  }
+
+  private put(player: Player, { position, yaw }: Spawn): void {
+    copyVec3(position, player.position);
+    setVec3(0, 0, 0, player.velocity);
+    player.yaw = yaw;
+    player.pitch = player.slideTicks = 0;
+    player.footing = BARE;
+    player.riding = -1;
+    this.past.reset(player);
   }
 
   private respawn(player: Player): void {
-    this.place(player, this.arena.spawns[player.team][player.slot >> 1]);
-    player.soak = player.outTicks = player.reloadTicks = 0;
+    this.put(player, this.arena.spawns[player.team][player.slot >> 1]);
+    player.soak = player.outTicks = player.reloadTicks = player.pulls = 0;
     player.shieldTicks = this.state.phase === 'playing' && this.mode !== 'free' ? SHIELD_TICKS : 0;
     WEAPONS.forEach(({ hopper }, weapon) => (player.ammo[weapon] = hopper));
-  }
-
-  private stepBalls(): void {
-    const { balls, players } = this.state;
-    let kept = 0;
-    for (const ball of balls) {
-      const feet = this.past[(this.tick - ball.lag + this.past.length) % this.past.length];
-      for (let slot = 1 - ball.team; slot < SLOTS; slot += 2) this.hitboxes.place(players[slot], feet[slot]);
-      const met = flyBall(this.hitboxes, ball);
-      if (met === LEVEL) this.paintLevel(ball);
-      else if (met !== NOTHING) this.paintPlayer(ball, players[met], feet[met]);
-      else if (ball.age < BALL_SECONDS) balls[kept++] = ball;
-    }
-    balls.length = kept;
-  }
-
-  private paintLevel({ id, owner, team, weapon, position }: Ball): void {
-    const { state, turf } = this;
-    const { normal } = this.hitboxes.hit;
-    this.events.push(createEvent('impact', owner, position, normal, weapon));
-    const radius = WEAPONS[weapon].splatRadius * (0.85 + 0.3 * randomOf(this.seed, SLOTS, id));
-    const splat = { position: vector(position), normal: vector(normal), radius, team };
-    state.splats.push(splat);
-    state.players[owner].painted += turf.paint(splat);
-    if (this.mode === 'classic') return;
-    state.score[0] = turf.area[0];
-    state.score[1] = turf.area[1];
-  }
-
-  private paintPlayer({ owner, team, weapon, position, velocity }: Ball, victim: Player, feet: Vec3Like): void {
-    const { state, events } = this;
-    if (victim.shieldTicks > 0) return;
-    const { soak, splatRadius } = WEAPONS[weapon];
-    const direction = normalizeVec3(velocity, vector());
-    events.push(createEvent('hit', owner, position, direction, weapon, victim.slot));
-    const onBody = turn(-victim.yaw, subtractVec3(position, feet, vector()));
-    state.stains.push({ player: victim.slot, position: onBody, radius: splatRadius / 3, team });
-    state.players[owner].hits++;
-    victim.taken++;
-    victim.soak = Math.min(SOAK_LIMIT, victim.soak + soak);
-    if (this.mode === 'classic') state.score[victim.team] += soak;
-    if (victim.soak < SOAK_LIMIT) return;
-    victim.outTicks = OUT_TICKS;
-    victim.outs++;
-    state.players[owner].tags++;
-    events.push(createEvent('out', owner, victim.position, direction, weapon, victim.slot));
   }
 
   private stepClock(): void {
@@ -209,15 +185,21 @@ export class Match implements Surroundings {
       state.phase = 'playing';
       this.ticksLeft = this.playTicks;
       events.push(createEvent('start'));
-    } else if (this.ticksLeft === 0) {
-      const lead = (state.score[0] - state.score[1]) * (this.mode === 'classic' ? -1 : 1);
-      state.phase = 'over';
-      state.winner = lead === 0 ? -1 : lead > 0 ? 0 : 1;
-      state.balls.length = 0;
-      // Everybody dances where they stand.
-      for (const player of state.players) player.outTicks = player.shieldTicks = 0;
-      events.push(createEvent('end'));
+    } else if (this.ticksLeft === 0) this.finish();
+    else if (this.mode === 'zone' && state.phase === 'playing') {
+      placeZone(state, this.arena.zones, this.playTicks - this.ticksLeft);
     }
     state.timeLeft = this.ticksLeft / TICK_RATE;
+  }
+
+  private finish(): void {
+    const { state, recording } = this;
+    state.phase = 'over';
+    state.winner = leaderOf(state);
+    state.balls.length = 0;
+    // Everybody dances where they stand.
+    for (const player of state.players) player.outTicks = player.shieldTicks = player.pulls = 0;
+    this.events.push(createEvent('end'));
+    if (recording) recording.result = { hash: hashMatch(state), score: [...state.score], winner: state.winner };
   }
 }

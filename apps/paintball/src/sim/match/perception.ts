@@ -30,6 +30,7 @@ export const FLARE_REVEAL_METRES = 5;
 /** How far each sound can be heard. */
 export const EARSHOT = {
   shot: 30,
+  burst: 30,
   hit: 24,
   impact: 18,
   jump: 18,
@@ -38,6 +39,7 @@ export const EARSHOT = {
   switch: 18,
   throw: 18,
   step: 15,
+  roll: 15,
   land: 15,
   stick: 15,
 } as const satisfies Partial<Record<EventType, number>>;

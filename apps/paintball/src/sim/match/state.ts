@@ -1,5 +1,5 @@
 import { createVec3, type Vec3Like } from '@engine/math';
-import { SLOTS, WEAPONS, teamOf, type Mode, type Phase, type Team } from './rules';
+import { BARE, SLOTS, WEAPONS, teamOf, type Mode, type Phase, type Team } from './rules';
 
 /** One place in a match, and whoever holds it. */
 export interface Player {
@@ -16,16 +16,36 @@ export interface Player {
   yaw: number;
   pitch: number;
   grounded: boolean;
+  /** Low, by choice or for want of room. A player who slides or climbs is crouched too. */
+  crouched: boolean;
+  /** Crouched on their own colour and not firing, even while at rest. */
+  sliding: boolean;
+  climbing: boolean;
+  /** Holding the roller down on the ground. */
+  rolling: boolean;
+  /** `OWN_PAINT`, `OTHER_PAINT` or `BARE`. In the air, it is what they left. */
+  footing: number;
+  /** Ticks for which a slide can go on over bare ground. */
+  slideTicks: number;
+  /** The moving part that they stand on or have jumped from, or -1. */
+  riding: number;
   weapon: number;
   /** Balls in each weapon's hopper. */
-  readonly ammo: [number, number];
+  readonly ammo: number[];
+  /** How much of the next ball the paint underfoot has given, out of `REFILL.ticks`. */
+  refill: number;
+  /** Clicks that are still to be fired. */
+  pulls: number;
+  recoilTicks: number;
+  /** Ticks until the roller lays its next splat. */
+  rollTicks: number;
   /** Ticks until the weapon can fire again. */
   cooldownTicks: number;
   /** Ticks left of a reload, or 0. */
   reloadTicks: number;
   /** Ticks until the next flare. */
   flareTicks: number;
-  /** Whether this pull of the trigger has fired already. */
+  /** Whether the trigger was down in the last tick, so that holding it is no new click. */
   triggerSpent: boolean;
   /** Balls fired so far. It seeds the spread of the next. */
   shots: number;
@@ -42,8 +62,77 @@ export interface Player {
   tags: number;
   /** Times put out. */
   outs: number;
-  /** Square metres of ground turned to the team's colour. */
+  /** Whole square metres that they painted and the team still holds. A team's add up to its score in Turf. */
   painted: number;
+  /** All the soak that they have taken. A team's add up to its score in Classic. */
+  stained: number;
+  /** A team's add up to its score in Zone. */
+  points: number;
+  /** Ticks in the ring toward the next point. */
+  zoneTicks: number;
+  slidTicks: number;
+  /** In whole metres. */
+  longestHit: number;
+}
+
+/** With `ammo` and the pose, these integers and flags are all that a player's next tick depends on. */
+export const BODY_COUNTERS = [
+  'footing',
+  'slideTicks',
+  'riding',
+  'weapon',
+  'refill',
+  'pulls',
+  'recoilTicks',
+  'rollTicks',
+  'cooldownTicks',
+  'reloadTicks',
+  'flareTicks',
+  'shots',
+  'soak',
+  'shieldTicks',
+] as const satisfies (keyof Player)[];
+export const BODY_FLAGS = [
+  'grounded',
+  'crouched',
+  'sliding',
+  'climbing',
+  'rolling',
+  'triggerSpent',
+] as const satisfies (keyof Player)[];
+/** The integers that the scoreboard and the awards are made from. */
+export const TALLY_COUNTERS = [
+  'outTicks',
+  'hits',
+  'taken',
+  'tags',
+  'outs',
+  'painted',
+  'stained',
+  'points',
+  'slidTicks',
+  'longestHit',
+] as const satisfies (keyof Player)[];
+
+/** Where a door, lift or platform is. The two integers are all that it remembers. */
+export interface PartState {
+  /** How far a door has opened, or how far into its round trip a lift or platform is. */
+  ticks: number;
+  /** Ticks until a door starts to shut. */
+  holdTicks: number;
+  /** From where it is modelled to where it is. */
+  readonly offset: Vec3Like;
+  /** How far the last tick moved it. */
+  readonly motion: Vec3Like;
+}
+
+/** The ring of the Zone game. */
+export interface Zone {
+  /** Its centre, on the floor. */
+  readonly position: Vec3Like;
+  /** Where it goes in `timeLeft` seconds. */
+  readonly next: Vec3Like;
+  timeLeft: number;
 }
 
 /** Paint in flight. */
@@ -72,6 +161,8 @@ export interface Flare {
   stuck: boolean;
   /** The slot of the player that it is stuck to, or -1. */
   carrier: number;
+  /** The moving part that it is stuck to, or -1. */
+  part: number;
   /** In seconds. */
   age: number;
   /** From 1 down to 0. */
@@ -103,7 +194,7 @@ export interface MatchState {
   timeLeft: number;
   /** Grows at each rematch, when `splats` and `stains` start again. */
   round: number;
-  /** In Classic, the soak that each team has taken; in Turf, the square metres that it holds. */
+  /** Whole numbers: the soak that each team has taken in Classic, its square metres in Turf, and its points in Zone. */
   readonly score: [number, number];
   /** -1 for a draw, or before the end. */
   winner: Team | -1;
@@ -111,6 +202,9 @@ export interface MatchState {
   readonly players: Player[];
   readonly balls: Ball[];
   readonly flares: Flare[];
+  /** One for each of the arena's `movingParts`. */
+  readonly parts: PartState[];
+  readonly zone: Zone;
   /** Within a round, these two only grow. */
   readonly splats: Splat[];
   readonly stains: Stain[];
@@ -135,8 +229,19 @@ export function createPlayer(slot: number): Player {
     yaw: 0,
     pitch: 0,
     grounded: true,
+    crouched: false,
+    sliding: false,
+    climbing: false,
+    rolling: false,
+    footing: BARE,
+    slideTicks: 0,
+    riding: -1,
     weapon: 0,
-    ammo: [WEAPONS[0].hopper, WEAPONS[1].hopper],
+    ammo: WEAPONS.map(({ hopper }) => hopper),
+    refill: 0,
+    pulls: 0,
+    recoilTicks: 0,
+    rollTicks: 0,
     cooldownTicks: 0,
     reloadTicks: 0,
     flareTicks: 0,
@@ -150,6 +255,11 @@ export function createPlayer(slot: number): Player {
     tags: 0,
     outs: 0,
     painted: 0,
+    stained: 0,
+    points: 0,
+    zoneTicks: 0,
+    slidTicks: 0,
+    longestHit: 0,
   };
 }
 
@@ -166,6 +276,8 @@ export function createMatchState(mode: Mode): MatchState {
     players,
     balls: [],
     flares: [],
+    parts: [],
+    zone: { position: vector(), next: vector(), timeLeft: 0 },
     splats: [],
     stains: [],
   };
@@ -181,9 +293,15 @@ export function createFlare(): Flare {
     normal: createVec3(0, 1, 0),
     stuck: false,
     carrier: -1,
+    part: -1,
     age: 0,
     brightness: 1,
   };
+}
+
+/** A moving part at its start. */
+export function createPartState(): PartState {
+  return { ticks: 0, holdTicks: 0, offset: vector(), motion: vector() };
 }
 
 /** A ball that has not been fired. */
@@ -191,8 +309,8 @@ export function createBall(): Ball {
   return { id: 0, owner: 0, team: 0, weapon: 0, position: vector(), velocity: vector(), age: 0, lag: 0 };
 }
 
-/** Copies a player, ball or flare into another, which keeps its own vectors. */
-export function copyInto<T extends Player | Ball | Flare>(from: T, to: T): T {
+/** Copies a player, ball, flare, part or zone into another, which keeps its own vectors. */
+export function copyInto<T extends Player | Ball | Flare | PartState | Zone>(from: T, to: T): T {
   for (const key in from) {
     const value = from[key];
     if (typeof value === 'object') Object.assign(to[key] as object, value);

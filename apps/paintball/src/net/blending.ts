@@ -5,9 +5,11 @@ import {
   copyInto,
   createBall,
   createFlare,
+  createPartState,
   type Ball,
   type Flare,
   type MatchState,
+  type PartState,
   type Player,
 } from '../sim/match/state';
 import type { View } from './session';
@@ -26,14 +28,23 @@ export function blendPose(from: Pose, to: Pose, share: number, out: Pose): void 
   out.pitch = lerp(from.pitch, to.pitch, share);
 }
 
-/** Copies the round, the clock and the score. */
-export function showStanding(view: View, { round, phase, timeLeft, score, winner }: MatchState): void {
+/** Copies the round, the clock, the score and the ring. */
+export function showStanding(view: View, { round, phase, timeLeft, score, winner, zone }: MatchState): void {
   view.round = round;
   view.phase = phase;
   view.timeLeft = timeLeft;
   view.score[0] = score[0];
   view.score[1] = score[1];
   view.winner = winner;
+  copyInto(zone, view.zone);
+}
+
+/** Fills a view's moving parts, as they were this many ticks ago. */
+export function showParts(view: View, parts: readonly PartState[], ticksAgo: number): void {
+  for (let i = 0; i < parts.length; i++) {
+    const { offset, motion } = copyInto(parts[i], (view.parts[i] ??= createPartState()));
+    addScaledVec3(offset, motion, -ticksAgo, offset);
+  }
 }
 
 /** Shows balls and flares between ticks, in objects that it reuses. */

@@ -6,7 +6,7 @@ import type { Input } from '../sim/match/input';
 import { Match } from '../sim/match/match';
 import { createMatchArena } from '../sim/match/match-arena';
 import { copyInto, createMatchState, vector } from '../sim/match/state';
-import { Projectiles, blendPose, showStanding, type Pose } from './blending';
+import { Projectiles, blendPose, showParts, showStanding, type Pose } from './blending';
 import { cleanName } from './names';
 import type { Session, SessionOptions, View } from './session';
 import { Ticker } from './ticker';
@@ -99,6 +99,7 @@ class OfflineSession implements Session {
     const { state } = this.match;
     const { blend } = this.ticker;
     showStanding(view, state);
+    showParts(view, state.parts, 1 - blend);
     for (const player of state.players) {
       blendPose(this.before[player.slot], player, blend, copyInto(player, view.players[player.slot]));
     }

@@ -6,7 +6,7 @@ const isWhole = (value: unknown, least: number, most: number): boolean =>
   Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
 
 const CHECKS: Record<keyof RoomRequest, [isValid: (value: unknown) => boolean, wanted: string]> = {
-  mode: [(value) => value === 'classic' || value === 'turf', 'classic or turf'],
+  mode: [(value) => value === 'classic' || value === 'turf' || value === 'zone', 'classic, turf or zone'],
   skill: [(value) => SKILLS.some((skill) => skill === value), SKILLS.join(', ')],
   teamSize: [(value) => isWhole(value, 1, 4), 'a whole number from 1 to 4'],
   seconds: [(value) => isWhole(value, 1, 600), 'a whole number from 1 to 600'],

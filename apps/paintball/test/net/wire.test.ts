@@ -7,8 +7,9 @@ import { FIELD_COUNT, packFields, unpackFields } from '../../src/net/wire/fields
 import { decodeLevel, encodeLevel } from '../../src/net/wire/level';
 import { readInput, writeInput } from '../../src/net/wire/messages';
 import { createInput } from '../../src/sim';
+import { MOST_MOVING_PARTS } from '../../src/sim/arena/arena';
 import { cleanInput } from '../../src/sim/match/input';
-import { createFlare, createMatchState } from '../../src/sim/match/state';
+import { createFlare, createMatchState, createPartState } from '../../src/sim/match/state';
 import { createYard } from '../sim/yard';
 
 test('integers and text come back as they were written', () => {
@@ -37,6 +38,7 @@ test('any input, once cleaned, is finite and crosses the wire unchanged', () => 
         jump: flag,
         reload: flag,
         flare: flag,
+        crouch: flag,
       }),
       (input) => {
         const clean = cleanInput({ ...input, lag: 0 }, createInput());
@@ -62,6 +64,7 @@ test('the row of fields holds every number and flag of a player, and exactly fit
     });
   }
   for (let id = 0; id < 10; id++) state.flares.push({ ...createFlare(), id, age: 2 });
+  for (let ticks = 0; ticks < MOST_MOVING_PARTS; ticks++) state.parts.push({ ...createPartState(), ticks });
   const fields = new Int32Array(FIELD_COUNT);
   packFields(state, fields);
   const copy = createMatchState('turf');

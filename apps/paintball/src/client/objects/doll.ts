@@ -2,7 +2,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Model } from '@engine/ase-loader/babylon';
 import { clamp, copyVec3, wrapAngle } from '@engine/math';
 import { createText, type TextSprite } from '@engine/render-babylon';
-import { BODY, PISTOL, WEAPONS, type Player } from '../../sim';
+import { BODY, PISTOL, WEAPONS, postureOf, type Player } from '../../sim';
 import { BodyPaint } from '../shading/body-paint';
 import type { RenderResources } from '../world/arena-view';
 import { createDollModel, type DollData } from './doll-model';
@@ -64,6 +64,7 @@ export class Doll {
     this.lean *= Math.exp(-JOLT_RATE * dt);
     copyVec3(player.position, body.root.position);
     body.root.rotation.y = this.yaw;
+    body.root.scaling.y = postureOf(player).height / BODY.height;
 
     const reloading = Math.sin((Math.PI * player.reloadTicks) / WEAPONS[player.weapon].reloadTicks);
     if (!dance) this.pitchChest(clamp(player.pitch, -0.7, 0.8) + this.lean - 0.35 * Math.min(1, 3 * reloading));

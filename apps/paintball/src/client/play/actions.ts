@@ -4,6 +4,7 @@ import type { Bindings, TouchButton } from '@engine/render-babylon';
 export const ACTIONS: Bindings = {
   fire: ['MouseLeft', 'PadRT'],
   flare: ['MouseRight', 'KeyF', 'PadLT'],
+  crouch: ['ShiftLeft', 'KeyC', 'PadLB'],
   reload: ['KeyR', 'PadX'],
   swap: ['Digit0', 'KeyQ', 'PadY'],
   scores: ['Tab', 'PadBack'],
@@ -21,6 +22,7 @@ export const ACTION_LABELS: Record<string, string> = {
   left: 'Strafe left',
   right: 'Strafe right',
   jump: 'Jump',
+  crouch: 'Crouch, slide or climb',
   fire: 'Fire',
   flare: 'Throw a flare',
   reload: 'Reload',

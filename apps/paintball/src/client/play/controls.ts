@@ -34,6 +34,7 @@ export class Controls {
     input.moveZ = move.z;
     input.fire = devices.down('fire');
     input.jump = devices.down('jump');
+    input.crouch = devices.down('crouch');
     input.reload = devices.down('reload');
     input.flare = devices.down('flare');
 

@@ -1,6 +1,6 @@
 import type { Input } from '@engine/render-babylon';
 import type { View } from '../../net';
-import { SOAK_LIMIT, TICK_RATE, WEAPONS, type GameEvent, type Player } from '../../sim';
+import { MARKER, PISTOL, SOAK_LIMIT, TICK_RATE, WEAPONS, type GameEvent, type Player } from '../../sim';
 import type { Palette } from '../palette';
 import { byId, classOf, fillOf, inTeam, make, textOf, whenChanged } from './dom';
 import { describeBasics } from './keys';
@@ -32,7 +32,7 @@ export class Hud {
     hints: whenChanged((key: string) => byId('hints').replaceChildren(...(key ? describeBasics(this.input) : []))),
     scoreboard: whenChanged((shown: boolean) => (byId('scoreboard').hidden = !shown)),
   };
-  private readonly weapons = WEAPONS.map((_, i) => ({
+  private readonly weapons = [PISTOL, MARKER].map((i) => ({
     held: classOf(`weapon-${i}`, 'held'),
     ammo: textOf(`ammo-${i}`),
     hopper: fillOf(`hopper-${i}`),

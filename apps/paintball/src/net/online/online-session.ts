@@ -1,14 +1,14 @@
 import type { Bsp } from '@engine/bsp';
 import { distanceVec3, setVec3 } from '@engine/math';
 import type { Arena } from '../../sim/arena/arena';
-import type { Surroundings } from '../../sim/match/control';
 import { PREDICTED_EVENTS, createEvent, type GameEvent } from '../../sim/match/events';
 import { BALL_SECONDS, flyBall, launchBall } from '../../sim/match/flight';
 import { Hitboxes, LEVEL, NOTHING } from '../../sim/match/hitboxes';
 import type { Input } from '../../sim/match/input';
 import { createMatchArena } from '../../sim/match/match-arena';
 import { createMatchState, type Ball, type MatchState } from '../../sim/match/state';
-import { Projectiles } from '../blending';
+import { Surroundings } from '../../sim/match/surroundings';
+import { Projectiles, showParts } from '../blending';
 import type { Session, SessionStatus, View } from '../session';
 import { Ticker } from '../ticker';
 import { Reader, Writer } from '../wire/bytes';
@@ -54,9 +54,9 @@ export class OnlineSession implements Session {
     { mode, seed }: Welcome,
     private readonly onSeated: () => void,
   ) {
-    this.world = { arena: createMatchArena(arena), mode, seed };
+    this.world = new Surroundings(createMatchArena(arena), mode, seed);
     this.bsp = this.world.arena.bsp;
-    this.hitboxes = new Hitboxes(this.bsp);
+    this.hitboxes = new Hitboxes(this.bsp, arena.movingParts);
     this.view = { ...createMatchState(mode), me: 0 };
     this.newest = createMatchState(mode);
     this.timeline = new Timeline(this.view);
@@ -96,6 +96,7 @@ export class OnlineSession implements Session {
     me.yaw = input.yaw;
     me.pitch = input.pitch;
     if (this.status !== 'connected') for (const { velocity } of view.players) setVec3(0, 0, 0, velocity);
+    showParts(view, this.world.parts.states, 1 - ticker.blend);
     this.projectiles.showBalls(view, this.balls, 1 - ticker.blend);
     this.projectiles.showFlares(view, this.timeline.flares, 0);
   }
@@ -121,6 +122,11 @@ export class OnlineSession implements Session {
     this.receipt = readReceipt(reader);
     const frame = readFrame(reader, this.fields);
     this.fields = frame.fields;
+    // The predicted player is ahead of what is shown, and so feels the newest paint.
+    const round = this.newest.round;
+    unpackFields(frame.fields, this.newest);
+    if (frame.whole || this.newest.round !== round) this.world.turf.clear();
+    for (const splat of frame.splats) this.world.turf.paint(splat);
     this.timeline.add(frame);
     if (this.prediction) return;
     this.view.me = this.receipt.slot;
@@ -132,7 +138,6 @@ export class OnlineSession implements Session {
 
   private reconcile(): void {
     if (!this.receipt || !this.fields) return;
-    unpackFields(this.fields, this.newest);
     this.prediction?.reconcile(this.newest, this.receipt);
     this.receipt = undefined;
   }
@@ -163,6 +168,7 @@ export class OnlineSession implements Session {
       if (events[i].type === 'shot') balls.push(launchBall(events[i], ++this.lastBallId));
     }
     this.hitboxes.follow(this.view.players);
+    this.hitboxes.followParts(this.world.parts.states);
     const { normal } = this.hitboxes.hit;
     let kept = 0;
     for (const ball of balls) {

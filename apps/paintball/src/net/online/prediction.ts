@@ -1,9 +1,10 @@
 import { addVec3, copyVec3, lengthVec3, lerpVec3, scaleVec3, setVec3, subtractVec3 } from '@engine/math';
-import { controlPlayer, type Surroundings } from '../../sim/match/control';
+import { controlPlayer } from '../../sim/match/control';
 import type { GameEvent } from '../../sim/match/events';
 import { holdStill, type Input } from '../../sim/match/input';
 import { TICK } from '../../sim/match/rules';
 import { copyInto, createPlayer, vector, type MatchState, type Player } from '../../sim/match/state';
+import type { Surroundings } from '../../sim/match/surroundings';
 import type { Receipt } from '../wire/snapshot';
 
 /** With this many inputs unanswered the link is as good as down, and the player waits. */
@@ -19,6 +20,8 @@ export class Prediction {
   /** The round trip in seconds, smoothed. */
   ping = 0;
   private readonly pending: Input[] = [];
+  /** The predicted player and the others as last heard of, for whom doors open. */
+  private readonly everyone: Player[] = [];
   private done = 0;
   private isHeld = true;
   private readonly before = vector();
@@ -51,6 +54,7 @@ export class Prediction {
     // The server will be playing before we hear of it. Sending stillness until then keeps both sides agreed.
     if (this.isHeld) holdStill(input);
     this.pending.push(input);
+    this.world.parts.step(this.everyone);
     controlPlayer(this.world, this.player, input, events);
     return input;
   }
@@ -66,9 +70,12 @@ export class Prediction {
     copyInto(state.players[player.slot], player);
     copyVec3(position, player.position);
     copyVec3(velocity, player.velocity);
+    for (const other of state.players) this.everyone[other.slot] = other.slot === player.slot ? player : other;
+    this.world.parts.restore(state.parts);
     this.isHeld = state.phase !== 'playing' || player.outTicks > 0;
     for (const input of pending) {
       if (this.isHeld) holdStill(input);
+      this.world.parts.step(this.everyone);
       controlPlayer(this.world, player, input, this.unheard);
     }
     this.unheard.length = 0;

@@ -1,32 +1,19 @@
 import type { Vec3Like } from '@engine/math';
+import { MOST_MOVING_PARTS } from '../../sim/arena/arena';
 import { flareBrightness } from '../../sim/match/flares';
 import { ANGLE_STEPS } from '../../sim/match/input';
-import { FLARE, SLOTS, TICK_RATE, type Phase } from '../../sim/match/rules';
-import { createFlare, type MatchState } from '../../sim/match/state';
+import { FLARE, SLOTS, TICK_RATE, WEAPONS, type Phase } from '../../sim/match/rules';
+import { BODY_COUNTERS, BODY_FLAGS, TALLY_COUNTERS, createFlare, createPartState, type MatchState } from '../../sim/match/state';
 
 /** Steps in a metre. */
 export const MILLIMETRES = 1000;
-/** Turf's cells are sixteenths of a square metre, so scores cross the wire exactly. */
-const AREA_STEPS = 16;
 const PHASES: Phase[] = ['countdown', 'playing', 'over'];
-const COUNTERS = [
-  'weapon',
-  'cooldownTicks',
-  'reloadTicks',
-  'flareTicks',
-  'shots',
-  'soak',
-  'outTicks',
-  'shieldTicks',
-  'hits',
-  'taken',
-  'tags',
-  'outs',
-] as const;
-const FLAGS = ['active', 'bot', 'hidden', 'grounded', 'triggerSpent'] as const;
+const COUNTERS = [...BODY_COUNTERS, ...TALLY_COUNTERS, 'zoneTicks'] as const;
+const FLAGS = ['active', 'bot', 'hidden', ...BODY_FLAGS] as const;
 
 /** The integers in a row of fields. */
-export const FIELD_COUNT = 7 + SLOTS * (11 + COUNTERS.length + FLAGS.length) + FLARE.most * 11;
+export const FIELD_COUNT =
+  15 + SLOTS * (8 + WEAPONS.length + COUNTERS.length + FLAGS.length) + MOST_MOVING_PARTS * 2 + FLARE.most * 11;
 
 /** Rounds a match's clock, score, players and flares into a row of integers. */
 export function packFields(state: MatchState, fields: Int32Array): void {
@@ -55,15 +42,23 @@ function exchange(state: MatchState, swap: (value: number, steps: number) => num
   state.timeLeft = swap(state.timeLeft, TICK_RATE);
   state.round = swap(state.round, 1);
   state.winner = swap(state.winner, 1) as MatchState['winner'];
-  for (let team = 0; team < 2; team++) state.score[team] = swap(state.score[team], AREA_STEPS);
+  for (let team = 0; team < 2; team++) state.score[team] = swap(state.score[team], 1);
+  swapVector(state.zone.position, MILLIMETRES);
+  swapVector(state.zone.next, MILLIMETRES);
+  state.zone.timeLeft = swap(state.zone.timeLeft, TICK_RATE);
+  const partCount = swap(state.parts.length, 1);
+  for (let i = 0; i < partCount; i++) {
+    const part = (state.parts[i] ??= createPartState());
+    part.ticks = swap(part.ticks, 1);
+    part.holdTicks = swap(part.holdTicks, 1);
+  }
 
   for (const player of state.players) {
     swapVector(player.position, MILLIMETRES);
     swapVector(player.velocity, 20);
     player.yaw = swap(player.yaw, ANGLE_STEPS);
     player.pitch = swap(player.pitch, ANGLE_STEPS);
-    player.painted = swap(player.painted, AREA_STEPS);
-    for (let weapon = 0; weapon < 2; weapon++) player.ammo[weapon] = swap(player.ammo[weapon], 1);
+    for (let weapon = 0; weapon < WEAPONS.length; weapon++) player.ammo[weapon] = swap(player.ammo[weapon], 1);
     for (const key of COUNTERS) player[key] = swap(player[key], 1);
     for (const key of FLAGS) player[key] = swap(Number(player[key]), 1) === 1;
   }

@@ -1,10 +1,10 @@
 import type { Arena } from '../../sim/arena/arena';
-import { ANGLE_STEPS, MOVE_STEPS, type Input } from '../../sim/match/input';
+import { ANGLE_STEPS, MOVE_STEPS, createInput, packButtons, unpackButtons, type Input } from '../../sim/match/input';
 import type { Mode, Skill } from '../../sim/match/rules';
 import type { Reader, Writer } from './bytes';
 
 /** Raise it with any change to the messages, the rules or the maze: page and server must agree on them all. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 /** The name of the Colyseus room type. */
 export const ROOM_TYPE = 'paintball';
 /** Every message is bytes of this one Colyseus type, and starts with its kind. */
@@ -53,32 +53,18 @@ export interface Welcome extends Pick<RoomRequest, 'mode' | 'night' | 'mazeSeed'
 }
 
 /** Writes an input that `cleanInput` has rounded. */
-export function writeInput(
-  writer: Writer,
-  { moveX, moveZ, yaw, pitch, weapon, fire, jump, reload, flare }: Input,
-): void {
-  writer.int(Math.round(moveX * MOVE_STEPS)).int(Math.round(moveZ * MOVE_STEPS));
-  writer.int(Math.round(yaw * ANGLE_STEPS)).int(Math.round(pitch * ANGLE_STEPS));
-  writer.int(weapon | (+fire << 1) | (+jump << 2) | (+reload << 3) | (+flare << 4));
+export function writeInput(writer: Writer, input: Input): void {
+  writer.int(Math.round(input.moveX * MOVE_STEPS)).int(Math.round(input.moveZ * MOVE_STEPS));
+  writer.int(Math.round(input.yaw * ANGLE_STEPS)).int(Math.round(input.pitch * ANGLE_STEPS));
+  writer.int(packButtons(input));
 }
 
 /** Reads an input. The match brings its numbers within limits. */
 export function readInput(reader: Reader): Input {
-  const moveX = reader.int() / MOVE_STEPS;
-  const moveZ = reader.int() / MOVE_STEPS;
-  const yaw = reader.int() / ANGLE_STEPS;
-  const pitch = reader.int() / ANGLE_STEPS;
-  const bits = reader.int();
-  return {
-    moveX,
-    moveZ,
-    yaw,
-    pitch,
-    weapon: bits & 1,
-    fire: !!(bits & 2),
-    jump: !!(bits & 4),
-    reload: !!(bits & 8),
-    flare: !!(bits & 16),
-    lag: 0,
-  };
+  const input = createInput();
+  input.moveX = reader.int() / MOVE_STEPS;
+  input.moveZ = reader.int() / MOVE_STEPS;
+  input.yaw = reader.int() / ANGLE_STEPS;
+  input.pitch = reader.int() / ANGLE_STEPS;
+  return unpackButtons(reader.int(), input);
 }

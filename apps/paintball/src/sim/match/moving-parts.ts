@@ -62,12 +62,8 @@ export function shapeOf(part: MovingPart): PartShape {
   return shape;
 }
 
-/** Sets each state's `offset` from its `ticks`. */
-export function placeParts(parts: readonly MovingPart[], states: readonly PartState[]): void {
-  for (let i = 0; i < states.length; i++) placePart(parts[i], states[i]);
-}
-
-function placePart(part: MovingPart, { ticks, offset }: PartState): void {
+/** Sets a state's `offset` from its `ticks`. */
+export function placePart(part: MovingPart, { ticks, offset }: PartState): void {
   const { travelTicks, waitTicks } = shapeOf(part);
   // A round trip is a wait, the way out, a wait and the way back.
   const out = part.kind === 'door' ? ticks : Math.min(ticks - waitTicks, 2 * (travelTicks + waitTicks) - ticks);
@@ -107,8 +103,8 @@ export class MovingParts {
       state.ticks = from?.[i]?.ticks ?? 0;
       state.holdTicks = from?.[i]?.holdTicks ?? 0;
       setVec3(0, 0, 0, state.motion);
+      placePart(this.parts[i], state);
     });
-    placeParts(this.parts, this.states);
   }
 
   /** Moves every part by a tick. Call it before the players' own ticks. */

@@ -26,8 +26,6 @@ export class Turf {
   private readonly painters = new Map<number, number>();
   private readonly columns: number;
   private readonly rows: number;
-  private round = -1;
-  private splatsDone = 0;
 
   constructor(private readonly arena: MatchArena) {
     const { min, max } = arena.bounds;
@@ -38,13 +36,6 @@ export class Turf {
   /** The square metres that each team holds. */
   get area(): number[] {
     return [0, 1].map((team) => this.held.reduce((sum, area, slot) => (teamOf(slot) === team ? sum + area : sum), 0));
-  }
-
-  /** Catches up with a log of splats, for a page that predicts. A new round starts clean. */
-  sync(splats: readonly Splat[], round: number): void {
-    if (round !== this.round || splats.length < this.splatsDone) this.clear();
-    this.round = round;
-    while (this.splatsDone < splats.length) this.paint(splats[this.splatsDone++]);
   }
 
   /** Gives the ground that a splat reaches to a slot of its team. Ground that the team holds stays with its painter. */
@@ -96,7 +87,6 @@ export class Turf {
     this.painters.clear();
     this.walls.clear();
     this.held.fill(0);
-    this.splatsDone = 0;
   }
 
   private ownerOf(x: number, y: number, z: number): Team | -1 {

@@ -1,14 +1,16 @@
 // A replay file is math's envelope of kind `replay`. Its JSON is the `Replay` without the inputs. The inputs are stored
-// one channel after another, and within a channel one slot after another, as the change from tick to tick. A change is
-// folded so that small ones of either sign are small numbers, and is one byte, or a byte of 255 and two more in `large`.
+// one channel after another, and within a channel one slot after another, as the difference from a guess. The guess is
+// the last value, plus its last change in the channels that a hand sweeps smoothly. A difference is folded so that small
+// ones of either sign are small numbers, and is one byte in `small`, or a byte of 255 there and two in `large`.
 // Like numbers then lie together, which is what lets deflate shrink them.
 import { EngineError, type Vec3Like } from '@engine/math';
 import { packFile, unpackFile } from '@engine/math/file';
 import { COUNTDOWN_TICKS, SLOTS, TICK_RATE } from '../match/rules';
-import { CHANNELS, ROW, type Change, type Replay } from './recording';
+import { CHANNEL, CHANNELS, ROW, type Change, type Replay } from './recording';
 
 const FORMAT = { kind: 'replay', version: 1 };
 const ESCAPE = 255;
+const SMOOTH: number[] = [CHANNEL.moveX, CHANNEL.moveZ, CHANNEL.yaw];
 /** An arena wider than this is none that the game makes. */
 const FARTHEST = 1e6;
 
@@ -22,12 +24,13 @@ export function saveReplay(replay: Replay): Uint8Array<ArrayBuffer> {
   const small = new Uint8Array(meta.ticks * ROW);
   const large: number[] = [];
   let next = 0;
-  forEachColumn((column) => {
-    for (let tick = 0, last = 0; tick < meta.ticks; tick++) {
+  forEachColumn((column, trend) => {
+    for (let tick = 0, last = 0, guess = 0; tick < meta.ticks; tick++) {
       const value = inputs[tick * ROW + column];
-      const folded = ((value - last) << 1) ^ ((value - last) >> 31);
+      const folded = ((value - guess) << 1) ^ ((value - guess) >> 31);
       small[next++] = Math.min(folded, ESCAPE);
       if (folded >= ESCAPE) large.push(folded);
+      guess = value + trend * (value - last);
       last = value;
     }
   });
@@ -45,18 +48,21 @@ export function loadReplay(bytes: Uint8Array | ArrayBuffer): Replay {
   const inputs = new Int16Array(small.length);
   let next = 0;
   let nextLarge = 0;
-  forEachColumn((column) => {
-    for (let tick = 0, value = 0; tick < meta.ticks; tick++, next++) {
+  forEachColumn((column, trend) => {
+    for (let tick = 0, last = 0, guess = 0; tick < meta.ticks; tick++, next++) {
       const folded = small[next] === ESCAPE ? large[nextLarge++] : small[next];
-      inputs[tick * ROW + column] = value += (folded >> 1) ^ -(folded & 1);
+      const value = guess + ((folded >> 1) ^ -(folded & 1));
+      inputs[tick * ROW + column] = value;
+      guess = value + trend * (value - last);
+      last = value;
     }
   });
   return { ...meta, inputs };
 }
 
-function forEachColumn(visit: (column: number) => void): void {
+function forEachColumn(visit: (column: number, trend: number) => void): void {
   for (let channel = 0; channel < CHANNELS; channel++) {
-    for (let slot = 0; slot < SLOTS; slot++) visit(slot * CHANNELS + channel);
+    for (let slot = 0; slot < SLOTS; slot++) visit(slot * CHANNELS + channel, Number(SMOOTH.includes(channel)));
   }
 }
 

@@ -1,5 +1,5 @@
 import { createHit, isSegmentBlocked, raycast, raycastAny } from '@engine/bsp';
-import { addScaledVec3, setVec3, type Vec3Like } from '@engine/math';
+import { addScaledVec3, copyVec3, setVec3, type Vec3Like } from '@engine/math';
 import type { Passage } from '../arena/arena';
 import type { Input } from '../match/input';
 import type { Match } from '../match/match';
@@ -15,7 +15,10 @@ const MOST_TICKS = 3.5 * TICK_RATE;
 const BOARDING_TICKS = 35;
 /** With longer than this to wait for a part, it walks up and down, as one who stands still is easy to hit. */
 const PACING_TICKS = 80;
-const PACING_METRES = 1.8;
+/** The first of these for which there is room. */
+const PACING_METRES = [3, 1.8];
+/** It slows down over this distance from where it is going. */
+const EASING_METRES = 0.7;
 
 const hit = createHit();
 const point = vector();
@@ -69,14 +72,9 @@ export class Crossing {
 
   private head(target: Vec3Like, input: Input): void {
     const { position } = this.me;
-    const distance = Math.max(1, levelDistance(position, target));
+    const distance = Math.max(EASING_METRES, levelDistance(position, target));
     input.moveX = (target.x - position.x) / distance;
     input.moveZ = (target.z - position.z) / distance;
-    // Easing off over a whole metre would make the last of it take too long.
-    if (levelDistance(position, target) > 0.4 && distance === 1) {
-      input.moveX *= 1.6;
-      input.moveZ *= 1.6;
-    }
   }
 
   private isAtEdge(): boolean {
@@ -100,7 +98,7 @@ export class Crossing {
     const { position, team } = this.me;
     for (let y = position.y + HAND_HOLD; y < this.passage.to.y - 0.15; y += 0.3) {
       if (!raycast(arena.bsp, setVec3(position.x, y, position.z, point), this.ahead, 2, hit)) continue;
-      if (turf.walls.ownerAt(hit.point, hit.normal) !== team) return addScaledVec3(hit.point, hit.normal, 0, this.wallPoint);
+      if (turf.walls.ownerAt(hit.point, hit.normal) !== team) return copyVec3(hit.point, this.wallPoint);
     }
     return null;
   }
@@ -142,11 +140,17 @@ export class Crossing {
     const { x, z } = this.ahead;
     const knee = { ...from, y: from.y + 0.5 };
     const ways = [setVec3(-x, 0, -z, vector()), setVec3(z, 0, -x, vector()), setVec3(-z, 0, x, vector())];
-    const way = ways.find((way) => {
-      addScaledVec3(knee, way, PACING_METRES + BODY.radius, point);
-      return !isSegmentBlocked(bsp, knee, point) && raycastAny(bsp, point, DOWN, 1);
-    });
-    return way ? addScaledVec3(from, way, PACING_METRES, vector()) : from;
+    const hasFloor = (way: Vec3Like, metres: number): boolean => {
+      for (let along = 0.5; along < metres + 0.7; along += 0.5) {
+        if (!raycastAny(bsp, addScaledVec3(knee, way, along, point), DOWN, 1)) return false;
+      }
+      return !isSegmentBlocked(bsp, knee, point);
+    };
+    for (const metres of PACING_METRES) {
+      const way = ways.find((way) => hasFloor(way, metres));
+      if (way) return addScaledVec3(from, way, metres, vector());
+    }
+    return from;
   }
 }
 

@@ -137,7 +137,7 @@ export class Steering {
       this.stop();
     }
     this.followPath(input, pace);
-    if (this.passage && this.corner >= this.path.length) {
+    if (this.passage && this.corner >= this.path.length && this.me.grounded) {
       this.crossing = new Crossing(this.match, this.me, this.passage);
       this.passage = null;
     }
@@ -187,7 +187,9 @@ export class Steering {
     this.ticksAtAnchor = 0;
     // A hop clears most things. Where one did not, the bot is to think again.
     if (++this.setbacks % 2 === 0) this.stop();
-    return this.setbacks % 2 === 1;
+    // One that is only going to and fro must not hop, as it may be beside a drop.
+    const { x, z } = this.me.velocity;
+    return this.setbacks % 2 === 1 && x * x + z * z < 1 && !(this.passage && this.corner === this.path.length - 1);
   }
 }
 

@@ -122,7 +122,7 @@ export const WEAPONS: readonly Weapon[] = [
     speed: 38,
     spread: 0.004,
     ballRadius: 0.07,
-    splatRadius: 0.85,
+    splatRadius: 0.95,
     stainRadius: 0.21,
     soak: 34,
     keepsClicks: true,
@@ -133,12 +133,12 @@ export const WEAPONS: readonly Weapon[] = [
     hopper: 48,
     reloadTicks: 108,
     intervalTicks: 5,
-    speed: 21,
+    speed: 25,
     spread: 0.05,
     ballRadius: 0.05,
-    splatRadius: 0.48,
+    splatRadius: 0.55,
     stainRadius: 0.15,
-    soak: 12,
+    soak: 14,
     automatic: true,
   },
   {
@@ -152,9 +152,9 @@ export const WEAPONS: readonly Weapon[] = [
     balls: 3,
     fan: 0.12,
     ballRadius: 0.1,
-    splatRadius: 0.5,
+    splatRadius: 0.42,
     stainRadius: 0.22,
-    soak: 34,
+    soak: 17,
   },
   {
     ...PLAIN,
@@ -167,16 +167,16 @@ export const WEAPONS: readonly Weapon[] = [
     ballRadius: 0.16,
     splatRadius: 0.85,
     stainRadius: 0.28,
-    soak: 50,
+    soak: 40,
   },
 ];
 
 /** Each pistol shot adds `ticks` of recoil, which wear off one a tick. Each that is left widens the cone by `spread`. */
 export const RECOIL = { ticks: 22, mostTicks: 60, spread: 0.0016 } as const;
 /** A held roller lays a splat this far ahead every so many ticks, and soaks whoever is within `reach` of it. */
-export const ROLL = { intervalTicks: 7, ahead: 0.6, radius: 0.7, reach: 1.2, soak: 34, leastSpeed: 1 } as const;
+export const ROLL = { intervalTicks: 7, ahead: 0.6, radius: 0.7, reach: 1.1, soak: 34, leastSpeed: 1 } as const;
 /** A bomb soaks fully within half of `reach`, and less and less beyond. It throws a ring of splats round its own. */
-export const BURST = { reach: 2.6, soak: 34, splats: 5, ring: 1.1, splatRadius: 0.5 } as const;
+export const BURST = { reach: 2.5, soak: 25, splats: 5, ring: 1.1, splatRadius: 0.5 } as const;
 /** Standing on their own colour fills a player's hopper in this many ticks, and sliding some times faster. */
 export const REFILL = { ticks: 300, slidingGain: 6 } as const;
 

@@ -43,7 +43,9 @@ async function measureSafety(): Promise<Table> {
   const left = MATCHES - arenas.length * MATCHES_AN_ARENA;
   for (const night of [false, true]) {
     const matches = night ? Math.floor(left / 2) : Math.ceil(left / 2);
-    tallies.push(play(night ? 'night mazes' : 'day mazes', matches, (seed) => prepareArena(createMaze({ seed, night }))));
+    tallies.push(
+      play(night ? 'night mazes' : 'day mazes', matches, (seed) => prepareArena(createMaze({ seed, night }))),
+    );
   }
   const wins = tallies.reduce((sum, tally) => sum + tally.wins, 0);
   if (wins < 0.9 * MATCHES || tallies.some(({ escapes, stuck }) => escapes > 0 || stuck >= STUCK_SECONDS))

@@ -7,7 +7,16 @@ export { createInput, type Input } from './match/input';
 export { leavesTracks } from './match/movement';
 export * from './match/perception';
 export * from './match/rules';
-export { isInPlay, type Ball, type Flare, type PartState, type Player, type Splat, type Stain, type Zone } from './match/state';
+export {
+  isInPlay,
+  type Ball,
+  type Flare,
+  type PartState,
+  type Player,
+  type Splat,
+  type Stain,
+  type Zone,
+} from './match/state';
 export { SCORED_FIGURE, awardsOf, leaderOf, type Award } from './match/tallies';
 export { isInZone } from './match/zone';
 export { PaintMap } from './paint/paint-map';

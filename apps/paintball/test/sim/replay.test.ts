@@ -35,7 +35,7 @@ function playRound() {
 }
 
 const { match, hashes } = playRound();
-const bytes = saveReplay(match.recording!);
+const bytes = saveReplay(match.recording);
 
 test('a saved round ends on its hash, with no bots, and can be gone through in any order', () => {
   const player = new ReplayPlayer(loadReplay(bytes), course);
@@ -69,11 +69,17 @@ test('the sample of version 1 opens, and ends on its hash', () => {
 
 test('another arena, an unfinished match and a file that describes no match are refused by name', () => {
   expect(() => new ReplayPlayer(loadReplay(sample), course)).toThrow(/played in "Day maze"/);
-  expect(() => saveReplay(new Match(prepared.arena, { mode: 'turf' }).recording!)).toThrow(/has not ended/);
+  expect(() => saveReplay(new Match(prepared.arena, { mode: 'turf' }).recording)).toThrow(/has not ended/);
   expect(() => loadReplay(bytes.subarray(0, 500))).toThrow(/ends after 500/);
   const format = { kind: 'replay', version: 1 };
   const { meta, arrays } = unpackFile<Record<string, unknown>>(format, bytes);
-  const faults = [{ ticks: 1e9 }, { mode: 'free' }, { arena: null }, { changes: [{ tick: 0, slot: 9 }] }, { result: null }];
+  const faults = [
+    { ticks: 1e9 },
+    { mode: 'free' },
+    { arena: null },
+    { changes: [{ tick: 0, slot: 9 }] },
+    { result: null },
+  ];
   for (const fault of faults) {
     expect(() => loadReplay(packFile(format, { meta: { ...meta, ...fault }, arrays }))).toThrow(/describe a match/);
   }
@@ -81,14 +87,16 @@ test('another arena, an unfinished match and a file that describes no match are 
 
 test('three minutes of eight restless people with mice take under 200 kB', () => {
   const random = createRandom(1);
-  const replay = { ...new Match(prepared.arena, { mode: 'turf' }).recording!, result: match.recording!.result };
+  const replay = { ...new Match(prepared.arena, { mode: 'turf' }).recording, result: match.recording.result };
   const people = Array.from({ length: 8 }, () => ({ ...createInput(), turn: 0, tilt: 0, keys: 0 }));
   for (let tick = 0; tick < 183 * 60; tick++) {
     startTick(replay);
     people.forEach((person, slot) => {
       // The hand never rests: it sweeps at up to 3 radians a second, and shakes by a few of the mouse's counts a frame.
-      if (random() < 0.04) Object.assign(person, { turn: randomBetween(random, -0.05, 0.05), tilt: -person.pitch / 30 });
-      if (random() < 0.03) Object.assign(person, { keys: randomIndex(random, 8), fire: random() < 0.5, crouch: random() < 0.3 });
+      if (random() < 0.04)
+        Object.assign(person, { turn: randomBetween(random, -0.05, 0.05), tilt: -person.pitch / 30 });
+      if (random() < 0.03)
+        Object.assign(person, { keys: randomIndex(random, 8), fire: random() < 0.5, crouch: random() < 0.3 });
       if (random() < 0.1) person.lag = 8 + randomIndex(random, 3);
       person.yaw += person.turn + randomBetween(random, -0.004, 0.004);
       person.pitch += person.tilt * 0.5 + randomBetween(random, -0.003, 0.003);
@@ -98,7 +106,8 @@ test('three minutes of eight restless people with mice take under 200 kB', () =>
     });
   }
   const saved = saveReplay(replay);
-  console.log(saved.length);
   expect(saved.length).toBeLessThan(200_000);
-  expect(Buffer.from(loadReplay(saved).inputs.buffer).equals(Buffer.from(replay.inputs.buffer, 0, replay.ticks * 96))).toBe(true);
+  expect(
+    Buffer.from(loadReplay(saved).inputs.buffer).equals(Buffer.from(replay.inputs.buffer, 0, replay.ticks * 96)),
+  ).toBe(true);
 });

@@ -47,7 +47,12 @@ test('in Zone a second in the ring on your own colour is a point, and the ring m
     { x: 10, y: 0, z: 0 },
     { x: -10, y: 0, z: 0 },
   ];
-  const { state, run, put, paint } = createDuel({ arena: { ...createYard(), zones }, mode: 'zone', players: 4, seconds: 40 });
+  const { state, run, put, paint } = createDuel({
+    arena: { ...createYard(), zones },
+    mode: 'zone',
+    players: 4,
+    seconds: 40,
+  });
   // In the ring on their own colour, in it on the other colour, just outside it, and at its next place.
   [10, 10, 10 + ZONE.radius + 0.1, -10].forEach((x, slot) => put(slot, x, 0));
   paint(0, 12, 0, 0, 3);
@@ -64,7 +69,9 @@ test('a level that names no places for the ring gets several, each fair to both 
   const places = chooseZones(spawns, maze.navigation.spots);
   expect(places).toHaveLength(3);
   for (const place of places) {
-    expect(Math.abs(distanceVec3(place, spawns[0][0].position) - distanceVec3(place, spawns[1][0].position))).toBeLessThan(5);
+    expect(
+      Math.abs(distanceVec3(place, spawns[0][0].position) - distanceVec3(place, spawns[1][0].position)),
+    ).toBeLessThan(5);
   }
 });
 

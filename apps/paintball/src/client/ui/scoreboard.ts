@@ -19,7 +19,14 @@ export function tabulateScores(view: View, palette: Palette): HTMLElement[] {
   const merit = (player: Player): number => (view.mode === 'turf' ? player.painted : player.hits - player.taken);
   return [0, 1].map((team) => {
     const total = formatScore(view, team) + (view.mode === 'classic' ? ' stained' : '');
-    const headings = ['Player', 'Hits', 'Taken', 'Soaks', 'Painted', ...(view.mode === 'classic' ? ['Stained'] : [])].map((heading) => make('th', heading));
+    const headings = [
+      'Player',
+      'Hits',
+      'Taken',
+      'Soaks',
+      'Painted',
+      ...(view.mode === 'classic' ? ['Stained'] : []),
+    ].map((heading) => make('th', heading));
     const rows = view.players
       .filter((player) => player.active && player.team === team)
       .sort((a, b) => merit(b) - merit(a))

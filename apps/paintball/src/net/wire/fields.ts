@@ -3,7 +3,14 @@ import { MOST_MOVING_PARTS } from '../../sim/arena/arena';
 import { flareBrightness } from '../../sim/match/flares';
 import { ANGLE_STEPS } from '../../sim/match/input';
 import { FLARE, SLOTS, TICK_RATE, WEAPONS, type Phase } from '../../sim/match/rules';
-import { BODY_COUNTERS, BODY_FLAGS, TALLY_COUNTERS, createFlare, createPartState, type MatchState } from '../../sim/match/state';
+import {
+  BODY_COUNTERS,
+  BODY_FLAGS,
+  TALLY_COUNTERS,
+  createFlare,
+  createPartState,
+  type MatchState,
+} from '../../sim/match/state';
 
 /** Steps in a metre. */
 export const MILLIMETRES = 1000;

@@ -40,7 +40,9 @@ export const MOST_MOVING_PARTS = 12;
  * A way for bots between two places on firm floor that they cannot walk between. A `jump` and a `ride` go both ways.
  * For a ride, `from` is beside the start of the moving part's path.
  */
-export type Link = { from: Vec3Like; to: Vec3Like } & ({ kind: 'jump' | 'drop' | 'climb' } | { kind: 'ride'; part: number });
+export type Link = { from: Vec3Like; to: Vec3Like } & (
+  { kind: 'jump' | 'drop' | 'climb' } | { kind: 'ride'; part: number }
+);
 
 /** One way over a link. */
 export type Passage = Link & { isReversed: boolean };

@@ -138,10 +138,15 @@ export class Bot {
     if (this.activity === 'fight' && !steering.idle) return;
     this.activity = 'fight';
     // It circles, closing in or backing off toward the range that suits its weapon. With a roller it charges.
-    const slant = input.weapon === ROLLER ? Math.min(0.6, distance / 8) : distance > BEST_RANGE[input.weapon] ? 1.1 : 1.9;
+    const slant =
+      input.weapon === ROLLER ? Math.min(0.6, distance / 8) : distance > BEST_RANGE[input.weapon] ? 1.1 : 1.9;
     const bearing = yawOf(threat.position.x - me.position.x, threat.position.z - me.position.z);
     if (random() < 0.35) this.side = -this.side;
-    if (this.usesPaint && !this.isOursToward(bearing + this.side * slant) && this.isOursToward(bearing - this.side * slant)) {
+    if (
+      this.usesPaint &&
+      !this.isOursToward(bearing + this.side * slant) &&
+      this.isOursToward(bearing - this.side * slant)
+    ) {
       this.side = -this.side;
     }
     for (let attempt = 0; attempt < 2; attempt++, this.side = -this.side) {
@@ -236,7 +241,10 @@ export class Bot {
     const distance = distanceVec3(position, me.position);
     if (seenSince >= 0 || match.tick - tick > BOMB_TICKS || distance < 5 || distance > REACH[BOMB]) return false;
     setVec3(me.position.x, me.position.y + BODY.muzzle, me.position.z, from);
-    return me.ammo[BOMB] > 0 && !match.hitboxes.isBlocked(from, setVec3(position.x, position.y + BODY.height, position.z, to));
+    return (
+      me.ammo[BOMB] > 0 &&
+      !match.hitboxes.isBlocked(from, setVec3(position.x, position.y + BODY.height, position.z, to))
+    );
   }
 
   /** A flare shows up somebody who is heard in the dark. */
@@ -269,7 +277,8 @@ export class Bot {
       const error = aiming.aim(setVec3(x, y + BODY.chest, z, to), input);
       if (match.arena.night && distance > 9 && error < 0.1) this.lightUp(to);
     } else if (crossing || !this.painting.paint(input)) {
-      if (threat && match.mode === 'zone' && distanceVec3(threat.position, me.position) < 14) aiming.aim(threat.position, input);
+      if (threat && match.mode === 'zone' && distanceVec3(threat.position, me.position) < 14)
+        aiming.aim(threat.position, input);
       else if (input.moveX !== 0 || input.moveZ !== 0) aiming.turn(yawOf(input.moveX, input.moveZ), 0, input);
       const isLow = me.ammo[me.weapon] < WEAPONS[me.weapon].hopper * (match.mode === 'classic' ? 0.6 : 0.25);
       input.reload = isLow && !(this.usesPaint && me.slideTicks > 0);
@@ -282,6 +291,8 @@ export class Bot {
     if (this.activity === 'cover' && this.steering.idle) return true;
     if (!this.usesPaint || me.slideTicks === 0 || me.climbing || input.fire) return false;
     // Low down it could lose sight of an opponent who shows only their head.
-    return !threat || threat.seenSince < 0 || me.reloadTicks > 0 || (this.settings.dodge > 0 && threat.height < BODY.eye);
+    return (
+      !threat || threat.seenSince < 0 || me.reloadTicks > 0 || (this.settings.dodge > 0 && threat.height < BODY.eye)
+    );
   }
 }

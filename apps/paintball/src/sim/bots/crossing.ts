@@ -118,7 +118,10 @@ export class Crossing {
     if (this.hasArrived) return this.head(to, input);
     if (this.isCommitted) {
       const { offset } = state;
-      return this.head(setVec3((box.min.x + box.max.x) / 2 + offset.x, 0, (box.min.z + box.max.z) / 2 + offset.z, point), input);
+      return this.head(
+        setVec3((box.min.x + box.max.x) / 2 + offset.x, 0, (box.min.z + box.max.z) / 2 + offset.z, point),
+        input,
+      );
     }
     const hasTime = 2 * (waitTicks + travelTicks) - sinceHere > PACING_TICKS;
     const target = this.isPacingOut ? this.pacingEnd : from;
@@ -130,7 +133,12 @@ export class Crossing {
   private deck(index: number, atFarEnd: boolean): Vec3Like {
     const part = this.match.arena.movingParts[index];
     const { min, max } = shapeOf(part).box;
-    return addScaledVec3({ x: (min.x + max.x) / 2, y: 0, z: (min.z + max.z) / 2 }, part.travel, Number(atFarEnd), vector());
+    return addScaledVec3(
+      { x: (min.x + max.x) / 2, y: 0, z: (min.z + max.z) / 2 },
+      part.travel,
+      Number(atFarEnd),
+      vector(),
+    );
   }
 
   /** A place behind or beside the link's start that it can walk straight to. */

@@ -32,7 +32,12 @@ export class Lineup {
   constructor(
     readonly match: Match,
     private readonly navigation: Navigation,
-    { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize, botSeed = match.seed, tactics = [{}, {}] }: LineupOptions = {},
+    {
+      skill = USUAL_MATCH.skill,
+      teamSize = USUAL_MATCH.teamSize,
+      botSeed = match.seed,
+      tactics = [{}, {}],
+    }: LineupOptions = {},
   ) {
     this.botSeed = botSeed;
     this.skills = typeof skill === 'string' ? [skill, skill] : skill;
@@ -72,6 +77,13 @@ export class Lineup {
 
   private addBot(slot: number): void {
     this.match.join(slot, BOT_NAMES[slot], true);
-    this.bots[slot] = new Bot(this.match, this.navigation, slot, this.skills[teamOf(slot)], this.botSeed, this.tactics[teamOf(slot)]);
+    this.bots[slot] = new Bot(
+      this.match,
+      this.navigation,
+      slot,
+      this.skills[teamOf(slot)],
+      this.botSeed,
+      this.tactics[teamOf(slot)],
+    );
   }
 }

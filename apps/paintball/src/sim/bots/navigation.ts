@@ -22,7 +22,15 @@ const FEWEST_SPOTS = 100;
 export const NODE = { open: 1, climb: 2 };
 
 /** Finds the largest connected floor within the bounds. Throws `NO_PLACE_TO_STAND` where there is none. */
-export function buildNavigation(mesh: Triangles, { bsp, bounds, links = [], movingParts = [] }: Pick<MatchArena, 'bsp' | 'bounds'> & Pick<Arena, 'links' | 'movingParts'>): Navigation {
+export function buildNavigation(
+  mesh: Triangles,
+  {
+    bsp,
+    bounds,
+    links = [],
+    movingParts = [],
+  }: Pick<MatchArena, 'bsp' | 'bounds'> & Pick<Arena, 'links' | 'movingParts'>,
+): Navigation {
   // A door opens for a bot, so it plans as if there were none. It goes where a lift or platform does only to ride it.
   const rides = movingParts.filter(({ kind }) => kind !== 'door').map((part) => shapeOf(part).pathBox);
   const navMesh = buildNavMesh(mesh, bounds, rides);
@@ -41,7 +49,8 @@ function addLinks(navMesh: NavMesh, links: readonly Link[]): Passage[] {
   const passages: Passage[] = [];
   for (const link of links) {
     const ways: Passage[] = [{ ...link, isReversed: false }];
-    if (link.kind === 'jump' || link.kind === 'ride') ways.push({ ...link, from: link.to, to: link.from, isReversed: true });
+    if (link.kind === 'jump' || link.kind === 'ride')
+      ways.push({ ...link, from: link.to, to: link.from, isReversed: true });
     for (const passage of ways) {
       const { from, to, kind } = passage;
       const id = addOffMeshConnection(navMesh, {

@@ -15,7 +15,11 @@ const SLOPE_DEGREES = BODY.maxSlopeDegrees - 4;
  * Runs navcat's pipeline on the part of a level that is inside a box, which its `generateSoloNavMesh` cannot do.
  * No path leads through a `keepOut` box. Gives null where nothing there can be walked on.
  */
-export function buildNavMesh({ positions, indices }: Triangles, { min, max }: BoxLike, keepOut: readonly BoxLike[] = []): nav.NavMesh | null {
+export function buildNavMesh(
+  { positions, indices }: Triangles,
+  { min, max }: BoxLike,
+  keepOut: readonly BoxLike[] = [],
+): nav.NavMesh | null {
   const context = nav.BuildContext.create();
   const areas = new Uint8Array(indices.length / 3);
   nav.markWalkableTriangles(positions, indices, areas, SLOPE_DEGREES);

@@ -47,7 +47,8 @@ export class Roaming {
     const tooNear = (spot: Vec3Like, least: number): number => (distanceVec3(spot, me.position) < least ? 1e6 : 0);
     if (match.mode === 'zone') {
       const spots = this.spotsInRing();
-      const cost = (spot: Vec3Like): number => tooNear(spot, 1.5) + distanceVec3(spot, me.position) - 2 * Number(senses.isOurs(spot));
+      const cost = (spot: Vec3Like): number =>
+        tooNear(spot, 1.5) + distanceVec3(spot, me.position) - 2 * Number(senses.isOurs(spot));
       return spots.length > 1 ? this.pick(cost, 4, spots) : this.pick((spot) => distanceVec3(spot, this.ring), 30);
     }
     if (match.mode === 'turf') return this.pick((spot) => tooNear(spot, 4) + Number(senses.isOurs(spot)), 4);
@@ -80,7 +81,9 @@ export class Roaming {
     const { ring } = this;
     if (squareOf(ring) + ring.x !== this.ringKey) {
       this.ringKey = squareOf(ring) + ring.x;
-      this.ringSpots = this.spots.filter((spot) => isInZone(ring, spot) && levelDistance(ring, spot) < ZONE.radius - 0.3);
+      this.ringSpots = this.spots.filter(
+        (spot) => isInZone(ring, spot) && levelDistance(ring, spot) < ZONE.radius - 0.3,
+      );
     }
     return this.ringSpots;
   }

@@ -183,10 +183,7 @@ export class Senses {
     const { arena, state, hitboxes } = this.match;
     for (const lamp of arena.lamps) if (distanceVec3(lamp, target) < SIGHT.lampLight) return true;
     for (const { position, brightness } of state.flares) {
-      if (
-        distanceVec3(position, target) < SIGHT.flareLight * brightness &&
-        !hitboxes.isBlocked(position, target)
-      )
+      if (distanceVec3(position, target) < SIGHT.flareLight * brightness && !hitboxes.isBlocked(position, target))
         return true;
     }
     return false;

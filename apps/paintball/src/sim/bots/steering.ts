@@ -82,7 +82,14 @@ export class Steering {
     this.stop();
     if (!findNearestPoly(nearest, navMesh, [x, y, z], NEARBY, WALKING).success) return this.returnToFloor();
     if (!findNearestPoly(nearestGoal, navMesh, [goal.x, goal.y, goal.z], NEARBY, WALKING).success) return;
-    const found = findNodePath(navMesh, nearest.nodeRef, nearestGoal.nodeRef, nearest.position, nearestGoal.position, filter);
+    const found = findNodePath(
+      navMesh,
+      nearest.nodeRef,
+      nearestGoal.nodeRef,
+      nearest.position,
+      nearestGoal.position,
+      filter,
+    );
     if (!found.success) return;
     let nodes = found.path;
     let end = nearestGoal.position;

@@ -3,7 +3,19 @@ import { vector } from './state';
 
 /** What `controlPlayer` makes, and a client therefore predicts. */
 const OWN_TYPES = ['shot', 'empty', 'reload', 'switch', 'jump', 'land', 'throw', 'roll'] as const;
-const MATCH_TYPES = ['stick', 'respawn', 'impact', 'burst', 'hit', 'out', 'count', 'start', 'end', 'join', 'leave'] as const;
+const MATCH_TYPES = [
+  'stick',
+  'respawn',
+  'impact',
+  'burst',
+  'hit',
+  'out',
+  'count',
+  'start',
+  'end',
+  'join',
+  'leave',
+] as const;
 /** What the server tells of an opponent who is out of sight: a footstep, a print in sand, or a ball that flies into view. */
 const TRACE_TYPES = ['step', 'print', 'ball'] as const;
 

@@ -42,8 +42,14 @@ export class Hitboxes {
   ) {
     const world = (this.world = createWorld(bsp));
     [this.standing, this.crouched] = [BODY, CROUCHED].map(({ height }) => {
-      const shape = { kind: 'capsule', radius: BODY.radius + HITBOX_MARGIN, height: height + 2 * HITBOX_MARGIN } as const;
-      return Array.from({ length: SLOTS }, (_, slot) => world.add({ shape, layer: LAYER.outOfPlay, mask: 0, data: slot }));
+      const shape = {
+        kind: 'capsule',
+        radius: BODY.radius + HITBOX_MARGIN,
+        height: height + 2 * HITBOX_MARGIN,
+      } as const;
+      return Array.from({ length: SLOTS }, (_, slot) =>
+        world.add({ shape, layer: LAYER.outOfPlay, mask: 0, data: slot }),
+      );
     });
     this.parts = movingParts.map((part) => world.add({ bsp: shapeOf(part).bsp, layer: LAYER.level, data: LEVEL }));
   }

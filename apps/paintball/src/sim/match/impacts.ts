@@ -15,7 +15,19 @@ import { createEvent, type GameEvent } from './events';
 import { BALL_SECONDS, flyBall } from './flight';
 import { LEVEL, NOTHING, type Hitboxes } from './hitboxes';
 import type { HitboxPose, PastPoses } from './past-poses';
-import { BODY, BOMB, BURST, OUT_TICKS, ROLL, SLOTS, SOAK_LIMIT, SPLAT_STEPS, WEAPONS, postureOf, teamOf } from './rules';
+import {
+  BODY,
+  BOMB,
+  BURST,
+  OUT_TICKS,
+  ROLL,
+  SLOTS,
+  SOAK_LIMIT,
+  SPLAT_STEPS,
+  WEAPONS,
+  postureOf,
+  teamOf,
+} from './rules';
 import { isInPlay, vector, type Ball, type MatchState, type Player } from './state';
 import type { Surroundings } from './surroundings';
 
@@ -73,7 +85,8 @@ export class Impacts {
     this.spread(owner, direction, ROLL.ahead, ROLL.radius);
     for (let slot = 1 - teamOf(owner); slot < SLOTS; slot += 2) {
       const pose = this.past.at(lag)[slot];
-      const isInTheWay = distanceVec3(addScaledVec3(position, direction, ROLL.ahead, point), pose.position) < ROLL.reach;
+      const isInTheWay =
+        distanceVec3(addScaledVec3(position, direction, ROLL.ahead, point), pose.position) < ROLL.reach;
       if (isInTheWay) this.splash(sender, this.state.players[slot], pose, ROLL.soak);
     }
   }
@@ -164,7 +177,12 @@ export class Impacts {
     const onBody = turn(-victim.yaw, subtractVec3(position, pose.position, vector()));
     // Stains are kept on a body that stands.
     onBody.y *= BODY.height / postureOf(pose).height;
-    state.stains.push({ player: victim.slot, position: onBody, radius: WEAPONS[weapon].stainRadius, team: sender.team });
+    state.stains.push({
+      player: victim.slot,
+      position: onBody,
+      radius: WEAPONS[weapon].stainRadius,
+      team: sender.team,
+    });
     sender.hits++;
     sender.longestHit = Math.max(sender.longestHit, Math.round(distanceVec3(sender.position, pose.position)));
     victim.taken++;

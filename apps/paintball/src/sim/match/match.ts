@@ -108,7 +108,13 @@ export class Match extends Surroundings {
   place(player: Player, { position, yaw }: Spawn): void {
     this.put(player, { position, yaw });
     const { slot } = player;
-    this.openRecording?.changes.push({ kind: 'place', tick: this.openRecording.ticks, slot, position: vector(position), yaw });
+    this.openRecording?.changes.push({
+      kind: 'place',
+      tick: this.openRecording.ticks,
+      slot,
+      position: vector(position),
+      yaw,
+    });
   }
 
   /** Runs one tick, with an input for each slot. A player whose input is null waits for it, and does not move. */

@@ -56,7 +56,10 @@ export function changePosture({ parts }: Surroundings, level: Level, player: Pla
 }
 
 /** Whether a player's feet press into sand or snow. */
-export function leavesTracks(arena: Pick<MatchArena, 'sandPit'> & { snow?: readonly BoxLike[] }, player: Player): boolean {
+export function leavesTracks(
+  arena: Pick<MatchArena, 'sandPit'> & { snow?: readonly BoxLike[] },
+  player: Player,
+): boolean {
   if (!player.grounded || player.riding >= 0) return false;
   const { position } = player;
   if (arena.sandPit && isOver(arena.sandPit, position)) return true;

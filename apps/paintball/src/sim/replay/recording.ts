@@ -6,9 +6,7 @@ import type { Player } from '../match/state';
 
 /** Something that was done to a slot before the tick with this number. */
 export type Change = { tick: number; slot: number } & (
-  | { kind: 'join'; name: string; bot: boolean }
-  | { kind: 'leave' }
-  | { kind: 'place'; position: Vec3Like; yaw: number }
+  { kind: 'join'; name: string; bot: boolean } | { kind: 'leave' } | { kind: 'place'; position: Vec3Like; yaw: number }
 );
 
 /** One round, as all that it takes to play it again. Bots' inputs are kept like people's, so playing it needs no bots. */

@@ -49,7 +49,8 @@ export class ReplayPlayer {
       match.events.length = 0;
       return;
     }
-    for (let slot = 0; slot < SLOTS; slot++) inputs[slot] = readRecordedInput(replay, this.tick, slot, this.spare[slot]);
+    for (let slot = 0; slot < SLOTS; slot++)
+      inputs[slot] = readRecordedInput(replay, this.tick, slot, this.spare[slot]);
     match.step(inputs);
     this.tick++;
     this.applyChanges();

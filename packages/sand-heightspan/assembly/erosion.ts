@@ -12,14 +12,13 @@ import {
   FLOOR,
   JOB_BLOCK,
   JOB_EAST,
-  JOB_LAYERED,
+  JOB_STACKED,
   JOB_MOVED,
   JOB_NORTH,
   JOB_PAGE,
   JOB_SOUTH,
   JOB_WEST,
   JOB_WORDS,
-  JOBS,
   LEAST_LOOSE,
   MOST_LOOSE,
   NEXT,
@@ -117,12 +116,12 @@ function lowestAround(at: i32): v128 {
 }
 
 /** Fills HELD, and breaks the walls that are too tall. Gives the columns and rows where it broke one. */
-function hold(page: i32, layered: bool, wall: i32): i32 {
+function hold(page: i32, stacked: bool, wall: i32): i32 {
   let moved = 0;
   for (let cell = 0; cell < TILE * ROW; cell += VECTOR) {
     const at = (cell >> 6) * LINE + (cell & (ROW - 1));
     const reach = i32x4.add(v128.load(at, HEIGHTS), i32x4.splat(ROUNDING));
-    const meetsCeiling = layered ? i32x4.gt_s(reach, lowestAround(at + CEILINGS)) : i32x4.splat(0);
+    const meetsCeiling = stacked ? i32x4.gt_s(reach, lowestAround(at + CEILINGS)) : i32x4.splat(0);
     let firm = v128.load(page + cell, FIRM * 4);
     if (wall > 0) {
       const lowest = lowestAround(at + HEIGHTS);
@@ -250,7 +249,7 @@ function flowTile(block: i32, firm: i32, broken: i32): i32 {
   return moved;
 }
 
-export function flow(count: i32, start: i32, stop: i32, wall: i32): void {
+export function flow(jobs: i32, count: i32, start: i32, stop: i32, wall: i32): void {
   v128.store(START_SQUARED, f32x4.splat(f32(start) * f32(start)));
   v128.store(STOP, f32x4.splat(f32(stop)));
   v128.store(ONE, f32x4.splat(1));
@@ -260,16 +259,46 @@ export function flow(count: i32, start: i32, stop: i32, wall: i32): void {
   v128.store(SPARE, f32x4.splat(f32(ROUNDING)));
   v128.store(LEAST, i32x4.splat(LEAST_LOOSE - 1));
   v128.store(MOST, i32x4.splat(MOST_LOOSE));
-  for (let job = JOBS * 4; count > 0; count--, job += JOB_WORDS * 4) {
-    const layered = load<i32>(job, JOB_LAYERED * 4) !== 0;
+  for (let job = jobs * 4; count > 0; count--, job += JOB_WORDS * 4) {
+    const stacked = load<i32>(job, JOB_STACKED * 4) !== 0;
     const page = address(job, JOB_PAGE);
     const block = address(job, JOB_BLOCK);
     gatherHeights(job);
-    if (layered) gatherCeilings(job);
-    const isHeld = layered || wall > 0;
-    const broken = isHeld ? hold(page, layered, wall) : 0;
+    if (stacked) gatherCeilings(job);
+    const isHeld = stacked || wall > 0;
+    const broken = isHeld ? hold(page, stacked, wall) : 0;
     store<i32>(job, flowTile(block, isHeld ? HELD : page + FIRM * 4, broken), JOB_MOVED * 4);
-    if (layered) markSkipped(block);
+    if (stacked) markSkipped(block);
+  }
+}
+
+export function findSteep(jobs: i32, count: i32, start: i32, wall: i32): void {
+  // A little under the graph pass's own limit, which it works out in doubles.
+  v128.store(START_SQUARED, f32x4.splat(f32(start) * f32(start) * 0.999));
+  for (let job = jobs * 4; count > 0; count--, job += JOB_WORDS * 4) {
+    const stacked = load<i32>(job, JOB_STACKED * 4) !== 0;
+    const page = address(job, JOB_PAGE);
+    const block = address(job, JOB_BLOCK);
+    gatherHeights(job);
+    if (stacked) gatherCeilings(job);
+    for (let z = 0; z < TILE; z++) {
+      let skipped = stacked ? load<i32>(block + z * 4, BLOCK_SKIPPED * 4) : 0;
+      for (let x = 0; x < ROW; x += VECTOR) {
+        const at = z * LINE + x;
+        const top = v128.load(at, HEIGHTS);
+        const dE = dropTo(top, v128.load(at, HEIGHTS + 4));
+        const dW = dropTo(top, v128.load(at, HEIGHTS - 4));
+        const dS = dropTo(top, v128.load(at, HEIGHTS + LINE));
+        const dN = dropTo(top, v128.load(at, HEIGHTS - LINE));
+        const along = f32x4.add(f32x4.mul(dE, dE), f32x4.mul(dW, dW));
+        const slopeSquared = f32x4.add(along, f32x4.add(f32x4.mul(dS, dS), f32x4.mul(dN, dN)));
+        const loose = i32x4.gt_s(top, v128.load(page + z * ROW + x, FIRM * 4));
+        const tall = i32x4.gt_s(i32x4.sub(top, lowestAround(at + HEIGHTS)), i32x4.splat(wall));
+        const steep = f32x4.gt(slopeSquared, v128.load(START_SQUARED));
+        skipped |= i32x4.bitmask(v128.and(steep, v128.or(loose, tall))) << (x >> 2);
+      }
+      store<i32>(block + z * 4, skipped, BLOCK_SKIPPED * 4);
+    }
   }
 }
 
@@ -284,9 +313,9 @@ function addWord(to: i32, from: i32): void {
   store<i32>(to, load<i32>(to) + load<i32>(from));
 }
 
-export function apply(count: i32): void {
+export function apply(jobs: i32, count: i32): void {
   // Backwards, so that it starts with the tiles that are still in the cache.
-  for (let job = (JOBS + (count - 1) * JOB_WORDS) * 4; job >= JOBS * 4; job -= JOB_WORDS * 4) {
+  for (let job = (jobs + (count - 1) * JOB_WORDS) * 4; job >= jobs * 4; job -= JOB_WORDS * 4) {
     const moved = load<i32>(job, JOB_MOVED * 4);
     if (!moved) continue;
     const page = address(job, JOB_PAGE);

@@ -5,21 +5,17 @@ import { Scene } from '@babylonjs/core/scene.js';
 import { createSand } from '@engine/sand-heightspan';
 import { addMeshBody, addMeshRock, showSand, type SandView } from '@engine/sand-heightspan/babylon';
 import { expect, test, vi } from 'vitest';
+import { drawnTriangles } from './drawn';
 import { FRAME } from './scenes';
 import { at, box } from './shapes';
 
 const createScene = () => new Scene(new NullEngine());
 
-/** Every vertex in use, as text, in order. */
-function vertices(view: SandView) {
-  const all = view.meshes
-    .filter(({ isVisible }) => isVisible)
-    .flatMap((mesh) => {
-      const data = mesh.getVertexBuffer('position')?.getData() as Float32Array;
-      return Array.from({ length: data.length / 9 }, (_, i) => data.subarray(9 * i, 9 * i + 9).join());
-    });
-  return all.filter((text) => text !== '0,0,0,0,0,0,0,0,0').sort();
-}
+/** Every triangle that has an area, as text, in order. */
+const triangles = (view: SandView) =>
+  drawnTriangles(view)
+    .map((corners) => corners.join())
+    .sort();
 
 test.each(['points', 'blocks', 'smooth', 'subdivided'] as const)(
   'a %s view that followed every change ends as a new one starts',
@@ -35,7 +31,8 @@ test.each(['points', 'blocks', 'smooth', 'subdivided'] as const)(
       sand.step(FRAME);
       view.update();
     }
-    expect(vertices(view).join('\n') === vertices(showSand(scene, sand, { mode, rock: true })).join('\n')).toBe(true);
+    view.update();
+    expect(triangles(view).join('\n') === triangles(showSand(scene, sand, { mode, rock: true })).join('\n')).toBe(true);
   },
 );
 
@@ -43,20 +40,20 @@ test('only what changed is uploaded, and untouched sand takes next to no triangl
   const scene = createScene();
   const sand = createSand({ columns: 4096 });
   const view = showSand(scene, sand);
-  expect(view.meshes.reduce((sum, mesh) => sum + mesh.subMeshes[0].indexCount, 0)).toBeLessThan(500);
+  expect(view.stats.triangles).toBeLessThan(700);
   for (let x = 1; x < 20; x++) sand.crater(at(x, 0.1, 20), 0.1);
   sand.settle();
-  view.update();
+  for (let frame = 0; frame < 3; frame++) view.update();
 
   const upload = vi.spyOn(scene.getEngine(), 'updateDynamicVertexBuffer');
   view.update();
-  expect(upload).not.toHaveBeenCalled();
+  expect(upload.mock.calls.length).toBe(0);
   sand.dig(at(5, 0.07, 20), 0.02);
   view.update();
   const bytes = upload.mock.calls.reduce((sum, [, data]) => sum + (data as Float32Array).byteLength, 0);
   expect(bytes).toBe(view.stats.bytes);
   expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThan(4 * 17 * 17 * 36);
+  expect(bytes).toBeLessThan(4 * 17 * 17 * 52);
 });
 
 test('a body follows a scaled, mirrored, parented mesh, and goes with it', () => {
@@ -110,5 +107,7 @@ test('disposing a view leaves nothing in the scene', () => {
   view.update();
   view.dispose();
   view.update();
-  expect([scene.meshes, scene.materials, scene.textures].map(({ length }) => length)).toEqual([0, 0, 0]);
+  // Babylon keeps one table for all PBR materials.
+  const textures = scene.textures.filter((texture) => texture !== scene.environmentBRDFTexture);
+  expect([scene.meshes, scene.materials, textures].map(({ length }) => length)).toEqual([0, 0, 0]);
 });

@@ -172,6 +172,17 @@ describe('blocking', () => {
 });
 
 describe('rock', () => {
+  test.each([0.004, 0.02])('a pour of %f m³ a second onto a bridge is a cone throughout', (rate) => {
+    const sand = createSand({ columns: 90, rows: 60 });
+    sand.addRock(box(0.8, 0.04, 0.5), { position: at(0.45, 0.4, 0.3) });
+    for (let frame = 0; frame < 70; frame++) {
+      sand.pour(at(0.45, 0.8, 0.3), rate * FRAME, { radius: 0.018 });
+      sand.step(FRAME);
+      const flank = Array.from({ length: 12 }, (_, i) => Math.max(0.42, sand.heightAt(0.425 + 0.01 * i, 0.305)));
+      expect(Math.max(...flank.slice(1).map((y, i) => Math.abs(y - flank[i])))).toBeLessThan(0.02);
+    }
+  });
+
   test('a bridge holds sand above and below, and a body passes between', () => {
     const sand = createSand({ columns: 80 });
     sand.addRock(box(0.3, 0.04, 0.3), { position: at(0.4, 0.3, 0.4) });

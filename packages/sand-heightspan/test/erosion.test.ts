@@ -1,6 +1,6 @@
 import { createRandom } from '@engine/math';
 import { createSand, type Sand } from '@engine/sand-heightspan';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { countGrains, grainOf, measureCone } from './oracles';
 import { FRAME } from './scenes';
 import { at, box } from './shapes';
@@ -120,6 +120,17 @@ describe('sleeping tiles', () => {
     expect(sand.stats).toMatchObject({ sweeps: 0, awakeTiles: 0, stepMs: 0 });
     expect(sand.stats.memoryBytes).toBeLessThan(12e6);
   });
+});
+
+test('any number of fields share one WebAssembly memory, and do not disturb each other', () => {
+  const memories = vi.spyOn(WebAssembly, 'Memory');
+  const fields = Array.from({ length: 300 }, () => createSand({ columns: 20, kernel: 'wasm' }));
+  expect(memories.mock.calls.length).toBeLessThanOrEqual(1);
+  memories.mockRestore();
+  const alone = createSand({ columns: 20, kernel: 'js' });
+  for (const sand of [alone, ...fields]) sand.crater(at(0.1, 0.1, 0.1), 0.05, 0.05);
+  for (let frame = 0; frame < 3; frame++) for (const sand of [alone, ...fields]) sand.step(FRAME);
+  expect(new Set(fields.map((sand) => sand.hash()))).toEqual(new Set([alone.hash()]));
 });
 
 test('the edge of the field holds sand in, however narrow the field', () => {

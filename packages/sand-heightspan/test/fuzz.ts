@@ -39,7 +39,7 @@ export function fuzz(seed: number, operations: number, options: SandOptions, aud
   const random = createRandom(seed);
   const between = (min: number, max: number) => min + (max - min) * random();
   const somewhere = () => at(between(-0.03, 0.43), between(0, 0.2), between(-0.03, 0.39));
-  const sand = createSand({ columns: 41, rows: 37, depth: 0.05, ...options });
+  const sand = createSand({ columns: 41, rows: 37, ...(options.layers ? {} : { depth: 0.05 }), ...options });
   const solids: Solid[] = [];
   for (const [size, position, rotation] of [
     [[0.2, 0.03, 0.1], at(0.2, 0.09, 0.1), turn(0, 0, 1, 0.08)],
@@ -54,34 +54,62 @@ export function fuzz(seed: number, operations: number, options: SandOptions, aud
   solids.push({ pose: bodies[0], depthAt: inBox(0.09, 0.05, 0.06) });
   solids.push({ pose: bodies[1], depthAt: (p) => 0.037 - Math.hypot(p.x, p.y, p.z) });
 
+  const sole = ball(0.04, 4);
   const grain = grainOf(sand);
-  const looseGrains = () => Math.round(sand.mass / sand.material.density / grain);
-  let ledger = 41 * 37 * 5 * 65536;
+  const looseGrains = () => sand.layers.map(({ mass, material }) => Math.round(mass / material.density / grain));
+  const ledger = options.ground
+    ? looseGrains()
+    : sand.layers.map(({ depth }) => 41 * 37 * Math.round(100 * depth * 65536));
+  const sum = (values: number[]) => values.reduce((total, value) => total + value);
+  const pour = () => {
+    const layer = Math.floor(random() * ledger.length);
+    ledger[layer] += Math.round(sand.pour(somewhere(), between(0, 6e-5), { layer }) / grain);
+  };
+  // Only the sum of what a dig took is known, and that it gave no layer any.
+  const dig = () => {
+    const taken = Math.round(sand.dig(somewhere(), between(0, 0.05)) / grain);
+    const losses = looseGrains().map((grains, layer) => ledger[layer] - grains);
+    result.drift = Math.max(result.drift, Math.abs(sum(losses) - taken), -Math.min(...losses));
+    losses.forEach((loss, layer) => (ledger[layer] -= loss));
+  };
   const result = { sand, drift: 0, intrusions: 0, audits: 0 };
   for (let i = 1; i <= operations; i++) {
     const choice = random();
     const body = bodies[Math.floor(random() * bodies.length)];
     const { position: p, rotation: q } = body;
     const nudge = (size: number) => between(-size, size);
-    if (choice < 0.2) ledger += Math.round(sand.pour(somewhere(), between(0, 6e-5)) / grain);
-    else if (choice < 0.35) ledger -= Math.round(sand.dig(somewhere(), between(0, 0.05)) / grain);
+    if (choice < 0.2) pour();
+    else if (choice < 0.35) dig();
     else if (choice < 0.37) sand.smooth(somewhere(), between(0, 0.05), random());
     else if (choice < 0.4) sand.crater(somewhere(), between(0, 0.06));
     else if (choice < 0.43) body.teleport(somewhere());
     else if (choice < 0.45) body.moveTo(somewhere());
+    else if (choice < 0.49) sand.press(sole, { position: somewhere() });
     else if (choice < 0.7) body.moveTo(at(p.x + nudge(0.02), p.y + nudge(0.02), p.z + nudge(0.02)));
     else {
       const turned = { x: q.x + nudge(0.1), y: q.y + nudge(0.1), z: q.z + nudge(0.1), w: q.w + nudge(0.1) };
       body.moveTo(at(p.x + nudge(0.01), p.y + nudge(0.01), p.z + nudge(0.01)), normalizeQuat(turned, turned));
     }
     sand.step(between(0, 1 / 120));
-    result.drift = Math.max(result.drift, Math.abs(looseGrains() - ledger));
+    result.drift = Math.max(result.drift, ...looseGrains().map((grains, layer) => Math.abs(grains - ledger[layer])));
     if (i % auditEvery !== 0) continue;
     // Spans show the room that sand takes, which is all of it only where nothing compacts.
-    const expected = sand.material.compaction > 0 ? Math.round(sand.volume / grain) : ledger;
+    const expected = sand.layers.some(({ material }) => material.compaction > 0)
+      ? Math.round(sand.volume / grain)
+      : sum(ledger);
     result.drift = Math.max(result.drift, Math.abs(countGrains(sand) - expected));
     result.intrusions += countIntrusions(sand, solids);
     result.audits++;
   }
   return result;
 }
+
+/** Four materials that behave as unlike as can be. */
+export const FOUR_LAYERS = {
+  layers: [
+    { material: 'mud', depth: 0.02 },
+    { material: 'drySand', depth: 0.01 },
+    { material: 'wetSand', depth: 0.015 },
+    { material: 'snow', depth: 0.03 },
+  ],
+} satisfies SandOptions;

@@ -13,14 +13,15 @@ export function forEachCell(sand: ReadonlySand, visit: (x: number, z: number) =>
   }
 }
 
-/** Adds up every span and falling clump, in grains. Throws where spans overlap or sand rests on nothing. */
+/** Adds up every span and falling clump, in grains. Throws where spans overlap or sand that does not bond rests on nothing. */
 export function countGrains(sand: ReadonlySand) {
   let grains = 0;
   forEachCell(sand, (x, z) => {
     let below = sand.origin.y;
-    for (const { bottom, top, material } of sand.spansAt(x, z)) {
+    for (const { bottom, top, material, layer = 0 } of sand.spansAt(x, z)) {
       if (!(bottom >= below && top > bottom)) throw new Error(`Spans overlap at ${x}, ${z}`);
-      if (material === 'sand' && bottom !== below) throw new Error(`Sand floats at ${x}, ${z}`);
+      if (material === 'sand' && bottom !== below && sand.layers[layer].material.cohesion === 0)
+        throw new Error(`Sand floats at ${x}, ${z}`);
       if (material === 'sand') grains += Math.round(((top - bottom) / sand.cellSize) * 65536);
       below = top;
     }
@@ -49,4 +50,39 @@ export function measureCone(sand: ReadonlySand, centre: number, radius: number) 
   }
   const range = (values: number[]) => ({ min: Math.min(...values), max: Math.max(...values) });
   return { slope: range(slopes), radius: range(radii), apex: height(centre, centre) };
+}
+
+/** The volume that each layer takes in the columns, from the spans. */
+export function volumesByLayer(sand: ReadonlySand) {
+  const volumes = sand.layers.map(() => 0);
+  forEachCell(sand, (x, z) => {
+    for (const { bottom, top, material, layer = 0 } of sand.spansAt(x, z)) {
+      if (material === 'sand') volumes[layer] += (top - bottom) * sand.cellSize ** 2;
+    }
+  });
+  return volumes;
+}
+
+/** The separate hollows deeper than `depth` under a level, each with its cells' bounds. */
+export function findPrints(sand: ReadonlySand, level: number, depth: number) {
+  const heights = sand.exportHeights();
+  const { columns, cellSize, origin } = sand;
+  const prints = [];
+  for (let first = 0; first < heights.length; first++) {
+    if (heights[first] > level - depth) continue;
+    const cells = [first];
+    heights[first] = Infinity;
+    for (const cell of cells) {
+      for (const step of [1, columns - 1, columns, columns + 1].flatMap((step) => [step, -step])) {
+        if (!(heights[cell + step] <= level - depth)) continue;
+        heights[cell + step] = Infinity;
+        cells.push(cell + step);
+      }
+    }
+    const xs = cells.map((cell) => origin.x + ((cell % columns) + 0.5) * cellSize);
+    const zs = cells.map((cell) => origin.z + (Math.floor(cell / columns) + 0.5) * cellSize);
+    const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+    prints.push({ x: mean(xs), z: mean(zs), length: Math.max(...zs) - Math.min(...zs), cells: cells.length });
+  }
+  return prints;
 }

@@ -1,7 +1,7 @@
 // Scenes that tests, the page and the benchmark share.
 import { lerp, lerpVec3, type Vec3Like } from '@engine/math';
 import { createSand, loadSand, type Sand, type SandBody, type SandKernel } from '@engine/sand-heightspan';
-import { at, box, bucket, foot, turn } from './shapes';
+import { at, box, bucket, foot, terrain, turn } from './shapes';
 
 export const FRAME = 1 / 60;
 
@@ -57,7 +57,7 @@ export function poseFoot(body: SandBody, frame: number, side: number, x: number,
 }
 
 /** Any change to how sand moves changes this, and with it every user's recordings. */
-export const RECORDED_HASH = '04caa9e671e26146';
+export const RECORDED_HASH = 'f066a3dfa8396d19';
 
 /** A bridge, a walker, a bucket, pours, digs and a change of material. `reload` saves and loads it every 50 frames. */
 export function recordedScene(kernel: SandKernel, reload = false) {
@@ -72,6 +72,29 @@ export function recordedScene(kernel: SandKernel, reload = false) {
     if (frame === 100) sand.dig(at(1.3, 0.14, 0.3), 0.09);
     if (frame === 150) sand.crater(at(0.8, 0.14, 0.35), 0.1);
     if (frame === 230) sand.setMaterial('wetSand');
+    if (reload && frame % 50 === 25) sand = loadSand(sand.save(), { kernel });
+    sand.step(0.015);
+  }
+  return sand;
+}
+
+export const SNOW_ON_MUD = [
+  { material: 'mud', depth: 0.1 },
+  { material: 'snow', depth: 0.15 },
+] as const;
+
+export const RECORDED_LAYERED_HASH = '46c5a5360a1abea2';
+
+/** The same for layers on a ground, with prints, a tunnel, a bucket and refilling. */
+export function recordedLayeredScene(kernel: SandKernel, reload = false) {
+  const ground = terrain(2, 4, (x, z) => 0.125 * x * z - 0.1);
+  let sand = createSand({ ground, cellSize: 0.02, rows: 50, layers: SNOW_ON_MUD, kernel, refillRate: 0.004 });
+  sand.addBody(bucket(0.1, 0.18, 0.005), { position: at(0.2, 0.35, 0.6), rotation: turn(0, 0, 1, -1) });
+  for (let frame = 0; frame < 300; frame++) {
+    poseBucket(sand.bodies[0], frame, 0.2, 0.6);
+    if (frame % 30 === 0) sand.press(foot(), { position: at(0.2 + frame / 200, 0, 0.15) });
+    if (frame % 40 === 0) sand.pour(at(1.5, 0.5, 0.4), 0.0004, { layer: 'mud' });
+    if (frame > 100 && frame < 110) sand.dig(at(frame / 20 - 3.7, 0.17, 0.8), 0.07);
     if (reload && frame % 50 === 25) sand = loadSand(sand.save(), { kernel });
     sand.step(0.015);
   }

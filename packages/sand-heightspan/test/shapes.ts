@@ -92,3 +92,23 @@ export function foot(): MeshLike {
   };
   return mergeMeshes([pad(0.04, 1.8, 0.052), pad(-0.08, 1.4, 0.04)]);
 }
+
+/** A sheet of `squares` by `squares`, `size` metres a side from (0, 0), with the height that a function gives. */
+export function terrain(size: number, squares: number, heightAt: (x: number, z: number) => number) {
+  const side = squares + 1;
+  const positions = new Float32Array(3 * side * side);
+  const indices = new Uint32Array(6 * squares * squares);
+  for (let i = 0, at = 0; i < side * side; i++) {
+    const [x, z] = [((i % side) * size) / squares, (Math.floor(i / side) * size) / squares];
+    positions.set([x, heightAt(x, z), z], 3 * i);
+    if (i % side < squares && i < side * squares)
+      indices.set([i, i + side, i + 1, i + 1, i + side, i + side + 1], 6 * at++);
+  }
+  return { positions, indices };
+}
+
+/** Rolling country, with slopes of up to about 25°. */
+export const hills = (x: number, z: number) =>
+  25 * Math.sin(x / 130) * Math.cos(z / 170) +
+  3 * Math.sin(x / 19 + 1) * Math.sin(z / 23) +
+  0.3 * Math.sin(x / 3.1 + z / 4.3);

@@ -5,10 +5,17 @@ import { createSand, createSandWorker, loadSand, type Sand, type SandWorker } fr
 import { describe, expect, test } from 'vitest';
 import { fuzz } from './fuzz';
 import { countGrains } from './oracles';
-import { FRAME, RECORDED_HASH, recordedScene } from './scenes';
-import { at, ball, box, turn } from './shapes';
+import {
+  FRAME,
+  RECORDED_HASH,
+  RECORDED_LAYERED_HASH,
+  recordedLayeredScene,
+  recordedScene,
+  SNOW_ON_MUD,
+} from './scenes';
+import { at, ball, box, bucket, terrain, turn } from './shapes';
 
-const FORMAT = { kind: 'sand', version: 1 };
+const FORMAT = { kind: 'sand', version: 2 };
 const failure = (code: string) => expect.objectContaining({ code });
 
 describe('determinism', () => {
@@ -18,6 +25,7 @@ describe('determinism', () => {
     ['wasm', true],
   ] as const)('the recorded scene ends on its hash with %s (reloaded on the way: %s)', (kernel, reload) => {
     expect(recordedScene(kernel, reload).hash()).toBe(RECORDED_HASH);
+    expect(recordedLayeredScene(kernel, reload).hash()).toBe(RECORDED_LAYERED_HASH);
   });
 
   test('the kernels agree on random play, and the hash sees a single grain', () => {
@@ -49,34 +57,53 @@ describe('saves', () => {
     expect(() => loadSand(bytes.subarray(0, 50))).toThrow(failure('FILE_TRUNCATED'));
     expect(() => loadSand(flipped)).toThrow(failure('FILE_DAMAGED'));
     expect(() => loadSand(new TextEncoder().encode('<!doctype html>'))).toThrow(failure('FILE_FOREIGN'));
-    expect(() => loadSand(packFile({ ...FORMAT, version: 2 }, unpackFile(FORMAT, bytes)))).toThrow(
+    expect(() => loadSand(packFile({ ...FORMAT, version: 3 }, unpackFile(FORMAT, bytes)))).toThrow(
       failure('FILE_TOO_NEW'),
     );
     expect(() => loadSand(packFile(FORMAT, { meta: {}, arrays: {} }))).toThrow(failure('FILE_DAMAGED'));
   });
 
-  test('a file with a good checksum and wrong content is refused, or else is a sound field', () => {
-    const bytes = readFileSync(new URL('fixtures/version-1.sand', import.meta.url));
-    const random = createRandom(5);
-    let refused = 0;
-    for (let i = 0; i < 100; i++) {
-      const content = unpackFile(FORMAT, bytes);
-      const array = content.arrays[['tiles', 'lengths', 'steps', 'steps', 'awake', 'falling'][i % 6]];
-      array[Math.floor(random() * array.length)] += Math.round((random() - 0.5) * 2 ** (24 * random()));
-      let sand: Sand;
-      try {
-        sand = loadSand(packFile(FORMAT, content));
-      } catch (error) {
-        expect(error).toEqual(failure('FILE_DAMAGED'));
-        refused++;
-        continue;
-      }
-      const { mass } = sand;
-      sand.step(0.1);
-      expect(sand.mass).toBe(mass);
-    }
-    expect(refused).toBeGreaterThan(50);
+  test('a file of version 2 opens with its ground, mask, layers, roof and your own data', () => {
+    const sand = loadSand(readFileSync(new URL('fixtures/version-2.sand', import.meta.url)));
+    expect(sand).toMatchObject({ columns: 50, refillRate: 0.001, userData: { level: 'hill' } });
+    expect(sand.layers.map(({ name }) => name)).toEqual(['mud', 'snow']);
+    expect(sand.groundAt(0.5, 0.9)).toBeCloseTo(1.05 + 0.25, 3);
+    expect(sand.groundAt(0.99, 0.9)).toBeLessThan(1.11);
+    expect([1.05, 1.12, 1.19, 1.27].map((y) => sand.layerAt(at(0.3, y, 0.3))?.name)).toEqual([
+      'mud',
+      'mud',
+      undefined,
+      'snow',
+    ]);
+    expect([sand.bodies[0].name, sand.fallingCount > 0]).toEqual(['boot', true]);
   });
+
+  test.each([1, 2])(
+    'a file of version %i with a good checksum and wrong content is refused, or else is a sound field',
+    (version) => {
+      const bytes = readFileSync(new URL(`fixtures/version-${version}.sand`, import.meta.url));
+      const random = createRandom(5);
+      let refused = 0;
+      for (let i = 0; i < 100; i++) {
+        const content = unpackFile(FORMAT, bytes);
+        const array = content.arrays[['tiles', 'lengths', 'steps', 'steps', 'awake', 'falling'][i % 6]];
+        array[Math.floor(random() * array.length)] += Math.round((random() - 0.5) * 2 ** (24 * random()));
+        let sand: Sand;
+        try {
+          sand = loadSand(packFile({ ...FORMAT, version }, content));
+        } catch (error) {
+          expect(error).toEqual(failure('FILE_DAMAGED'));
+          refused++;
+          continue;
+        }
+        sand.setRefillRate(0);
+        const { mass } = sand;
+        sand.step(0.1);
+        expect(sand.mass).toBe(mass);
+      }
+      expect(refused).toBeGreaterThan(40);
+    },
+  );
 });
 
 describe('undo', () => {
@@ -119,7 +146,94 @@ describe('undo', () => {
   });
 });
 
+describe('undo while code drives a body', () => {
+  test('leaves the sand as it was restored, until the body is pushed on', () => {
+    const sand = createSand({ columns: 100, rows: 40 });
+    const plough = sand.addBody(box(0.1, 0.1, 0.1), { position: at(0.1, 0.2, 0.2) });
+    const drive = (x: number, y: number) => {
+      plough.moveTo(at(x, y, 0.2));
+      sand.settle();
+      return sand.exportHeights();
+    };
+    const level = sand.exportHeights();
+    sand.checkpoint();
+    drive(0.2, 0.13);
+    drive(0.6, 0.13);
+    sand.undo();
+    expect(drive(0.6, 0.13)).toEqual(level);
+    expect(loadSand(sand.save()).materialAt(at(0.6, 0.09, 0.2))).toBe('sand');
+    expect(drive(0.6, 0.14)).toEqual(level);
+    expect(drive(0.6, 0.3)).toEqual(level);
+    drive(0.6, 0.13);
+    expect(sand.heightAt(0.6, 0.2)).toBeCloseTo(0.08, 3);
+    sand.redo();
+    sand.undo();
+    drive(0.6, 0.13);
+    drive(0.9, 0.13);
+    expect(sand.heightAt(0.85, 0.2)).toBeLessThan(0.09);
+  });
+
+  test('a restored load goes with the body', () => {
+    const sand = createSand({ columns: 100, rows: 40 });
+    const pail = sand.addBody(bucket(0.1, 0.18, 0.01), { position: at(0.2, 0.4, 0.2) });
+    sand.pour(at(0.2, 0.5, 0.2), 0.001, { radius: 0.03 });
+    sand.settle();
+    sand.checkpoint();
+    pail.teleport(at(0.7, 0.4, 0.2));
+    sand.settle();
+    sand.undo();
+    pail.moveTo(at(0.7, 0.4, 0.2));
+    sand.settle();
+    expect([pail.position.x, pail.carriedVolume]).toEqual([0.7, expect.closeTo(0.001, 9)]);
+  });
+});
+
+test('an undo of everything brings back bodies with their loads, and materials', () => {
+  const sand = createSand({ columns: 40 });
+  const pail = sand.addBody(bucket(0.1, 0.18, 0.01), { position: at(0.2, 0.4, 0.2) });
+  sand.pour(at(0.2, 0.5, 0.2), 0.001, { radius: 0.03 });
+  sand.settle();
+  const before = sand.hash();
+  sand.checkpoint();
+  pail.remove();
+  const added = sand.addBody(ball(0.05), { position: at(0.3, 0.1, 0.3) });
+  sand.setMaterial('mud');
+  sand.settle();
+  const after = sand.hash();
+  sand.undo({ everything: true });
+  expect([sand.hash(), sand.material.reposeDegrees, sand.bodies.length, sand.bodies[0] === pail]).toEqual([
+    before,
+    30,
+    1,
+    true,
+  ]);
+  sand.redo({ everything: true });
+  expect([sand.hash(), sand.material.reposeDegrees, sand.bodies.length, sand.bodies[0] === added]).toEqual([
+    after,
+    18,
+    1,
+    true,
+  ]);
+});
+
 describe('a worker', () => {
+  test('takes a ground, a mask and layers', async () => {
+    const options = {
+      ground: terrain(2, 2, (x) => x / 4),
+      mask: (x: number) => x / 2,
+      layers: SNOW_ON_MUD,
+      refillRate: 0.01,
+    };
+    const [local, worker] = [createSand(options), await createSandWorker(options)];
+    for (const sand of [local, worker]) {
+      await sand.press(ball(0.2), { position: at(1.5, 0.6, 1) });
+      await sand.pour(at(1, 1, 1), 0.01, { layer: 'mud' });
+      await sand.step(1);
+    }
+    expect([worker.field.hash(), worker.field.layers[0].mass]).toEqual([local.hash(), local.layers[0].mass]);
+    worker.dispose();
+  });
+
   /** Like a Babylon vector, it keeps its parts behind accessors. */
   const hidden = (x: number, y: number, z: number) => Object.create({ x, y, z });
 

@@ -1,3 +1,4 @@
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { Quaternion } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshLike, QuatLike, Vec3Like } from '@engine/math';
@@ -14,7 +15,7 @@ export interface BodyModel {
 
 /** One field of sand, and the things in it. */
 export class SandWorld {
-  readonly view: SandView;
+  readonly view: SandView<StandardMaterial>;
   /** The player's strokes so far, less those undone. */
   strokes = 0;
   rock: Mesh | undefined;
@@ -26,7 +27,10 @@ export class SandWorld {
     private readonly scenery: Scenery,
     readonly sand: Sand,
   ) {
-    this.view = showSand(game.scene, sand);
+    // The same kind of material as the land round it, so that the two match. The box is small enough to draw in full.
+    const material = new StandardMaterial('sand', game.scene);
+    material.specularPower = 48;
+    this.view = showSand(game.scene, sand, { material, maxTriangles: 1_200_000 });
   }
 
   /** Shows a model that the sand does not feel. */
@@ -79,5 +83,6 @@ export class SandWorld {
     this.models.clear();
     for (const mesh of [...this.meshes]) mesh.dispose();
     this.view.dispose();
+    this.view.material.dispose();
   }
 }

@@ -1,30 +1,76 @@
 import { Buffer } from '@babylonjs/core/Buffers/buffer.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import type { ReadonlySand } from '../field/types';
 import { VERTEX } from '../mesh/vertex-list';
+import type { Host } from '../view/host';
+import { ATTRIBUTES } from '../view/shader';
 
-/** Sets up a mesh whose vertices are in cells from the field's origin. */
-export function createFieldMesh(name: string, material: Material, { origin, cellSize }: ReadonlySand): Mesh {
-  const mesh = new Mesh(name, material.getScene());
-  mesh.material = material;
-  mesh.position.set(origin.x, origin.y, origin.z);
-  mesh.scaling.setAll(cellSize);
-  mesh.freezeWorldMatrix();
-  mesh.isPickable = false;
-  mesh.receiveShadows = true;
-  mesh.doNotSerialize = true;
-  // Hollows are shaded already, and a shadow volume for a surface that keeps changing would be rebuilt in every frame.
-  mesh.metadata = { castsShadows: false };
-  return mesh;
-}
+/** Makes the meshes of a view. */
+export function createBabylonHost(material: Material, { origin, cellSize, columns, rows }: ReadonlySand): Host<Mesh> {
+  const create = (
+    name: string,
+    vertices: Float32Array,
+    indices: Uint16Array,
+  ): { mesh: Mesh; buffer: Buffer; dispose(): void } => {
+    const mesh = new Mesh(name, material.getScene());
+    mesh.material = material;
+    mesh.position.set(origin.x, origin.y, origin.z);
+    mesh.scaling.setAll(cellSize);
+    mesh.freezeWorldMatrix();
+    mesh.isPickable = mesh.isVisible = false;
+    mesh.receiveShadows = mesh.doNotSerialize = true;
+    // Hollows are shaded already, and a shadow volume for a surface that keeps changing would be rebuilt in every frame.
+    mesh.metadata = { castsShadows: false };
+    const buffer = new Buffer(mesh.getEngine(), vertices, true, VERTEX);
+    for (const [kind, offset, size] of ATTRIBUTES) {
+      mesh.setVerticesBuffer(buffer.createVertexBuffer(kind, offset, size), true, vertices.length / VERTEX);
+    }
+    mesh.setIndices(indices, vertices.length / VERTEX, true);
+    const dispose = (): void => {
+      mesh.dispose();
+      buffer.dispose();
+    };
+    return { mesh, buffer, dispose };
+  };
 
-/** Gives a mesh vertices in the layout of a VertexList. */
-export function attachVertices(mesh: Mesh, data: Float32Array): Buffer {
-  const buffer = new Buffer(mesh.getEngine(), data, true, VERTEX);
-  const count = data.length / VERTEX;
-  ['position', 'normal', 'sandLook'].forEach((kind, i) => {
-    mesh.setVerticesBuffer(buffer.createVertexBuffer(kind, 3 * i, 3), true, count);
-  });
-  return buffer;
+  return {
+    createMesh(name, vertices, indices) {
+      const { mesh, buffer, dispose } = create(name, vertices, indices);
+      return {
+        mesh,
+        dispose,
+        updateVertices(from, to) {
+          const onGpu = buffer.getBuffer();
+          if (onGpu) mesh.getEngine().updateDynamicVertexBuffer(onGpu, vertices.subarray(from, to), 4 * from);
+        },
+        updateIndices(count) {
+          mesh.updateIndices(indices, 0, true);
+          mesh.subMeshes[0].indexCount = count;
+          mesh.isVisible = count > 0;
+        },
+        setHeight(cells) {
+          mesh.getBoundingInfo().reConstruct(Vector3.Zero(), new Vector3(columns, cells, rows), mesh.getWorldMatrix());
+        },
+      };
+    },
+    createInstances(name, vertices, indices) {
+      const { mesh, dispose } = create(name, vertices, indices);
+      mesh.alwaysSelectAsActiveMesh = mesh.doNotSyncBoundingInfo = true;
+      let attached: Float32Array | undefined;
+      return {
+        mesh,
+        dispose,
+        update(matrices, count) {
+          mesh.isVisible = count > 0;
+          if (count === 0) return;
+          if (matrices !== attached) mesh.thinInstanceSetBuffer('matrix', (attached = matrices), 16, false);
+          mesh.thinInstanceCount = count;
+          mesh.thinInstanceBufferUpdated('matrix');
+        },
+      };
+    },
+  };
 }

@@ -1,4 +1,6 @@
-export { addMeshBody, addMeshRock } from './mesh-body';
-export type { SandColor } from './look';
-export { showSand, type SandCutAway, type SandView, type SandViewOptions, type SandViewStats } from './show-sand';
-export type { SandViewMode } from './surface';
+export type { MeshBodyOptions } from '../adapter/node-body';
+export type { SandCutAway, SandViewOf, SandViewSettings, SandViewStats } from '../view/field-view';
+export type { SandColor } from '../view/look';
+export type { SandViewMode } from '../view/surface';
+export { addMeshBody, addMeshRock, createSandOnMeshes } from './mesh-body';
+export { showSand, type SandView, type SandViewMaterial, type SandViewOptions } from './show-sand';

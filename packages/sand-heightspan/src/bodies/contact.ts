@@ -1,7 +1,8 @@
 import { copyVec3, createVec3, scaleVec3, setVec3 } from '@engine/math';
+import type { SandMaterial } from '../field/material';
 import type { SandContact } from '../field/types';
 import type { World } from '../field/world';
-import { BOTTOM, FLOOR, LEVEL, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
+import { BOTTOM, FLOOR, LEVEL, MAX_LAYERS, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
 import type { Solid } from './solid';
 
@@ -44,12 +45,17 @@ export class ContactPatch {
   length = 0;
   /** Bekker's k_c / b + k_φ for the samples' width. */
   modulus = 0.5;
+  /** The material of the layer that most of the samples bear on. */
+  material: SandMaterial;
+  private readonly layerCounts = new Int32Array(MAX_LAYERS);
   private readonly touch: SandContact = { area: 0, sinkage: 0, force: 0, centre: createVec3() };
 
   constructor(
     private readonly world: World,
     private readonly solid: Solid,
-  ) {}
+  ) {
+    this.material = world.material;
+  }
 
   measure(): SandContact {
     const { samples, touch, world } = this;
@@ -59,7 +65,7 @@ export class ContactPatch {
     touch.force = touch.sinkage = 0;
     const centre = setVec3(0, 0, 0, touch.centre);
     for (let at = 0; at < this.length; at += SAMPLE) {
-      const force = this.modulus * samples[at + SINKAGE] ** world.material.sinkageExponent * cellArea;
+      const force = this.modulus * samples[at + SINKAGE] ** this.material.sinkageExponent * cellArea;
       touch.force += force;
       touch.sinkage = Math.max(touch.sinkage, samples[at + SINKAGE]);
       centre.x += samples[at + X] * force;
@@ -74,7 +80,7 @@ export class ContactPatch {
   /** Lists the columns where the body's underside touches sand, or may after `travel` metres. */
   gather(travel: number): void {
     const { world, samples } = this;
-    const { grid, cellSize, origin, unitHeight, material } = world;
+    const { grid, cellSize, origin, unitHeight } = world;
     const { raster, id } = this.solid;
     const { words } = grid.heap;
     const reach = travel + TOUCHING * cellSize;
@@ -82,6 +88,8 @@ export class ContactPatch {
     let maxX = 0;
     let minZ = raster.z1;
     let maxZ = 0;
+    const { layerCounts } = this;
+    layerCounts.fill(0);
     this.length = 0;
     for (let z = raster.z0; z < raster.z1; z++) {
       for (let x = raster.x0; x < raster.x1; x++) {
@@ -100,6 +108,7 @@ export class ContactPatch {
           samples[this.length++] = 0;
           samples[this.length++] = slopeOf(grid, x, z, 1, 0, above);
           samples[this.length++] = slopeOf(grid, x, z, 0, 1, above);
+          layerCounts[grid.strata.topLayer(words, below)]++;
           minX = Math.min(minX, x);
           maxX = Math.max(maxX, x);
           minZ = Math.min(minZ, z);
@@ -108,6 +117,9 @@ export class ContactPatch {
       }
     }
     const width = (Math.max(0, Math.min(maxX - minX, maxZ - minZ)) + 1) * cellSize;
+    let layer = 0;
+    for (let other = 1; other < MAX_LAYERS; other++) if (layerCounts[other] > layerCounts[layer]) layer = other;
+    const material = (this.material = world.materials[layer]);
     this.modulus = material.cohesionModulus / width + material.frictionModulus;
   }
 

@@ -1,9 +1,11 @@
 import { clamp, createMat4 } from '@engine/math';
+import { AmountList, ENTRY, ENTRY_AMOUNT, ENTRY_LAYER, ENTRY_X, ENTRY_Y, ENTRY_Z } from '../flow/amount-list';
 import type { Falling } from '../flow/falling';
 import type { Router } from '../flow/router';
-import { FALL_HEIGHT, FLOOR, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
+import { FALL_HEIGHT, FLOOR, NEXT, OWNER, SKY, TOP, UNIT } from '../grid/layout';
 import { massOf, ownerOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { Runs } from '../grid/strata';
 import type { Solid } from './solid';
 
 /** One move of a body, as the sand on it feels it. */
@@ -44,29 +46,26 @@ export function loadOn({ raster, id }: Solid, grid: SpanGrid): number {
   return total;
 }
 
+export function loadOfLayer({ raster, id }: Solid, grid: SpanGrid, layer: number): number {
+  const { words } = grid.heap;
+  const runs = new Runs();
+  let total = 0;
+  for (let z = raster.z0; z < raster.z1; z++) {
+    for (let x = raster.x0; x < raster.x1; x++) {
+      for (let pocket = words[grid.groundAt(x, z) + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+        if (words[pocket + OWNER] !== id) continue;
+        grid.strata.read(words, pocket, runs);
+        for (let run = 0; run < runs.count; run++) if (runs.layers[run] === layer) total += runs.masses[run];
+      }
+    }
+  }
+  return total;
+}
+
 /** A floor more than this above where an amount expects one is a wall, or the far side of one. */
 const STEP_UP = 2 * UNIT;
 /** The most that a pocket takes on top of its own amount, as a share of it. */
 const SPARE_SHARE = 0.25;
-
-/** Lists of x, z, a height or a pocket, and an amount. */
-class AmountList {
-  readonly data: number[] = [];
-  length = 0;
-  total = 0;
-
-  add(x: number, z: number, where: number, amount: number): void {
-    this.data[this.length++] = x;
-    this.data[this.length++] = z;
-    this.data[this.length++] = where;
-    this.data[this.length++] = amount;
-    this.total += amount;
-  }
-
-  clear(): void {
-    this.length = this.total = 0;
-  }
-}
 
 /**
  * Carries the sand on a body: it is lifted off before the body moves, and put back after. A loaded body keeps to whole
@@ -86,8 +85,8 @@ export class LoadCarrier {
     private readonly falling: Falling,
   ) {}
 
-  lift(x: number, z: number, floor: number, amount: number): void {
-    this.lifted.add(x, z, floor, amount);
+  lift(x: number, z: number, floor: number, amount: number, layer: number): void {
+    this.lifted.add(x, z, floor, amount, layer);
   }
 
   putBack(bodyMove: BodyMove): void {
@@ -96,19 +95,20 @@ export class LoadCarrier {
     const isInGround = this.router.count > 0 || this.sliced > 0;
     const { owner, shiftX, shiftZ, turn, swing } = bodyMove;
     // A scoop slides under sand that the ground ahead holds still. That is how it fills.
-    const scooping = (shiftX !== 0 || shiftZ !== 0) && this.sliced > (Math.sqrt(length / 4) * UNIT) / 8;
-    for (let i = 0; i < length; i += 4) {
-      const x = data[i] | 0;
-      const z = data[i + 1] | 0;
-      const amount = data[i + 3];
+    const scooping = (shiftX !== 0 || shiftZ !== 0) && this.sliced > (Math.sqrt(length / ENTRY) * UNIT) / 8;
+    for (let i = 0; i < length; i += ENTRY) {
+      const x = data[i + ENTRY_X] | 0;
+      const z = data[i + ENTRY_Z] | 0;
+      const amount = data[i + ENTRY_AMOUNT];
+      const layer = data[i + ENTRY_LAYER] | 0;
       const armX = x + 0.5 - bodyMove.pivotX;
-      const armY = data[i + 2] / UNIT - bodyMove.pivotY;
+      const armY = data[i + ENTRY_Y] / UNIT - bodyMove.pivotY;
       const armZ = z + 0.5 - bodyMove.pivotZ;
       const tilt = turn[1] * armX + (turn[5] - 1) * armY + turn[9] * armZ;
-      const floor = clamp(Math.floor(data[i + 2] + bodyMove.rise + tilt * UNIT), 0, 1 << 29) | 0;
-      if (scooping && this.leaveInPlace(x, z, floor, amount)) continue;
+      const floor = clamp(Math.floor(data[i + ENTRY_Y] + bodyMove.rise + tilt * UNIT), 0, SKY - 1) | 0;
+      if (scooping && this.leaveInPlace(x, z, floor, amount, layer)) continue;
       if (!bodyMove.swings) {
-        this.land(owner, x + shiftX, z + shiftZ, floor, amount);
+        this.land(owner, x + shiftX, z + shiftZ, floor, amount, layer);
         continue;
       }
       const toX = x + shiftX + (swing[0] - 1) * armX + swing[4] * armY + swing[8] * armZ;
@@ -118,10 +118,10 @@ export class LoadCarrier {
       const southern = Math.floor(amount * (toZ - north));
       const southEast = Math.floor(southern * (toX - west));
       const northEast = Math.floor((amount - southern) * (toX - west));
-      this.land(owner, west, north, floor, amount - southern - northEast);
-      this.land(owner, west + 1, north, floor, northEast);
-      this.land(owner, west, north + 1, floor, southern - southEast);
-      this.land(owner, west + 1, north + 1, floor, southEast);
+      this.land(owner, west, north, floor, amount - southern - northEast, layer);
+      this.land(owner, west + 1, north, floor, northEast, layer);
+      this.land(owner, west, north + 1, floor, southern - southEast, layer);
+      this.land(owner, west + 1, north + 1, floor, southEast, layer);
     }
     this.spreadUnplaced(owner, isInGround ? 0 : SPARE_SHARE);
     this.sliced = 0;
@@ -131,21 +131,21 @@ export class LoadCarrier {
   }
 
   /** Says false where a wall has arrived, which takes the amount along. */
-  private leaveInPlace(x: number, z: number, floor: number, amount: number): boolean {
+  private leaveInPlace(x: number, z: number, floor: number, amount: number, layer: number): boolean {
     const { words } = this.grid.heap;
     const pocket = pocketAt(words, this.grid.groundAt(x, z), floor + UNIT);
     if (words[pocket + FLOOR] > floor + STEP_UP) return false;
-    if (floor - words[pocket + TOP] > FALL_HEIGHT) this.falling.add(x, floor, z, amount);
-    else this.router.lay(x, z, floor + UNIT, amount);
+    if (floor - words[pocket + TOP] > FALL_HEIGHT) this.falling.add(x, floor, z, amount, layer);
+    else this.router.lay(x, z, floor + UNIT, amount, layer);
     return true;
   }
 
-  private land(owner: number, x: number, z: number, floor: number, amount: number): void {
+  private land(owner: number, x: number, z: number, floor: number, amount: number, layer: number): void {
     const { grid } = this;
     if (amount === 0) return;
     if (!grid.contains(x, z)) {
       // The body is leaving the field, and its sand cannot.
-      this.falling.add(clamp(x, 0, grid.columns - 1), floor, clamp(z, 0, grid.rows - 1), amount);
+      this.falling.add(clamp(x, 0, grid.columns - 1), floor, clamp(z, 0, grid.rows - 1), amount, layer);
       return;
     }
     const { words } = grid.heap;
@@ -153,12 +153,11 @@ export class LoadCarrier {
     let pocket = pocketAt(words, ground, floor);
     if (ownerOf(words, pocket, ground) !== owner) pocket = pocketAt(words, ground, floor + UNIT);
     if (ownerOf(words, pocket, ground) !== owner || words[pocket + FLOOR] > floor + STEP_UP) {
-      this.unplaced.add(x, z, floor, amount);
+      this.unplaced.add(x, z, floor, amount, layer);
       return;
     }
-    this.landed.add(x, z, words[pocket + FLOOR], amount);
-    const left = grid.deposit(x, z, pocket, amount);
-    if (left > 0) this.router.add(x, z, pocket, left, words[pocket + FLOOR], words[pocket + FLOOR]);
+    this.landed.add(x, z, words[pocket + FLOOR], amount, layer);
+    this.router.layIn(x, z, pocket, amount, layer);
   }
 
   /** A turning wall flickers from column to column. What it catches is spread over the load, or put down nearby. */
@@ -166,25 +165,38 @@ export class LoadCarrier {
     const { landed, unplaced } = this;
     if (unplaced.length === 0) return;
     const spread = Math.min(unplaced.total, Math.floor(landed.total * spareShare));
-    for (let i = 0, seen = 0, given = 0; i < landed.length; i += 4) {
-      seen += landed.data[i + 3];
+    const { strata } = this.grid;
+    const { data } = unplaced;
+    for (let i = 0, owed = spread; i < unplaced.length; i += ENTRY) {
+      const paid = Math.min(owed, data[i + ENTRY_AMOUNT]);
+      owed -= paid;
+      data[i + ENTRY_AMOUNT] -= paid;
+      if (strata.layered) strata.inTransit[data[i + ENTRY_LAYER]] += paid;
+    }
+    for (let i = 0, seen = 0, given = 0; i < landed.length; i += ENTRY) {
+      seen += landed.data[i + ENTRY_AMOUNT];
       const due = Math.floor(spread * (seen / landed.total));
-      this.router.lay(landed.data[i] | 0, landed.data[i + 1] | 0, landed.data[i + 2], due - given);
+      this.router.lay(
+        landed.data[i + ENTRY_X] | 0,
+        landed.data[i + ENTRY_Z] | 0,
+        landed.data[i + ENTRY_Y],
+        due - given,
+      );
       given = due;
     }
-    for (let i = 0, owed = spread; i < unplaced.length; i += 4) {
-      const paid = Math.min(owed, unplaced.data[i + 3]);
-      const left = unplaced.data[i + 3] - paid;
-      owed -= paid;
-      if (left > 0) this.putDown(owner, unplaced.data[i] | 0, unplaced.data[i + 1] | 0, unplaced.data[i + 2] | 0, left);
+    for (let i = 0; i < unplaced.length; i += ENTRY) {
+      const left = data[i + ENTRY_AMOUNT];
+      const layer = data[i + ENTRY_LAYER] | 0;
+      if (left > 0)
+        this.putDown(owner, data[i + ENTRY_X] | 0, data[i + ENTRY_Z] | 0, data[i + ENTRY_Y] | 0, left, layer);
     }
   }
 
   /** Leaves an amount in the nearest column that is open at its height, on the body if it can. */
-  private putDown(owner: number, x: number, z: number, floor: number, amount: number): void {
+  private putDown(owner: number, x: number, z: number, floor: number, amount: number, layer: number): void {
     const { grid } = this;
     const { words } = grid.heap;
-    if (this.leaveInPlace(x, z, floor, amount)) return;
+    if (this.leaveInPlace(x, z, floor, amount, layer)) return;
     let best = -1;
     for (let i = 0, least = Infinity; i < 25; i++) {
       const stepX = (i % 5) - 2;
@@ -196,7 +208,7 @@ export class LoadCarrier {
       least = cost;
       best = i;
     }
-    if (best >= 0) this.leaveInPlace(x + (best % 5) - 2, z + ((best / 5) | 0) - 2, floor, amount);
-    else this.falling.add(x, floor, z, amount);
+    if (best >= 0) this.leaveInPlace(x + (best % 5) - 2, z + ((best / 5) | 0) - 2, floor, amount, layer);
+    else this.falling.add(x, floor, z, amount, layer);
   }
 }

@@ -10,18 +10,17 @@ import {
   type QuatLike,
   type Vec3Like,
 } from '@engine/math';
-import type { Rule } from '../erosion/rule';
 import type { Falling } from '../flow/falling';
 import type { Push, Router } from '../flow/router';
 import { NOBODY, ROCK, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
-import { isClear } from './clearance';
+import { isClear, isClearAt } from './clearance';
 import { length, matrixOf, type GridPose, type Shape } from './geometry';
 import { createBodyMove, LoadCarrier, loadOn } from './load-carrier';
 import { Raster, type Rect } from './raster';
 import { Rasterizer, SUBCELLS } from './rasterizer';
 import { Refitter } from './refitter';
-import { copyGridPose, createGridPose, createPose, isSameQuat, type Pose, type Solid } from './solid';
+import { copyGridPose, copyPose, createGridPose, createPose, isSameQuat, type Pose, type Solid } from './solid';
 
 /** The furthest, in cells, that a body goes sideways through sand at once. A diagonal wall then misses no column. */
 const STRIDE = 0.7;
@@ -39,6 +38,10 @@ function turnBetween(a: QuatLike, b: QuatLike): number {
   return 4 * Math.sqrt((1 - cosine) / (1 + cosine));
 }
 
+function distanceBetween(a: Vec3Like, b: Vec3Like): number {
+  return length(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
 /** Leaves out a change of less than SMALLEST_MOVE, so that a body at rest in a physics engine costs nothing. */
 function keepIfNear(now: GridPose, radius: number, next: GridPose): void {
   if (Math.abs(next.height - now.height) < (SMALLEST_MOVE * UNIT) / 8) next.height = now.height;
@@ -53,7 +56,6 @@ function keepIfNear(now: GridPose, radius: number, next: GridPose): void {
 /** What moving a body needs of the field. */
 export interface MoverHost {
   readonly grid: SpanGrid;
-  readonly rule: Rule;
   readonly router: Router;
   readonly falling: Falling;
   readonly rasters: readonly Raster[];
@@ -82,10 +84,10 @@ export class Mover {
   private hasDisplaced = false;
 
   constructor(private readonly world: MoverHost) {
-    const { grid, rule, router, falling } = world;
+    const { grid, router, falling } = world;
     this.rasterizer = new Rasterizer(grid.columns, grid.rows);
     this.carrier = new LoadCarrier(grid, router, falling);
-    this.refitter = new Refitter(grid, rule, router, falling, this.carrier);
+    this.refitter = new Refitter(grid, router, falling, this.carrier);
   }
 
   /** Sweeps a body to its target, or as far as the sand lets it. */
@@ -93,6 +95,8 @@ export class Mover {
     const { world, start, pose, next } = this;
     const { state, shape } = solid;
     const { target } = state;
+    if (solid.positionBeforeUndo && this.jumpAfterUndo(solid, solid.positionBeforeUndo)) return;
+    if (state.withheld && this.staysWithheld(solid)) return;
     copyVec3(state.pose.position, start.position);
     copyQuat(state.pose.rotation, start.rotation);
     const x = (target.position.x - start.position.x) / world.cellSize;
@@ -135,8 +139,48 @@ export class Mover {
     solid.rise = state.placement.height - startHeight;
   }
 
+  /**
+   * Code that drives a body knows nothing of an undo, and sends it on from where it was before. Sweeping there would
+   * plough the restored sand, so it jumps, and is withheld from the field if it would land in sand. Says whether it did.
+   */
+  private jumpAfterUndo(solid: Solid, before: Vec3Like): boolean {
+    const { state } = solid;
+    const { position } = state.target;
+    solid.positionBeforeUndo = undefined;
+    if (distanceBetween(position, before) >= distanceBetween(position, state.pose.position)) return false;
+    const loaded = loadOn(solid, this.world.grid) > 0;
+    this.locate(state.target, loaded ? state.placement : undefined, this.next);
+    if (!state.withheld && isClearAt(solid, this.next, this.world.grid)) {
+      if (!this.place(solid, this.next)) this.world.router.routeOrSurface();
+    } else {
+      this.extract(solid);
+      state.withheld = true;
+    }
+    copyPose(state.target, state.pose);
+    state.moving = state.blocked = false;
+    return true;
+  }
+
+  /** A withheld body comes back once it is clear of the sand, or is pushed on by more than a cell other than upward. */
+  private staysWithheld(solid: Solid): boolean {
+    const { state } = solid;
+    const { next, world } = this;
+    const from = state.pose.position;
+    const to = state.target.position;
+    const rise = to.y - from.y;
+    this.locate(state.target, undefined, next);
+    state.moving = false;
+    const isClear = isClearAt(solid, next, world.grid);
+    if (!isClear && length(to.x - from.x, Math.min(0, rise), to.z - from.z) <= world.cellSize + Math.max(0, rise))
+      return true;
+    if (isClear) copyPose(state.target, state.pose);
+    this.insert(solid);
+    return isClear;
+  }
+
   /** Puts a body that is in `world.rasters` where its pose says, with no sweep. */
   insert(solid: Solid): void {
+    solid.state.withheld = false;
     this.locate(solid.state.pose, undefined, solid.state.placement);
     copyQuat(solid.state.pose.rotation, solid.state.cargoRotation);
     this.rasterize(solid);
@@ -151,7 +195,8 @@ export class Mover {
   }
 
   rasterize(solid: Solid): void {
-    this.rasterizer.rasterize(solid.shape, solid.state.placement, solid.raster);
+    if (solid.state.withheld) solid.raster.x1 = solid.raster.x0;
+    else this.rasterizer.rasterize(solid.shape, solid.state.placement, solid.raster);
   }
 
   /** Brings a rectangle into line with the bodies, whatever sand is in the way. */
@@ -171,8 +216,11 @@ export class Mover {
     if (!replace) this.refresh(raster, NEW_ROCK, rasters);
     raster.owner = ROCK;
     this.refitter.refit(raster, rasters, NOBODY);
-    if (replace) router.takeStuck();
-    else router.routeOrSurface();
+    if (replace) {
+      router.takeStuck();
+      grid.strata.inTransit.fill(0);
+    }
+    router.routeOrSurface();
     this.world.falling.leaveSolids();
   }
 

@@ -125,7 +125,7 @@ export class ReactionSolver {
     let impulse = Math.max(0, pressing / give);
     if (impulse > 0 && !this.solid.state.blocked) {
       // The pressure at the depth where the step ends, taking the law as straight up to there.
-      const exponent = this.world.material.sinkageExponent;
+      const exponent = this.patch.material.sinkageExponent;
       const full = modulus * area * dt;
       const holds = full * samples[at + SINKAGE] ** exponent;
       if (holds < impulse) {
@@ -175,7 +175,7 @@ export class ReactionSolver {
   /** The summed pressure of the samples, were the body to sink this much further. */
   private bearingAfter(sinking: number): number {
     const { samples, length, modulus } = this.patch;
-    const exponent = this.world.material.sinkageExponent;
+    const exponent = this.patch.material.sinkageExponent;
     let total = 0;
     for (let at = 0; at < length; at += SAMPLE) {
       const pressed = sinking - samples[at + GAP];
@@ -203,7 +203,7 @@ export class ReactionSolver {
       sunk += samples[at + SINKAGE] * share;
       touching += area;
     }
-    const { reposeDegrees, density } = world.material;
+    const { reposeDegrees, density } = this.patch.material;
     const width = Math.sqrt(touching);
     const passive =
       0.5 * density * world.settings.gravity * tanDegrees(45 + reposeDegrees / 2) ** 2 * sunk * sunk * width;

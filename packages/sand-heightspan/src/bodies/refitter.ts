@@ -1,9 +1,25 @@
-import type { Rule } from '../erosion/rule';
+import { clamp } from '@engine/math';
 import type { Falling } from '../flow/falling';
 import type { Router } from '../flow/router';
-import { BOTTOM, FALL_HEIGHT, FIRM, FLOOR, LEVEL, NEXT, NOBODY, OWNER, PACKED, ROCK, TOP, UNIT } from '../grid/layout';
-import { bottomOf, ceilingOf, coreOf, MAX_PACKING, ownerOf } from '../grid/pockets';
+import {
+  BOTTOM,
+  FALL_HEIGHT,
+  FIRM,
+  FLOOR,
+  LEVEL,
+  NEXT,
+  NOBODY,
+  OWNER,
+  PACKED,
+  ROCK,
+  ROOF,
+  TOP,
+  TRODDEN,
+  UNIT,
+} from '../grid/layout';
+import { bottomOf, ceilingOf, ownerOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { Runs } from '../grid/strata';
 import type { LoadCarrier } from './load-carrier';
 import type { Raster, Rect } from './raster';
 import { SolidStack } from './solid-stack';
@@ -18,12 +34,14 @@ interface OldPocket {
   ceiling: number;
   level: number;
   owner: number;
-  roof: number;
+  /** Whose solid is its ceiling. */
+  above: number;
+  trodden: number;
+  runs: Runs;
 }
 
 /** A body moves at most a cell at a time in sand, so a span within this of where one was is the same part of it. */
 const SAME_PART = 2 * UNIT;
-const MOST_PACKED = 1 << 29;
 
 /** Rebuilds columns round solids that have changed, and hands on the sand that no longer fits or has lost its floor. */
 export class Refitter {
@@ -35,10 +53,10 @@ export class Refitter {
   private readonly pockets: number[] = [];
   private readonly near: Raster[] = [];
   private nearCount = 0;
+  private readonly part = new Runs();
 
   constructor(
     private readonly grid: SpanGrid,
-    private readonly rule: Rule,
     private readonly router: Router,
     private readonly falling: Falling,
     private readonly carrier: LoadCarrier,
@@ -64,6 +82,7 @@ export class Refitter {
     const ground = grid.groundAt(x, z);
     stack.readRock(grid.heap.words, ground);
     for (let i = 0; i < this.nearCount; i++) stack.addRaster(this.near[i], x, z);
+    if (grid.mayHaveRoofs) stack.addRoofs(grid.heap.words, ground);
     if (this.isUnchanged(ground)) return;
 
     this.remember(ground);
@@ -71,8 +90,9 @@ export class Refitter {
     for (let i = 0; i < this.oldCount; i++) {
       const old = this.old[i];
       if (old.top === old.floor) continue;
-      if (old.owner === mover) this.carrier.lift(x, z, old.floor, old.top - old.floor + old.packed);
-      else this.refill(x, z, old);
+      const { count, layers, masses } = old.runs;
+      if (old.owner !== mover) this.refill(x, z, old);
+      else for (let run = 0; run < count; run++) this.carrier.lift(x, z, old.floor, masses[run], layers[run]);
     }
   }
 
@@ -99,8 +119,10 @@ export class Refitter {
       old.firm = words[pocket + FIRM];
       old.top = words[pocket + TOP];
       old.packed = words[pocket + PACKED];
+      old.trodden = words[pocket + TRODDEN];
+      if (old.top > old.floor) this.grid.strata.read(words, pocket, old.runs);
       old.ceiling = ceilingOf(words, pocket);
-      old.roof = next ? words[next + OWNER] : ROCK;
+      old.above = next ? words[next + OWNER] : ROCK;
       old.owner = ownerOf(words, pocket, ground);
       old.bottom = bottomOf(words, pocket, ground);
       old.level = pocket === ground ? 0 : words[pocket + LEVEL];
@@ -113,11 +135,12 @@ export class Refitter {
     const tile = grid.tileAt(x, z);
     let pocket = grid.touch(x, z);
     for (let i = 0; i < stack.count; i++) {
-      if (i > 0) pocket = grid.heap.words[pocket + NEXT] || grid.appendPocket(tile, pocket);
+      if (i > 0) pocket = grid.heap.words[pocket + NEXT] || grid.insertPocket(tile, pocket);
       const { words } = grid.heap;
       this.pockets[i] = pocket;
       words[pocket + FLOOR] = words[pocket + FIRM] = words[pocket + TOP] = stack.tops[i];
-      words[pocket + PACKED] = 0;
+      words[pocket + PACKED] = words[pocket + TRODDEN] = 0;
+      grid.strata.write(words, pocket, this.part.clear());
       if (i === 0) continue;
       words[pocket + BOTTOM] = stack.bottoms[i];
       words[pocket + OWNER] = stack.owners[i];
@@ -142,6 +165,8 @@ export class Refitter {
     const { words } = this.grid.heap;
     const { floor, top } = old;
     let packed = old.packed;
+    // The mass, from the bottom up, that has been given a place or sent on.
+    let done = Math.min(top, Math.max(floor, stack.tops[0])) - floor;
     // New rock that stands on the ground takes the sand's place.
     let low = Math.max(floor, stack.tops[0]);
     for (let i = 0; low < top; i++) {
@@ -152,7 +177,7 @@ export class Refitter {
       let end = top;
       if (top > ceiling) {
         // A thin sole may step clean through the top of the sand, which must not end up above it.
-        const pressedThrough = old.roof === mover && stack.owners[i + 1] === mover;
+        const pressedThrough = old.above === mover && stack.owners[i + 1] === mover;
         if (!pressedThrough || stack.tops[i + 1] < old.ceiling - SAME_PART) end = Math.min(top, stack.tops[i + 1]);
         words[pockets[i + 1] + LEVEL] = Math.max(words[pockets[i + 1] + LEVEL], top);
       }
@@ -160,12 +185,17 @@ export class Refitter {
       if (low === floor && stack.tops[i] === floor) {
         displaced = this.restore(pocket, old, kept, displaced);
       } else {
-        this.drop(x, z, pocket, low, kept);
+        this.drop(x, z, pocket, low, old.runs.slice(done, done + kept, this.part));
+        if (stack.owners[i] === ROOF) words[pocket + FIRM] = clamp(old.firm, words[pocket + FIRM], words[pocket + TOP]);
         if (stack.owners[i] === mover) this.carrier.sliced += kept;
         displaced += packed;
       }
+      done += end - low + packed;
       packed = 0;
-      if (displaced > 0) router.add(x, z, pocket, displaced, low + kept, end);
+      if (displaced > 0) {
+        this.grid.strata.send(old.runs, done - displaced, done);
+        router.add(x, z, pocket, displaced, low + kept, end);
+      }
       low = end;
     }
   }
@@ -173,28 +203,39 @@ export class Refitter {
   /** Puts sand back on the floor that it had, packing what it can of `pressed`. Gives what has to go elsewhere. */
   private restore(pocket: number, old: OldPocket, kept: number, pressed: number): number {
     const { words } = this.grid.heap;
-    const { compaction, wall } = this.rule;
-    let packed = old.packed;
-    if (pressed > 0 && compaction > 0 && old.owner === ROCK) {
-      const capacity = Math.floor((old.top - old.floor + packed) * compaction) - packed;
-      packed += Math.max(0, Math.min(Math.floor(pressed * Math.min(1, 2 * compaction)), capacity));
-    }
-    packed = Math.min(packed, kept * MAX_PACKING, MOST_PACKED);
-    const top = old.floor + kept;
-    words[pocket + TOP] = top;
+    const { strata } = this.grid;
+    const packed = strata.packedAfter(old.runs, old.packed, kept, old.owner > ROCK ? 0 : pressed);
+    words[pocket + TOP] = old.floor + kept;
     words[pocket + PACKED] = packed;
-    words[pocket + FIRM] = wall === 0 ? coreOf(words, pocket) : pressed > 0 ? top : Math.min(old.firm, top);
+    words[pocket + TRODDEN] = pressed > 0 ? Math.max(old.trodden, old.top) : old.trodden;
+    if (strata.layered) strata.write(words, pocket, old.runs.slice(0, kept + packed, this.part));
+    strata.setFirm(words, pocket, old.firm, pressed > 0);
     return pressed + old.packed - packed;
   }
 
   /** Sand that starts at `low` comes to lie in a pocket, or falls towards it. */
-  private drop(x: number, z: number, pocket: number, low: number, amount: number): void {
-    const { words } = this.grid.heap;
-    if (amount > 0 && low - words[pocket + TOP] > FALL_HEIGHT) this.falling.add(x, low, z, amount);
-    else words[pocket + TOP] += amount;
+  private drop(x: number, z: number, pocket: number, low: number, { count, layers, masses }: Runs): void {
+    const { heap, strata } = this.grid;
+    const falls = low - heap.words[pocket + TOP] > FALL_HEIGHT;
+    for (let run = 0; run < count; run++) {
+      if (falls) this.falling.add(x, low, z, masses[run], layers[run]);
+      else strata.add(heap.words, pocket, masses[run], layers[run]);
+    }
   }
 }
 
 function createOldPocket(): OldPocket {
-  return { bottom: 0, floor: 0, firm: 0, top: 0, packed: 0, ceiling: 0, level: 0, owner: 0, roof: 0 };
+  return {
+    bottom: 0,
+    floor: 0,
+    firm: 0,
+    top: 0,
+    packed: 0,
+    ceiling: 0,
+    level: 0,
+    owner: 0,
+    above: 0,
+    trodden: 0,
+    runs: new Runs(),
+  };
 }

@@ -1,5 +1,5 @@
 import { clamp } from '@engine/math';
-import { BOTTOM, FLOOR, MAX_HEIGHT, NEXT, OWNER, ROCK, SKY } from '../grid/layout';
+import { BOTTOM, FLOOR, MAX_HEIGHT, NEXT, OWNER, ROCK, ROOF, SKY, TOP } from '../grid/layout';
 import type { Raster } from './raster';
 
 /** The solids of one column, bottom up and disjoint. The first is the ground. Where two overlap, the earlier one wins. */
@@ -25,6 +25,17 @@ export class SolidStack {
       const low = clamp(lows[span] + lift, 0, MAX_HEIGHT) | 0;
       const high = clamp(highs[span] + lift, 0, MAX_HEIGHT) | 0;
       if (low < high) this.add(low, high, owner);
+    }
+  }
+
+  /** Adds the roofs that a column has now, after the solids. One that a solid reaches into starts above that solid. */
+  addRoofs(words: Int32Array, ground: number): void {
+    for (let pocket = words[ground + NEXT]; pocket; pocket = words[pocket + NEXT]) {
+      if (words[pocket + OWNER] !== ROOF) continue;
+      let i = 0;
+      while (Math.max(words[pocket + FLOOR], this.tops[i]) >= this.ceilingAbove(i)) i++;
+      const floor = Math.max(words[pocket + FLOOR], this.tops[i]);
+      if (floor < words[pocket + TOP]) this.insertAt(i + 1, floor, floor, ROOF);
     }
   }
 

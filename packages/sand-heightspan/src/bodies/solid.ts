@@ -12,6 +12,11 @@ export function createPose(): Pose {
   return { position: createVec3(), rotation: createQuat() };
 }
 
+export function copyPose(from: Pose, out: Pose): void {
+  copyVec3(from.position, out.position);
+  copyQuat(from.rotation, out.rotation);
+}
+
 export function createGridPose(): GridPose {
   return { cellX: 0, cellZ: 0, phaseX: 0, phaseZ: 0, height: 0, rotation: createQuat() };
 }
@@ -36,6 +41,8 @@ export interface SolidState {
   target: Pose;
   moving: boolean;
   blocked: boolean;
+  /** Whether it is kept out of the columns, so as not to mark sand that an undo has just restored. */
+  withheld: boolean;
   placement: GridPose;
   /** Its rotation when its load last went round with it. */
   cargoRotation: QuatLike;
@@ -43,10 +50,9 @@ export interface SolidState {
 
 /** Copies in place, as callers hold on to a body's position and rotation. */
 export function copySolidState(from: SolidState, out: SolidState): void {
-  for (const pose of ['pose', 'target'] as const) {
-    copyVec3(from[pose].position, out[pose].position);
-    copyQuat(from[pose].rotation, out[pose].rotation);
-  }
+  copyPose(from.pose, out.pose);
+  copyPose(from.target, out.target);
+  out.withheld = from.withheld === true;
   out.moving = from.moving;
   out.blocked = from.blocked;
   copyGridPose(from.placement, out.placement);
@@ -60,12 +66,15 @@ export class Solid {
     target: createPose(),
     moving: false,
     blocked: false,
+    withheld: false,
     placement: createGridPose(),
     cargoRotation: createQuat(),
   };
   readonly raster: Raster;
   /** How far it went up in this step, in units. */
   rise = 0;
+  /** Where it was before an undo or a redo moved it, until it is next sent somewhere. */
+  positionBeforeUndo?: Vec3Like;
   /** Set by an adapter, to move the body after its mesh before each step. */
   follow?: () => void;
 

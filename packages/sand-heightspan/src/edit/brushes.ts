@@ -1,8 +1,9 @@
 import type { Vec3Like } from '@engine/math';
 import type { World } from '../field/world';
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { FIRM, FLOOR, NEXT, TOP, UNIT } from '../grid/layout';
-import { ceilingOf, coreOf, pocketAt, takeSand } from '../grid/pockets';
+import { FIRM, FLOOR, NEXT, ROOF, TOP, TRODDEN, UNIT } from '../grid/layout';
+import { ceilingOf, coreOf, isOnBody, massOf, ownerOf, pocketAt } from '../grid/pockets';
+import { cutOff, cutOut } from './cut';
 
 /** Visits the columns whose centres lie in a disc, with their squared distance from its centre as a share of its edge's. */
 function forEachInDisc(
@@ -23,22 +24,25 @@ function forEachInDisc(
   }
 }
 
-/** Removes the sand in a ball. What lay above it comes down. */
-export function dig(world: World, centre: Vec3Like, radius: number): number {
+/** Removes the sand in a ball. What lay above it comes down, unless it bonds and may stay as a `roof`. */
+export function dig(world: World, centre: Vec3Like, radius: number, roof: boolean): number {
   const { grid } = world;
   const middle = world.toUnits(centre.y);
   let removed = 0;
   forEachInDisc(world, centre, radius, (x, z, outward) => {
     const half = (radius / world.unitHeight) * Math.sqrt(1 - outward);
+    const tile = grid.tileAt(x, z);
     const ground = grid.ownGroundAt(x, z);
-    const { words } = grid.heap;
-    for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
-      const inside = Math.round(
-        Math.min(words[pocket + TOP], middle + half) - Math.max(words[pocket + FLOOR], middle - half),
-      );
-      if (inside <= 0) continue;
+    for (let below = 0, pocket = ground; pocket; below = pocket, pocket = grid.heap.words[pocket + NEXT]) {
+      const { words } = grid.heap;
+      const low = Math.round(Math.max(words[pocket + FLOOR], middle - half));
+      const high = Math.round(Math.min(words[pocket + TOP], middle + half));
+      if (low >= high) continue;
       grid.touch(x, z);
-      removed += takeSand(words, pocket, inside);
+      removed += cutOut(grid, tile, pocket, low, high, roof && !isOnBody(words, pocket, ground));
+      if (ownerOf(grid.heap.words, pocket, ground) !== ROOF || massOf(grid.heap.words, pocket) > 0) continue;
+      grid.removePocketAbove(tile, below);
+      pocket = below;
     }
   });
   return removed * world.unitVolume;
@@ -85,8 +89,11 @@ export function crater(world: World, centre: Vec3Like, radius: number, depth: nu
       Math.round((depth / world.unitHeight) * (1 - outward)),
       words[pocket + TOP] - words[pocket + FLOOR],
     );
+    if (cut <= 0) return;
     grid.touch(x, z);
-    thrown += takeSand(words, pocket, cut);
+    const before = massOf(words, pocket);
+    grid.strata.send(cutOff(grid.strata, words, pocket, words[pocket + TOP] - cut));
+    thrown += before - massOf(words, pocket);
   });
   for (let i = 0, given = 0; i < rim.length; i += 4) {
     const due = Math.floor(thrown * (rim[i + 3] / weights));
@@ -122,9 +129,10 @@ export function smooth(world: World, centre: Vec3Like, radius: number, strength:
       const [x, z, pocket, toX, toZ, top, amount] = moves.slice(i, i + 7);
       grid.touch(x, z);
       const { words } = grid.heap;
-      words[pocket + TOP] -= amount;
+      const { count, layers, masses } = grid.strata.remove(words, pocket, amount);
+      words[pocket + TRODDEN] = 0;
       words[pocket + FIRM] = Math.min(words[pocket + FIRM], words[pocket + TOP]);
-      router.lay(toX, toZ, top, amount);
+      for (let run = 0; run < count; run++) router.lay(toX, toZ, top, masses[run], layers[run]);
     }
     router.routeOrSurface();
   }

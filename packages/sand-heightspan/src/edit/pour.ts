@@ -23,6 +23,7 @@ export function pour(
   volume: number,
   width: number | undefined,
   velocity: Vec3Like,
+  layer: number,
 ): number {
   const { grid, falling, cellSize } = world;
   const amount = Math.round(volume / world.unitVolume);
@@ -36,7 +37,7 @@ export function pour(
   const centreX = (at.x - world.origin.x) / cellSize;
   const centreZ = (at.z - world.origin.z) / cellSize;
   if (amount === 0 || centreX < 0 || centreZ < 0 || centreX > grid.columns || centreZ > grid.rows) return 0;
-  checkCapacity(world.settings, world.totalSand() + amount);
+  checkCapacity(world.settings, world.mostSand() + amount);
 
   const radius = Math.max(
     NARROWEST,
@@ -61,7 +62,7 @@ export function pour(
     seen += thickness;
     const due = Math.floor(amount * (seen / total));
     if (due === given) return;
-    const particle = falling.add(x, height, z, due - given);
+    const particle = falling.add(x, height, z, due - given, layer);
     falling.data[particle + VX] = velocity.x / cellSize;
     falling.data[particle + VY] = velocity.y / cellSize;
     falling.data[particle + VZ] = velocity.z / cellSize;

@@ -3,20 +3,19 @@ import {
   BLOCK_WORDS,
   JOB_BLOCK,
   JOB_EAST,
-  JOB_LAYERED,
   JOB_MOVED,
   JOB_NORTH,
   JOB_PAGE,
   JOB_SOUTH,
+  JOB_STACKED,
   JOB_WEST,
   JOB_WORDS,
-  JOBS,
+  SKY,
 } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
 import { TileSet } from '../grid/tile-set';
 import { GraphPass } from './graph-pass';
 import type { Kernel } from './kernel-exports';
-import type { Rule } from './rule';
 
 const FIRST = 1;
 const LAST = 0x8000;
@@ -31,62 +30,84 @@ export class Eroder {
   /** The tiles of the sweep in progress. It trades places with the grid's set of awake tiles. */
   private swept: TileSet;
   private readonly blocks: number[] = [];
+  private jobs = 0;
+  private jobCapacity = 0;
   private readonly graph: GraphPass;
 
   constructor(
     private readonly grid: SpanGrid,
     private readonly kernel: Kernel,
     falling: Falling,
+    /** Gathers the swept tiles that may have a roof. */
+    private readonly roofTiles: TileSet,
   ) {
     this.swept = new TileSet(grid.pages.length);
     this.graph = new GraphPass(grid, falling);
   }
 
-  sweep(rule: Rule): void {
+  sweep(): void {
     const { grid, kernel, graph } = this;
+    const { rules, layered } = grid.strata;
     const tiles = grid.awake;
     grid.awake = this.swept;
     this.swept = tiles;
 
-    this.writeJobs(tiles);
-    kernel.flow(tiles.count, rule.start, rule.stop, rule.wall);
-    graph.plan(rule);
-    for (let i = 0; i < tiles.count; i++) this.followUp(tiles.list[i], JOBS + i * JOB_WORDS);
-    kernel.apply(tiles.count);
+    // The kernel knows one material, and takes a cliff in the ground for a wall of sand. Where either would be wrong,
+    // it only finds the steep columns, and the graph pass erodes them.
+    const byLayer = layered || (grid.untouched.ground !== undefined && rules[0].wall > 0);
+    this.writeJobs(tiles, byLayer);
+    if (byLayer) this.findSteep(tiles.count);
+    else kernel.flow(this.jobs, tiles.count, rules[0].start, rules[0].stop, rules[0].wall);
+    graph.plan(byLayer);
+    for (let i = 0; i < tiles.count; i++) this.followUp(tiles.list[i], this.jobs + i * JOB_WORDS);
+    if (!byLayer) kernel.apply(this.jobs, tiles.count);
     graph.commit();
     tiles.clear();
   }
 
-  private writeJobs({ list, count }: TileSet): void {
+  private findSteep(count: number): void {
+    let leastStart = SKY;
+    let leastWall = SKY;
+    for (const { start, wall } of this.grid.strata.rules) {
+      leastStart = Math.min(leastStart, start);
+      leastWall = Math.min(leastWall, wall || start);
+    }
+    this.kernel.findSteep(this.jobs, count, leastStart, leastWall);
+  }
+
+  private writeJobs({ list, count }: TileSet, byLayer: boolean): void {
     const { grid, blocks } = this;
-    const { pages, stride, heap } = grid;
-    while (blocks.length < count) blocks.push(heap.allocate(BLOCK_WORDS));
+    const { pages, stride, heap, allocator } = grid;
+    while (blocks.length < count) blocks.push(allocator.allocate(BLOCK_WORDS));
+    if (count > this.jobCapacity) this.jobs = allocator.allocate((this.jobCapacity = 2 * count + 32) * JOB_WORDS);
     for (let i = 0; i < count; i++) {
       const tile = list[i];
       grid.own(tile);
-      if (!this.isLayered(tile)) continue;
-      // The graph pass plans with addresses, so a neighbour must not be on a shared page.
+      if (!byLayer && grid.untouched.isUniform && !this.isStacked(tile)) continue;
+      // The graph pass plans with addresses, so a neighbour must not be on a shared page. A cached one would not last.
       grid.own(tile + 1);
       grid.own(tile - 1);
       grid.own(tile + stride);
       grid.own(tile - stride);
     }
     const { words } = heap;
-    for (let i = 0, job = JOBS; i < count; i++, job += JOB_WORDS) {
+    for (let i = 0, job = this.jobs; i < count; i++, job += JOB_WORDS) {
       const tile = list[i];
-      const layered = this.isLayered(tile);
+      const stacked = this.isStacked(tile);
       words[job + JOB_PAGE] = pages[tile];
       words[job + JOB_EAST] = pages[tile + 1];
       words[job + JOB_WEST] = pages[tile - 1];
       words[job + JOB_SOUTH] = pages[tile + stride];
       words[job + JOB_NORTH] = pages[tile - stride];
       words[job + JOB_BLOCK] = blocks[i];
-      words[job + JOB_LAYERED] = layered ? 1 : 0;
-      if (layered) this.graph.register(tile, job);
+      words[job + JOB_STACKED] = stacked ? 1 : 0;
+      words[job + JOB_MOVED] = 0;
+      if (stacked || byLayer) this.graph.register(tile, job);
+      if (stacked && grid.mayHaveRoofs) this.roofTiles.add(tile);
     }
   }
 
-  private isLayered(tile: number): boolean {
+  private isStacked(tile: number): boolean {
     const { upperCounts: counts, stride } = this.grid;
     return (counts[tile] | counts[tile + 1] | counts[tile - 1] | counts[tile + stride] | counts[tile - stride]) !== 0;
   }
@@ -95,7 +116,7 @@ export class Eroder {
   private followUp(tile: number, job: number): void {
     const { grid } = this;
     const { stride } = grid;
-    const moved = grid.heap.words[job + JOB_MOVED] | grid.heap.words[job + JOB_LAYERED];
+    const moved = grid.heap.words[job + JOB_MOVED] | grid.heap.words[job + JOB_STACKED];
     const columns = moved & 0xffff;
     const rows = moved >>> 16;
     if (columns === 0) return;

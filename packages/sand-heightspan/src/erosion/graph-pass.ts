@@ -1,44 +1,87 @@
 import type { Falling } from '../flow/falling';
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { BLOCK_SKIPPED, BOTTOM, FALL_HEIGHT, FIRM, FLOOR, NEXT, SKY, TILE, TOP } from '../grid/layout';
-import { JOB_BLOCK, JOB_EAST, JOB_LAYERED, JOB_NORTH, JOB_PAGE, JOB_SOUTH, JOB_WEST } from '../grid/layout';
+import {
+  BASE,
+  BLOCK_SKIPPED,
+  BOTTOM,
+  FALL_HEIGHT,
+  FIRM,
+  FLOOR,
+  JOB_BLOCK,
+  JOB_EAST,
+  JOB_NORTH,
+  JOB_PAGE,
+  JOB_SOUTH,
+  JOB_STACKED,
+  JOB_WEST,
+  NEXT,
+  OWNER,
+  ROOF,
+  TILE,
+  TOP,
+} from '../grid/layout';
 import { breakWall, ceilingOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
-import type { Rule } from './rule';
 
 /** Less than this is too little to see, and is not worth a particle. */
 const SMALLEST_PARTICLE = 256;
 
+// A planned transfer.
+const SOURCE = 0;
+const TARGET = 1;
+const SHARE = 2;
+const SOURCE_TILE = 3;
+/** The source's cell, times four, and the direction. */
+const SOURCE_EDGE = 4;
+const TRANSFER = 5;
+
+/** Whether the pocket under `next` is a tunnel that firm sand up to `firm` is a wall of. */
+function isWalledOff(words: Int32Array, next: number, firm: number): boolean {
+  return words[next + BOTTOM] <= firm && words[next + OWNER] === ROOF;
+}
+
 /** The most that sand between `floor` and `top` can drop into a column, whose ground pocket is given. */
-function dropInto(words: Int32Array, ground: number, floor: number, top: number): number {
+function dropInto(words: Int32Array, ground: number, floor: number, firm: number, top: number): number {
   let drop = 0;
-  for (let pocket = ground; pocket && words[pocket + FLOOR] < top;) {
+  for (let pocket = ground; words[pocket + FLOOR] < top;) {
     const next = words[pocket + NEXT];
-    const ceiling = next ? words[next + BOTTOM] : SKY;
-    if (ceiling > floor) drop = Math.max(drop, Math.min(top, ceiling) - words[pocket + TOP]);
+    if (!next) return Math.max(drop, top - words[pocket + TOP]);
+    const ceiling = words[next + BOTTOM];
+    if (ceiling > floor && !isWalledOff(words, next, firm)) {
+      drop = Math.max(drop, Math.min(top, ceiling) - words[pocket + TOP]);
+    }
     pocket = next;
   }
   return drop;
 }
 
+/**
+ * A drop as sand feels it that clings to the ground, which then counts as at most half as steep as the angle of repose.
+ * Otherwise one print in mud on a hill would bare a face, whose mud would run off and bare the next, right up the hill.
+ */
+function clinging(drop: number, groundDrop: number, stop: number): number {
+  return groundDrop > FALL_HEIGHT ? drop : Math.max(0, drop - Math.max(0, groundDrop - (stop >> 1)));
+}
+
 /** The pocket that `dropInto` measured. */
-function pocketReached(words: Int32Array, ground: number, floor: number, top: number, drop: number): number {
+function pocketReached(words: Int32Array, ground: number, floor: number, firm: number, top: number): number {
+  const drop = words[ground + NEXT] ? dropInto(words, ground, floor, firm, top) : 0;
   let pocket = ground;
   for (let next = words[pocket + NEXT]; next; pocket = next, next = words[pocket + NEXT]) {
-    if (words[next + BOTTOM] > floor && Math.min(top, words[next + BOTTOM]) - words[pocket + TOP] === drop) break;
+    if (words[next + BOTTOM] <= floor || isWalledOff(words, next, firm)) continue;
+    if (Math.min(top, words[next + BOTTOM]) - words[pocket + TOP] === drop) break;
   }
   return pocket;
 }
 
 /**
- * Erodes the sand that the kernel skips: in upper pockets, or up against a solid. The rule is the same, on a
+ * Erodes the sand that the kernel skips: in upper pockets, up against a solid, or in layers. The rule is the same, on a
  * graph whose edges join pockets that are open to each other. Both kernels share this pass.
  */
 export class GraphPass {
-  private readonly tiles: number[] = [];
-  private readonly jobs: number[] = [];
+  /** Each tile's number times 2^30, plus its job, so that sorting these sorts by tile. */
+  private queue = new Float64Array(64);
   private tileCount = 0;
-  /** Source pocket, target pocket, amount, and the tile, cell and direction packed into one word. */
   private transfers = new Int32Array(4096);
   private length = 0;
   /** For the pocket in hand, by direction. */
@@ -50,51 +93,72 @@ export class GraphPass {
     private readonly falling: Falling,
   ) {}
 
-  /** Adds a tile, in order: a pocket that fills up turns later sand away, and waking order must not decide whose. */
   register(tile: number, job: number): void {
-    const { tiles, jobs } = this;
-    let at = this.tileCount++;
-    for (; at > 0 && tiles[at - 1] > tile; at--) {
-      tiles[at] = tiles[at - 1];
-      jobs[at] = jobs[at - 1];
+    if (this.tileCount === this.queue.length) {
+      const longer = new Float64Array(2 * this.tileCount);
+      longer.set(this.queue);
+      this.queue = longer;
     }
-    tiles[at] = tile;
-    jobs[at] = job;
+    this.queue[this.tileCount++] = tile * 2 ** 30 + job;
   }
 
   /** Plans the transfers, and notes in each job the columns and rows that they leave. */
-  plan(rule: Rule): void {
-    for (let i = 0; i < this.tileCount; i++) this.planTile(this.tiles[i], this.jobs[i], rule);
+  plan(byLayer: boolean): void {
+    const { queue, tileCount } = this;
+    // In order of tile: a pocket that fills up turns later sand away, and waking order must not decide whose.
+    if (tileCount > 256) queue.subarray(0, tileCount).sort();
+    for (let i = 1; i < tileCount; i++) {
+      const entry = queue[i];
+      let at = i;
+      for (; at > 0 && queue[at - 1] > entry; at--) queue[at] = queue[at - 1];
+      queue[at] = entry;
+    }
+    for (let i = 0; i < tileCount; i++) {
+      const tile = Math.floor(queue[i] / 2 ** 30);
+      this.planTile(tile | 0, (queue[i] - tile * 2 ** 30) | 0, byLayer);
+    }
     this.tileCount = 0;
   }
 
   commit(): void {
     const { grid, transfers, length } = this;
+    const { strata } = grid;
     const { words } = grid.heap;
-    for (let i = 0; i < length; i += 4) {
-      const source = transfers[i];
-      const target = transfers[i + 1];
+    for (let i = 0; i < length; i += TRANSFER) {
+      const source = transfers[i + SOURCE];
+      const target = transfers[i + TARGET];
       const level = words[target + TOP];
-      const amount = Math.min(transfers[i + 2], ceilingOf(words, target) - level);
-      words[source + TOP] -= amount;
-      if (words[source + FLOOR] - level <= FALL_HEIGHT || amount < SMALLEST_PARTICLE) {
+      const amount = Math.min(transfers[i + SHARE], ceilingOf(words, target) - level);
+      const falls = words[source + FLOOR] - level > FALL_HEIGHT && amount >= SMALLEST_PARTICLE;
+      if (!falls && !strata.layered) {
+        words[source + TOP] -= amount;
         words[target + TOP] = level + amount;
         continue;
       }
-      const edge = transfers[i + 3];
-      const x = grid.tileX(edge >> 10) + ((edge >> 2) & 15) + STEP_X[edge & 3];
-      const z = grid.tileZ(edge >> 10) + ((edge >> 6) & 15) + STEP_Z[edge & 3];
-      this.falling.spill(x, words[source + FLOOR], z, edge & 3, amount);
+      const { count, layers, masses } = strata.remove(words, source, amount);
+      for (let run = 0; run < count; run++) {
+        if (falls) this.spill(i, words[source + FLOOR], masses[run], layers[run]);
+        else strata.add(words, target, masses[run], layers[run]);
+      }
     }
     this.length = 0;
   }
 
-  private planTile(tile: number, job: number, { start, stop, wall }: Rule): void {
+  private spill(transfer: number, height: number, amount: number, layer: number): void {
+    const tile = this.transfers[transfer + SOURCE_TILE];
+    const edge = this.transfers[transfer + SOURCE_EDGE];
+    const x = this.grid.tileX(tile) + ((edge >> 2) & 15) + STEP_X[edge & 3];
+    const z = this.grid.tileZ(tile) + (edge >> 6) + STEP_Z[edge & 3];
+    this.falling.spill(x, height, z, edge & 3, amount, layer);
+  }
+
+  private planTile(tile: number, job: number, byLayer: boolean): void {
+    const { strata } = this.grid;
     const { grid, drops, grounds } = this;
     const { words } = grid.heap;
     const page = words[job + JOB_PAGE];
     const skipped = words[job + JOB_BLOCK] + BLOCK_SKIPPED;
-    const startSquared = start * start;
+    const onGround = byLayer && grid.untouched.ground !== undefined;
     let moved = 0;
     for (let z = 0; z < TILE; z++) {
       const row = words[skipped + z];
@@ -110,12 +174,24 @@ export class GraphPass {
           const top = words[pocket + TOP];
           const floor = words[pocket + FLOOR];
           if (top === floor) continue;
-          const dE = dropInto(words, east, floor, top);
-          const dW = dropInto(words, west, floor, top);
-          const dS = dropInto(words, south, floor, top);
-          const dN = dropInto(words, north, floor, top);
-          if (dE * dE + dW * dW + dS * dS + dN * dN <= startSquared) continue;
-          const broke = wall > 0 && breakWall(words, pocket, top - Math.max(dE, dW, dS, dN), wall);
+          const firm = words[pocket + FIRM];
+          const { start, stop, wall } = strata.rules[strata.topLayer(words, pocket)];
+          let dE = dropInto(words, east, floor, firm, top);
+          let dW = dropInto(words, west, floor, firm, top);
+          let dS = dropInto(words, south, floor, firm, top);
+          let dN = dropInto(words, north, floor, firm, top);
+          if (onGround && pocket === ground && (wall > 0 || top <= words[ground + BASE])) {
+            dE = clinging(dE, floor - words[east + FLOOR], stop);
+            dW = clinging(dW, floor - words[west + FLOOR], stop);
+            dS = clinging(dS, floor - words[south + FLOOR], stop);
+            dN = clinging(dN, floor - words[north + FLOOR], stop);
+          }
+          if (dE * dE + dW * dW + dS * dS + dN * dN <= start * start) continue;
+          const foot = top - Math.max(dE, dW, dS, dN);
+          const broke =
+            byLayer || (pocket !== ground && words[pocket + OWNER] === ROOF)
+              ? strata.breakFace(words, pocket, foot)
+              : wall > 0 && breakWall(words, pocket, foot, wall);
           const before = this.length;
           if (top > words[pocket + FIRM]) {
             drops[0] = dE;
@@ -126,24 +202,25 @@ export class GraphPass {
             grounds[1] = west;
             grounds[2] = south;
             grounds[3] = north;
-            this.planPocket(words, pocket, (tile << 10) | (cell << 2), stop);
+            this.planPocket(words, pocket, firm, tile, cell, stop);
           }
           if (broke || this.length > before) moved |= (1 << x) | (0x10000 << z);
         }
       }
     }
-    words[job + JOB_LAYERED] = moved;
+    words[job + JOB_STACKED] = moved;
   }
 
-  private planPocket(words: Int32Array, pocket: number, place: number, stop: number): void {
-    if (this.length + 16 > this.transfers.length) {
+  private planPocket(words: Int32Array, pocket: number, firm: number, tile: number, cell: number, stop: number): void {
+    if (this.length + 4 * TRANSFER > this.transfers.length) {
       const longer = new Int32Array(2 * this.transfers.length);
       longer.set(this.transfers);
       this.transfers = longer;
     }
     const { drops, grounds, transfers } = this;
     const top = words[pocket + TOP];
-    const loose = top - words[pocket + FIRM];
+    // Only the top layer slides.
+    const loose = Math.min(top - words[pocket + FIRM], this.grid.strata.topMass(words, pocket));
     let sum = 0;
     let squares = 0;
     let steepest = 0;
@@ -165,10 +242,12 @@ export class GraphPass {
       const share = isAll && turn === 4 ? left : (weight * drop) | 0;
       if (share === 0) continue;
       left -= share;
-      transfers[at++] = pocket;
-      transfers[at++] = pocketReached(words, grounds[direction], words[pocket + FLOOR], top, drops[direction]);
-      transfers[at++] = share;
-      transfers[at++] = place | direction;
+      transfers[at + SOURCE] = pocket;
+      transfers[at + TARGET] = pocketReached(words, grounds[direction], words[pocket + FLOOR], firm, top);
+      transfers[at + SHARE] = share;
+      transfers[at + SOURCE_TILE] = tile;
+      transfers[at + SOURCE_EDGE] = (cell << 2) | direction;
+      at += TRANSFER;
     }
     this.length = at;
   }

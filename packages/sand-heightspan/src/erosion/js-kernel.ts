@@ -15,14 +15,13 @@ import {
   FLOOR,
   JOB_BLOCK,
   JOB_EAST,
-  JOB_LAYERED,
   JOB_MOVED,
   JOB_NORTH,
   JOB_PAGE,
   JOB_SOUTH,
+  JOB_STACKED,
   JOB_WEST,
   JOB_WORDS,
-  JOBS,
   LEAST_LOOSE,
   MOST_LOOSE,
   NEXT,
@@ -55,7 +54,7 @@ function flowTile(words: Int32Array, job: number, start: number, stop: number, w
   const page = words[job + JOB_PAGE];
   const block = words[job + JOB_BLOCK];
   const startSquared = fround(start * start);
-  const layered = words[job + JOB_LAYERED] !== 0;
+  const stacked = words[job + JOB_STACKED] !== 0;
   let moved = 0;
   words.fill(0, block, block + BLOCK_WORDS);
   for (let cell = 0; cell < PLANE; cell++) {
@@ -67,10 +66,10 @@ function flowTile(words: Int32Array, job: number, start: number, stop: number, w
     const south = z < LAST ? at + TILE : words[job + JOB_SOUTH] + x;
     const north = z > 0 ? at - TILE : words[job + JOB_NORTH] + LAST * TILE + x;
     const top = words[at];
-    if (layered && hasUpperSand(words, at)) words[block + BLOCK_SKIPPED + z] |= 0x10000 << x;
+    if (stacked && hasUpperSand(words, at)) words[block + BLOCK_SKIPPED + z] |= 0x10000 << x;
     // Sand that reaches a ceiling beside it may be stopped by it, or spill onto the solid: that is the graph pass's job.
     const meetsCeiling =
-      layered &&
+      stacked &&
       top + ROUNDING >
         min(ceilingOf(words, east), ceilingOf(words, west), ceilingOf(words, south), ceilingOf(words, north));
     const bits = (1 << x) | (0x10000 << z);
@@ -123,19 +122,37 @@ function applyTile(words: Int32Array, job: number): void {
   }
 }
 
+/** It may mark more columns than its twin does, since the graph pass decides which of them move. */
+function markSteep(words: Int32Array, job: number, start: number): void {
+  const page = words[job + JOB_PAGE];
+  const skipped = words[job + JOB_BLOCK] + BLOCK_SKIPPED;
+  words.fill(0, skipped, skipped + TILE);
+  for (let cell = 0; cell < PLANE; cell++) {
+    const x = cell & LAST;
+    const at = page + cell;
+    const isInner = x > 0 && x < LAST && cell >= TILE && cell < PLANE - TILE;
+    const drop = isInner ? words[at] - min(words[at + 1], words[at - 1], words[at + TILE], words[at - TILE]) : start;
+    if (2 * drop >= start) words[skipped + (cell >> 4)] |= 1 << x;
+    if (hasUpperSand(words, at)) words[skipped + (cell >> 4)] |= 0x10000 << x;
+  }
+}
+
 export function createJsKernel(heap: Heap): Kernel {
   return {
-    flow(count, start, stop, wall) {
+    flow(jobs, count, start, stop, wall) {
       const { words } = heap;
-      for (let job = JOBS; job < JOBS + count * JOB_WORDS; job += JOB_WORDS) {
+      for (let job = jobs; job < jobs + count * JOB_WORDS; job += JOB_WORDS) {
         words[job + JOB_MOVED] = flowTile(words, job, start, stop, wall);
       }
     },
-    apply(count) {
+    apply(jobs, count) {
       const { words } = heap;
-      for (let job = JOBS; job < JOBS + count * JOB_WORDS; job += JOB_WORDS) {
+      for (let job = jobs; job < jobs + count * JOB_WORDS; job += JOB_WORDS) {
         if (words[job + JOB_MOVED]) applyTile(words, job);
       }
+    },
+    findSteep(jobs, count, start) {
+      for (let job = jobs; job < jobs + count * JOB_WORDS; job += JOB_WORDS) markSteep(heap.words, job, start);
     },
   };
 }

@@ -1,7 +1,9 @@
-/** Erodes the ground pockets of the tiles in the job list. */
+/** Erodes the ground pockets of the tiles in a list of `count` jobs, which starts at the word `jobs`. */
 export interface Kernel {
   /** Works out each job's changes from the old heights. `wall` is the tallest firm face, or 0 without cohesion. */
-  flow(count: number, start: number, stop: number, wall: number): void;
+  flow(jobs: number, count: number, start: number, stop: number, wall: number): void;
   /** Adds those changes to the pages. */
-  apply(count: number): void;
+  apply(jobs: number, count: number): void;
+  /** Moves nothing, and hands the graph pass every column that is steep, and is either loose or taller than `wall`. */
+  findSteep(jobs: number, count: number, start: number, wall: number): void;
 }

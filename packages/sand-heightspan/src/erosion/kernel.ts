@@ -11,10 +11,20 @@ export interface Backend {
   kernel: Kernel;
 }
 
+/** In words: 256 MB. A memory ends at 2 GB, so later fields start another and leave these room to grow. */
+const CROWDED = 1 << 26;
+
+/** A page can have only about a hundred WebAssembly memories, so fields share one. It goes when the last of them does. */
+let shared: WeakRef<Backend> | undefined;
+
 function createWasmBackend(): Backend {
+  const known = shared?.deref();
+  if (known && known.heap.used < CROWDED) return known;
   const memory = new WebAssembly.Memory({ initial: 1 });
   const { exports } = new WebAssembly.Instance(compileKernel(), { env: { memory } });
-  return { name: 'wasm', heap: new Heap(memory), kernel: exports as unknown as Kernel };
+  const backend: Backend = { name: 'wasm', heap: new Heap(memory), kernel: exports as unknown as Kernel };
+  shared = new WeakRef(backend);
+  return backend;
 }
 
 /** Takes WASM unless told otherwise, and JS where an old browser or a page's security policy refuses WASM. */

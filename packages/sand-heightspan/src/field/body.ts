@@ -1,6 +1,6 @@
 import { copyQuat, copyVec3, EngineError, type IndexedMesh, type QuatLike, type Vec3Like } from '@engine/math';
 import { ContactPatch } from '../bodies/contact';
-import { loadOn } from '../bodies/load-carrier';
+import { loadOfLayer, loadOn } from '../bodies/load-carrier';
 import { ReactionSolver } from '../bodies/reaction';
 import { isSameQuat, type Solid } from '../bodies/solid';
 import { readPose } from './checks';
@@ -50,6 +50,11 @@ export class BodyReader implements ReadonlySandBody {
     return loadOn(this.solid, this.world.grid) * this.world.unitVolume;
   }
 
+  get carriedByLayer(): number[] {
+    const { grid, materials, unitVolume } = this.world;
+    return materials.map((_, layer) => loadOfLayer(this.solid, grid, layer) * unitVolume);
+  }
+
   contact(): SandContact {
     return this.patch.measure();
   }
@@ -70,6 +75,7 @@ export class Body extends BodyReader implements SandBody {
     const { position: to, rotation: turned } = readPose(position, rotation, state.target);
     const from = state.pose.position;
     state.moving = to.x !== from.x || to.y !== from.y || to.z !== from.z || !isSameQuat(turned, state.pose.rotation);
+    if (!state.moving) this.solid.positionBeforeUndo = undefined;
   }
 
   teleport(position: Vec3Like, rotation?: QuatLike | null): void {
@@ -77,6 +83,7 @@ export class Body extends BodyReader implements SandBody {
     const { solid, world } = this;
     const { state } = solid;
     readPose(position, rotation, state.target);
+    solid.positionBeforeUndo = undefined;
     world.mover.extract(solid);
     copyVec3(state.target.position, state.pose.position);
     copyQuat(state.target.rotation, state.pose.rotation);

@@ -5,6 +5,7 @@ import type { SandRegion } from './types';
 
 /** No coordinate may be further out than this, in metres. */
 const FURTHEST = 1e7;
+const LARGEST_REGION = 8192 * 8192;
 
 /** The shared check of a point, with the limit that keeps a field's sums exact. */
 export function checkCoordinates(name: string, point: Vec3Like, code?: EngineError['code']): Vec3Like {
@@ -31,9 +32,14 @@ export function readPose(position: Vec3Like, rotation: QuatLike | null | undefin
 
 /** A region that lies within the field, which it is all of unless given. */
 export function readRegion(region: SandRegion | undefined, field: { columns: number; rows: number }): SandRegion {
-  if (region === undefined) return { column: 0, row: 0, columns: field.columns, rows: field.rows };
+  region = region === undefined ? { column: 0, row: 0, columns: field.columns, rows: field.rows } : region;
   const column = checkCount('region.column', region?.column, 0, field.columns - 1);
   const row = checkCount('region.row', region.row, 0, field.rows - 1);
   const columns = checkCount('region.columns', region.columns, 1, field.columns - column);
-  return { column, row, columns, rows: checkCount('region.rows', region.rows, 1, field.rows - row) };
+  const rows = checkCount('region.rows', region.rows, 1, field.rows - row);
+  if (columns * rows <= LARGEST_REGION) return { column, row, columns, rows };
+  throw new EngineError(
+    'BAD_OPTION',
+    `${columns} × ${rows} cells are too many at once. Give a region of up to 8192 × 8192.`,
+  );
 }

@@ -1,26 +1,50 @@
 import { createVec3, type BoxLike, type Vec3Like } from '@engine/math';
+import { checkRange } from '@engine/math/check';
 import type { Solid } from '../bodies/solid';
 import { AMOUNT, PARTICLE, X, Y, Z } from '../flow/falling';
-import { TILE } from '../grid/layout';
-import { exportHeights, heightAt, materialAt, spansAt } from '../query/columns';
+import { SKY, TILE } from '../grid/layout';
+import { groundAt, sinkageOf } from '../query/bearing';
+import { exportHeights, heightAt, layerAt, materialAt, spansAt } from '../query/columns';
 import { raycast } from '../query/raycast';
 import { saveWorld } from '../state/file';
 import { hashWorld } from '../state/snapshot';
 import type { BodyReader } from './body';
-import { readRegion } from './checks';
+import { checkCoordinates, readRegion } from './checks';
 import { WORLD } from './internals';
 import type { SandMaterial } from './material';
 import type {
   ReadonlySand,
+  SandGround,
   SandHit,
+  SandLayer,
   SandRayOptions,
   SandRegion,
+  SandSaveOptions,
   SandSpan,
   SandStats,
+  SandWalkerOptions,
   SandWatcher,
   SpanMaterial,
 } from './types';
 import type { World } from './world';
+
+function describeLayer(world: World, layer: number): SandLayer {
+  const { name, depth } = world.settings.layers[layer];
+  const toKilograms = (units: number): number => units * world.unitVolume * world.materials[layer].density;
+  return {
+    name,
+    depth,
+    get material() {
+      return world.materials[layer];
+    },
+    get mass() {
+      return toKilograms(world.amountOf(layer));
+    },
+    get refilledMass() {
+      return toKilograms(world.refill.state.added[layer]);
+    },
+  };
+}
 
 /** The questions that both a field and a worker's mirror answer. */
 export class SandReader<Handle extends BodyReader> implements ReadonlySand {
@@ -29,6 +53,7 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
   readonly cellSize: number;
   readonly origin: Vec3Like;
   readonly bounds: BoxLike;
+  readonly layers: SandLayer[];
   private readonly handles = new WeakMap<Solid, Handle>();
   private readonly bodyOf = (owner: number): Handle | undefined => {
     const solid = this.world.solidOf(owner);
@@ -39,13 +64,18 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
     protected readonly world: World,
     private readonly createHandle: (solid: Solid) => Handle,
   ) {
-    const { columns, rows, cellSize, origin, depth } = world.settings;
+    const { columns, rows, cellSize, origin } = world.settings;
     this.columns = columns;
     this.rows = rows;
     this.cellSize = cellSize;
     this.origin = origin;
-    const max = createVec3(origin.x + columns * cellSize, origin.y + depth, origin.z + rows * cellSize);
+    const max = createVec3(
+      origin.x + columns * cellSize,
+      world.terrain.ground ? world.toWorldY(world.grid.untouched.highest) : origin.y + world.settings.depth,
+      origin.z + rows * cellSize,
+    );
     this.bounds = { min: origin, max };
+    this.layers = world.materials.map((_, layer) => describeLayer(world, layer));
   }
 
   get [WORLD](): World {
@@ -57,12 +87,22 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
   }
 
   get volume(): number {
-    const { counter, falling, unitVolume } = this.world;
-    return (counter.update().bulk + falling.total()) * unitVolume;
+    const { world } = this;
+    let units = -world.counter.update().packed;
+    for (let layer = 0; layer < world.materials.length; layer++) units += world.amountOf(layer);
+    return units * world.unitVolume;
   }
 
   get mass(): number {
-    return this.world.totalSand() * this.world.unitVolume * this.world.material.density;
+    return this.layers.reduce((sum, { mass }) => sum + mass, 0);
+  }
+
+  get refillRate(): number {
+    return this.world.refill.state.rate;
+  }
+
+  get userData(): unknown {
+    return this.world.userData;
   }
 
   get resting(): boolean {
@@ -78,12 +118,42 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
   }
 
   get stats(): SandStats {
-    this.world.stats.memoryBytes = this.world.grid.heap.words.byteLength;
+    this.world.stats.memoryBytes = this.world.grid.bytesInUse;
     return this.world.stats;
   }
 
   heightAt(x: number, z: number, below = Infinity): number {
     return heightAt(this.world, x, z, below);
+  }
+
+  groundAt(x: number, z: number, below = Infinity): number {
+    return groundAt(this.world, x, z, below, undefined);
+  }
+
+  groundFor(options: SandWalkerOptions = {}): SandGround {
+    const { world } = this;
+    const { mass = 70, footArea = 0.03, position, stepHeight = 0.5 } = options;
+    const force = checkRange('mass', mass, 0, 1e9) * world.settings.gravity;
+    checkRange('footArea', footArea, 1e-6, 1e6);
+    checkRange('stepHeight', stepHeight, 0, 1e6);
+    if (position !== undefined) checkCoordinates('position', position);
+    const sinkages = new Float64Array(world.materials.length);
+    let measured: World['materials'] | undefined;
+    return {
+      heightAt(x, z) {
+        if (measured !== world.materials) {
+          measured = world.materials;
+          sinkages.set(
+            measured.map((material) => Math.min(SKY, sinkageOf(material, force, footArea) / world.unitHeight)),
+          );
+        }
+        return groundAt(world, x, z, position ? position.y + stepHeight : Infinity, sinkages);
+      },
+    };
+  }
+
+  layerAt(point: Vec3Like): SandLayer | undefined {
+    return this.layers[layerAt(this.world, point)];
   }
 
   materialAt(point: Vec3Like): SpanMaterial | 'air' {
@@ -141,8 +211,8 @@ export class SandReader<Handle extends BodyReader> implements ReadonlySand {
     };
   }
 
-  save(): Uint8Array<ArrayBuffer> {
-    return saveWorld(this.world);
+  save(options: SandSaveOptions = {}): Uint8Array<ArrayBuffer> {
+    return saveWorld(this.world, options.userData);
   }
 
   hash(): string {

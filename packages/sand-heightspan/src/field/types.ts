@@ -1,7 +1,7 @@
 import type { BoxLike, IndexedMesh, MeshLike, QuatLike, Vec3Like } from '@engine/math';
 import type { SandMaterial, SandMaterialName } from './material';
 
-/** What a span is made of. `sand` is the field's material, whichever that is. */
+/** What a span is made of. `sand` stands for snow, mud and every other material of the field too. */
 export type SpanMaterial = 'sand' | 'rock' | 'body';
 
 /** A stretch of one column. */
@@ -14,6 +14,58 @@ export interface SandSpan {
   material: SpanMaterial;
   /** The body that it is part of, if any. */
   body?: ReadonlySandBody;
+  /** For sand in a field of several layers, its place in `sand.layers`. */
+  layer?: number;
+}
+
+/** One of the materials that a field is made of. Its values are kept up to date. */
+export interface SandLayer {
+  /** The name that it was given, or that of its preset. */
+  readonly name: string;
+  /** How deep it lay on level ground when the field was made. */
+  readonly depth: number;
+  /** How it behaves. */
+  readonly material: Readonly<SandMaterial>;
+  /** All of it, carried and falling included, in kilograms. Only pouring, digging, importing and refilling change it. */
+  readonly mass: number;
+  /** How much of that mass refilling has added. It is negative where refilling has taken more away. */
+  readonly refilledMass: number;
+}
+
+/** Who walks on the sand. */
+export interface SandWalkerOptions {
+  /** In kilograms. @defaultValue 70 */
+  mass?: number;
+  /** The area of one sole, in square metres. @defaultValue 0.03 */
+  footArea?: number;
+  /** The feet, read again at each question. With it, a bridge or a tunnel's roof overhead does not count as ground. */
+  position?: Vec3Like;
+  /** Whatever starts more than this many metres above `position` is overhead. @defaultValue 0.5 */
+  stepHeight?: number;
+}
+
+/** The ground as one walker feels it. `@engine/bsp` takes it as a world's `ground`. */
+export interface SandGround {
+  /** The y of a foot that has sunk as far as its weight says. It is -Infinity where the field has no ground. */
+  heightAt(x: number, z: number): number;
+}
+
+/** How to dig. */
+export interface SandDigOptions {
+  /** With false, what lies above the hole comes down even where it could stand as a roof. @defaultValue true */
+  roof?: boolean;
+}
+
+/** What to undo or redo. */
+export interface SandUndoOptions {
+  /** Also restores the materials, brings back removed bodies and takes out newer ones. @defaultValue false */
+  everything?: boolean;
+}
+
+/** How to save. */
+export interface SandSaveOptions {
+  /** Anything of yours that JSON can hold. The loaded field has it as `userData`. */
+  userData?: unknown;
 }
 
 /** A rectangle of cells. */
@@ -50,7 +102,7 @@ export interface SandStats {
   readonly sweeps: number;
   /** The most tiles that one sweep looked at. */
   readonly awakeTiles: number;
-  /** The memory that holds the columns. */
+  /** The memory that holds the columns now. */
   readonly memoryBytes: number;
 }
 
@@ -80,6 +132,8 @@ export interface SandPourOptions {
   radius?: number;
   /** Throws the sand, at up to 1000 metres a second. @defaultValue none */
   velocity?: Vec3Like;
+  /** The layer to pour, by its name or number. @defaultValue the one that the field has on top */
+  layer?: number | string;
 }
 
 /** How to step. */
@@ -163,6 +217,8 @@ export interface ReadonlySandBody {
   readonly blocked: boolean;
   /** The sand that lies on it, in cubic metres. */
   readonly carriedVolume: number;
+  /** The same for each of the field's layers. */
+  readonly carriedByLayer: readonly number[];
   /** How it bears on the sand. The result is reused by the next call. */
   contact(): SandContact;
   /**
@@ -194,13 +250,19 @@ export interface ReadonlySand {
   readonly origin: Readonly<Vec3Like>;
   /** From the bed to the surface of untouched sand. */
   readonly bounds: Readonly<BoxLike>;
-  /** What the field is made of. */
+  /** What the field is made of, or the layer that it has on top. */
   readonly material: Readonly<SandMaterial>;
+  /** Its layers, the lowest first. A field of one material has one. */
+  readonly layers: readonly SandLayer[];
+  /** How fast tracks and heaps are levelled, in metres a second. */
+  readonly refillRate: number;
+  /** In a loaded field, what `save` was given. */
+  readonly userData: unknown;
   /** All sand, carried and falling included, in cubic metres. It shrinks where the material compacts. */
   readonly volume: number;
   /** All sand, in kilograms. Nothing but pouring, digging and the like changes it. */
   readonly mass: number;
-  /** Whether a step would change nothing. */
+  /** Whether nothing moves, slides or falls. Refilling goes on even then. */
   readonly resting: boolean;
   /** How many clumps of sand are in the air. */
   readonly fallingCount: number;
@@ -213,6 +275,15 @@ export interface ReadonlySand {
    * is none, or outside the field, it is the top of the ground: the bed, or rock that stands on it.
    */
   heightAt(x: number, z: number, below?: number): number;
+  /**
+   * The height of the ground at (x, z), blended smoothly between cells. Bodies and the sand on them do not count, nor
+   * does what starts above `below`. It is -Infinity beside the field, and over a hole in its ground.
+   */
+  groundAt(x: number, z: number, below?: number): number;
+  /** Like `groundAt`, for feet that sink in under a weight. Stand a character on this, and it leaves prints. */
+  groundFor(options?: SandWalkerOptions): SandGround;
+  /** The layer that the sand at a point belongs to, if there is sand. */
+  layerAt(point: Vec3Like): SandLayer | undefined;
   /** What is at a point. Under the bed is rock, and beside the field is air. */
   materialAt(point: Vec3Like): SpanMaterial | 'air';
   /** The spans of the cell at (x, z), bottom up. */
@@ -226,7 +297,7 @@ export interface ReadonlySand {
   /** Starts gathering the regions that change, for a renderer or a collider. */
   watch(): SandWatcher;
   /** Everything, with rock, bodies and falling sand, for `loadSand`. */
-  save(): Uint8Array<ArrayBuffer>;
+  save(options?: SandSaveOptions): Uint8Array<ArrayBuffer>;
   /** Sixteen hex digits of the sand, rock and bodies. The same calls give the same hash on every platform. */
   hash(): string;
 }
@@ -245,12 +316,16 @@ export interface Sand extends ReadonlySand {
   step(dt: number, options?: SandStepOptions): void;
   /** Steps until all is at rest. */
   settle(): void;
-  /** Takes a preset, or changes some properties. */
-  setMaterial(material: SandMaterialName | Partial<SandMaterial>): void;
+  /** Takes a preset, or changes some properties, for a layer given by name or number or else the one on top. */
+  setMaterial(material: SandMaterialName | Partial<SandMaterial>, layer?: number | string): void;
+  /** Sets how fast snowfall or wind levels tracks and heaps. A place that is level again costs no memory. */
+  setRefillRate(metresPerSecond: number): void;
   /** Lets sand fall from a point, and gives the cubic metres added: none where the point is not over the field. */
   pour(at: Vec3Like, cubicMetres: number, options?: SandPourOptions): number;
-  /** Removes the sand inside a ball, and gives its cubic metres when loose. */
-  dig(centre: Vec3Like, radius: number): number;
+  /** Removes the sand inside a ball, and gives its cubic metres when loose. Firm, cohesive sand above it stays as a roof. */
+  dig(centre: Vec3Like, radius: number, options?: SandDigOptions): number;
+  /** Leaves a print of a mesh's underside, and adds no body. It is the cheapest way to make a footprint. */
+  press(mesh: MeshLike, options?: SandPlacement): void;
   /** Evens out the surface inside a ball, with a `strength` from 0 to 1 that is 0.5 unless given. No sand is lost. */
   smooth(centre: Vec3Like, radius: number, strength?: number): void;
   /** Throws sand from a bowl onto its rim. The bowl is a third of its radius deep unless told. No sand is lost. */
@@ -264,7 +339,7 @@ export interface Sand extends ReadonlySand {
   /** Marks the state that `undo` goes back to. The last 64 are kept, and share the tiles that they have in common. */
   checkpoint(): void;
   /** Puts sand, rock and the bodies' poses back as at the last checkpoint, and says whether there was one. */
-  undo(): boolean;
+  undo(options?: SandUndoOptions): boolean;
   /** Takes back an `undo`, and says whether there was one. */
-  redo(): boolean;
+  redo(options?: SandUndoOptions): boolean;
 }

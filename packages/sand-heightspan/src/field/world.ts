@@ -1,18 +1,24 @@
 import type { Vec3Like } from '@engine/math';
+import { hashData } from '@engine/math/file';
 import { Mover } from '../bodies/mover';
 import type { Raster } from '../bodies/raster';
 import type { Solid } from '../bodies/solid';
+import { Presser } from '../edit/presser';
+import { Refill } from '../edit/refill';
 import { Eroder } from '../erosion/eroder';
-import { createBackend } from '../erosion/kernel';
-import { createRule, type Rule } from '../erosion/rule';
+import { createBackend, type Backend } from '../erosion/kernel';
+import { Roofs } from '../erosion/roofs';
+import { createRule } from '../erosion/rule';
 import { Falling } from '../flow/falling';
 import { Router } from '../flow/router';
-import { FIRM, NEXT, PLANE, TOP, UNIT } from '../grid/layout';
-import { coreOf } from '../grid/pockets';
+import { NEXT, PLANE, UNIT } from '../grid/layout';
 import { SpanGrid } from '../grid/span-grid';
+import { Strata } from '../grid/strata';
+import type { Terrain } from '../ground/terrain';
+import { Untouched } from '../ground/untouched';
 import { MassCounter } from '../query/mass-counter';
 import type { SandMaterial } from './material';
-import type { Settings } from './settings';
+import { surfaceLayerOf, type Description, type Settings } from './settings';
 import type { SandKernel, SandStats } from './types';
 
 /** The simulation behind a field. It trusts its input, which the public classes check. */
@@ -25,11 +31,22 @@ export class World {
   readonly unitVolume: number;
   readonly kernel: SandKernel;
   readonly grid: SpanGrid;
-  readonly rule: Rule;
+  readonly settings: Settings;
+  readonly terrain: Terrain;
+  /** One for each layer. The list is replaced when one changes. */
+  materials: readonly SandMaterial[];
+  /** The highest layer that is there from the start. */
+  readonly surfaceLayer: number;
   readonly router: Router;
   readonly falling: Falling;
   readonly mover: Mover;
+  readonly presser: Presser;
+  readonly refill: Refill;
   readonly counter: MassCounter;
+  /** Set by adapters, to print their characters at the start of each step. */
+  readonly characters = new Set<{ print(dt: number): void }>();
+  /** What the loaded file was saved with. */
+  userData: unknown;
   /** In order of id, which is also who wins where two overlap. */
   readonly solids: Solid[] = [];
   readonly rasters: Raster[] = [];
@@ -46,29 +63,48 @@ export class World {
   /** The fraction of a sweep that earlier steps have paid for. */
   sweepCredit = 0;
 
+  /** Held so that later fields can share it. */
+  private readonly backend: Backend;
   private readonly eroder: Eroder;
+  private readonly roofs: Roofs;
+  private knownTerrainHash?: string;
   private readonly riseOf = (owner: number): number => this.solidOf(owner)?.rise ?? 0;
 
-  constructor(
-    readonly settings: Settings,
-    public material: SandMaterial,
-    kernel?: SandKernel,
-  ) {
-    const { columns, rows, cellSize, depth, origin, gravity } = settings;
-    const backend = createBackend(kernel);
+  constructor({ settings, terrain, materials }: Description, kernel?: SandKernel) {
+    const { columns, rows, cellSize, origin, gravity } = settings;
+    this.backend = createBackend(kernel);
+    this.settings = settings;
+    this.terrain = terrain;
+    this.materials = materials;
+    this.surfaceLayer = surfaceLayerOf(settings.layers);
     this.cellSize = cellSize;
     this.origin = origin;
     this.unitHeight = cellSize / UNIT;
     this.unitVolume = this.unitHeight * cellSize * cellSize;
-    this.kernel = backend.name;
-    this.grid = new SpanGrid(backend.heap, columns, rows, Math.round(depth / this.unitHeight));
-    this.rule = createRule(material, cellSize);
-    this.grid.setFlatBonded(this.rule.wall > 0);
+    this.kernel = this.backend.name;
+    const strata = new Strata(materials.map((material) => createRule(material, cellSize)));
+    this.grid = new SpanGrid(this.backend.heap, columns, rows, strata, new Untouched(settings, terrain, strata));
     this.router = new Router(this.grid);
     this.falling = new Falling(this.grid, this.router, gravity / cellSize);
-    this.eroder = new Eroder(this.grid, backend.kernel, this.falling);
+    this.roofs = new Roofs(this.grid, this.falling);
+    this.eroder = new Eroder(this.grid, this.backend.kernel, this.falling, this.roofs.tiles);
     this.mover = new Mover(this);
+    this.presser = new Presser(this.grid, this.router, origin, cellSize);
+    this.refill = new Refill(this.grid, cellSize, this.surfaceLayer);
     this.counter = new MassCounter(this.grid);
+  }
+
+  get terrainHash(): string {
+    const { ground, mask } = this.terrain;
+    return (this.knownTerrainHash ??= hashData(
+      ground?.positions ?? null,
+      ground?.indices ?? null,
+      mask?.values ?? null,
+    ));
+  }
+
+  get material(): SandMaterial {
+    return this.materials[this.surfaceLayer];
   }
 
   get resting(): boolean {
@@ -98,14 +134,24 @@ export class World {
     return undefined;
   }
 
-  /** All sand, as the units that it would take when loose. */
-  totalSand(): number {
-    return this.counter.update().bulk + this.counter.packed + this.falling.total();
+  /** All of a layer, as the units that it would take when loose. */
+  amountOf(layer: number): number {
+    return this.grid.untouched.total()[layer] + this.counter.update().gained[layer] + this.falling.total(layer);
   }
 
-  followMeshes(): void {
+  /** No less than all the sand, in units, found with no look at untouched ground. */
+  mostSand(): number {
+    const { columns, rows, untouched } = this.grid;
+    const { gained } = this.counter.update();
+    let total = columns * rows * untouched.depth + this.falling.total();
+    for (let layer = 0; layer < gained.length; layer++) total += gained[layer];
+    return total;
+  }
+
+  followMeshes(dt: number): void {
     // Backwards, as a body may remove itself.
     for (let i = this.solids.length - 1; i >= 0; i--) this.solids[i].follow?.();
+    if (this.characters.size > 0) for (const character of this.characters) character.print(dt);
   }
 
   /** Lists a body, and leaves the columns to the caller. */
@@ -141,6 +187,7 @@ export class World {
       this.erode(1);
       if (budgetMs < Infinity && performance.now() - started > budgetMs) break;
     }
+    this.roofs.check();
     this.sweepCredit = grid.awake.count > 0 ? Math.max(0, this.sweepCredit - due) : 0;
     this.falling.seal();
     grid.releasePristinePages();
@@ -157,32 +204,31 @@ export class World {
     for (let i = 0; i < sweeps && grid.awake.count > 0; i++) {
       stats.sweeps++;
       stats.awakeTiles = Math.max(stats.awakeTiles, grid.awake.count);
-      this.eroder.sweep(this.rule);
+      this.eroder.sweep();
     }
   }
 
-  /** Changes the material and wakes the field. Sand that gains cohesion sets as it lies; sand that loses it comes loose. */
-  setMaterial(material: SandMaterial): void {
-    const { grid, rule } = this;
-    const wasBonded = rule.wall > 0;
-    this.adoptMaterial(material);
-    const bonded = rule.wall > 0;
-    grid.forEachTile((tile) => {
-      if (!grid.isOwn(tile)) return;
+  /** Changes the materials and wakes the field. Sand that gains cohesion sets as it lies; sand that loses it comes loose. */
+  setMaterials(materials: readonly SandMaterial[]): void {
+    const { grid } = this;
+    const rebonds = materials.some(({ cohesion }, layer) => cohesion > 0 !== this.materials[layer].cohesion > 0);
+    this.adoptMaterials(materials);
+    for (const tile of grid.ownTiles) {
       const page = grid.touchTile(tile);
       const { words } = grid.heap;
-      for (let ground = page; ground < page + PLANE && bonded !== wasBonded; ground++) {
-        for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
-          words[pocket + FIRM] = bonded ? words[pocket + TOP] : coreOf(words, pocket);
-        }
+      for (let ground = page; ground < page + PLANE && rebonds; ground++) {
+        for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) grid.strata.bond(words, pocket);
       }
-    });
+    }
   }
 
-  /** Changes the material for a caller that is about to replace the touched tiles. */
-  adoptMaterial(material: SandMaterial): void {
-    this.material = material;
-    Object.assign(this.rule, createRule(material, this.cellSize));
-    this.grid.setFlatBonded(this.rule.wall > 0);
+  /** Changes the materials for a caller that is about to replace the touched tiles. */
+  adoptMaterials(materials: readonly SandMaterial[]): void {
+    if (materials === this.materials) return;
+    this.materials = materials;
+    materials.forEach((material, layer) =>
+      Object.assign(this.grid.strata.rules[layer], createRule(material, this.cellSize)),
+    );
+    this.grid.rewriteUntouched();
   }
 }

@@ -1,12 +1,13 @@
-import { createVec3, normalizeVec3, setVec3, type Vec3Like } from '@engine/math';
+import { clamp, createVec3, normalizeVec3, setVec3, type Vec3Like } from '@engine/math';
 import { STEP_X, STEP_Z } from '../grid/directions';
 import { IndexMap } from '../grid/index-map';
 import { BOTTOM, FALL_HEIGHT, FLOOR, NEXT, OWNER, TOP, UNIT } from '../grid/layout';
 import { ceilingOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { AmountList, ENTRY, ENTRY_AMOUNT, ENTRY_LAYER, ENTRY_X, ENTRY_Y, ENTRY_Z } from './amount-list';
 import type { Router } from './router';
 
-// A particle: its place and velocity, in cells, and the whole number of units that it carries.
+// A particle: its place and velocity, in cells, the whole number of units that it carries, and their layer.
 export const X = 0;
 export const Y = 1;
 export const Z = 2;
@@ -14,7 +15,15 @@ export const VX = 3;
 export const VY = 4;
 export const VZ = 5;
 export const AMOUNT = 6;
-export const PARTICLE = 7;
+export const LAYER = 7;
+export const PARTICLE = 8;
+
+/** Sand that lands rolls on in pieces of this size, or larger where that would make more than MOST_PIECES. */
+const PIECE = UNIT / 4;
+const MOST_PIECES = 4096;
+/** A piece rolls where the slope is this many times the angle of repose's. Erosion does the rest, and leaves it smooth. */
+const ROLLING_SLOPE = 1.6;
+const LONGEST_ROLL = 256;
 
 /** x and z of each column within three cells of another. */
 const AROUND = Int8Array.from(
@@ -37,6 +46,8 @@ export class Falling {
   /** The particles that spilled in this step, by edge, so that a step's sweeps share one. */
   private readonly spilled = new IndexMap();
   private readonly facing = createVec3();
+  private readonly landed = new AmountList();
+  private readonly drops = new Int32Array(4);
 
   constructor(
     private readonly grid: SpanGrid,
@@ -46,7 +57,7 @@ export class Falling {
   ) {}
 
   /** Adds a particle at rest over a column's centre, at a height in units, and gives its place in `data`. */
-  add(x: number, height: number, z: number, amount: number): number {
+  add(x: number, height: number, z: number, amount: number, layer: number): number {
     const at = this.count++ * PARTICLE;
     if (at === this.data.length) this.replace(this.data, 2 * this.data.length);
     const { data } = this;
@@ -55,18 +66,19 @@ export class Falling {
     data[at + Z] = z + 0.5;
     data[at + VX] = data[at + VY] = data[at + VZ] = 0;
     data[at + AMOUNT] = amount;
+    data[at + LAYER] = layer;
     return at;
   }
 
   /** Sand that slid off a ledge into this column. It scatters, or a round bucket would pour four square heaps. */
-  spill(x: number, height: number, z: number, direction: number, amount: number): void {
-    const edge = (z * this.grid.columns + x) * 4 + direction;
+  spill(x: number, height: number, z: number, direction: number, amount: number, layer: number): void {
+    const edge = ((z * this.grid.columns + x) * 4 + direction) | 0;
     const earlier = this.spilled.get(edge);
-    if (earlier >= 0 && this.data[earlier + Y] === height / UNIT) {
+    if (earlier >= 0 && this.data[earlier + Y] === height / UNIT && this.data[earlier + LAYER] === layer) {
       this.data[earlier + AMOUNT] += amount;
       return;
     }
-    const at = this.add(x, height, z, amount);
+    const at = this.add(x, height, z, amount, layer);
     const noise = scramble(edge, height, amount);
     const speed = Math.sqrt(this.gravity);
     const ahead = speed * (0.15 + (noise & 1023) / 2048);
@@ -78,10 +90,12 @@ export class Falling {
     this.spilled.set(edge, at);
   }
 
-  /** The sand in the air, in units. */
-  total(): number {
+  /** The sand in the air, in units: all of it, or that of one layer. */
+  total(layer?: number): number {
     let sum = 0;
-    for (let i = 0; i < this.count; i++) sum += this.data[i * PARTICLE + AMOUNT];
+    for (let at = 0; at < this.count * PARTICLE; at += PARTICLE) {
+      if (layer === undefined || this.data[at + LAYER] === layer) sum += this.data[at + AMOUNT];
+    }
     return sum;
   }
 
@@ -111,6 +125,7 @@ export class Falling {
       kept += PARTICLE;
     }
     this.count = kept / PARTICLE;
+    this.layLanded();
     this.router.routeOrSurface();
   }
 
@@ -185,10 +200,82 @@ export class Falling {
         data[at + VY] = 0;
       }
       if (data[at + Y] * UNIT > words[pocket + TOP]) continue;
-      this.router.lay(data[at + X] | 0, data[at + Z] | 0, y, data[at + AMOUNT]);
+      this.landed.add(data[at + X] | 0, data[at + Z] | 0, y, data[at + AMOUNT], data[at + LAYER]);
       return false;
     }
     return true;
+  }
+
+  /**
+   * Erosion passes sand on by one cell a sweep, so a fast pour would outrun it and stand up as a needle. Landed sand
+   * therefore rolls down the heap at once. A whole load that is dumped in one step is left to slump.
+   */
+  private layLanded(): void {
+    const { landed } = this;
+    const { data, length } = landed;
+    const piece = Math.max(PIECE, Math.ceil(landed.total / MOST_PIECES));
+    // The clumps take turns, and in a scattered order. Otherwise the first would push the later ones to one side.
+    const count = length / ENTRY;
+    const stride = count % 61 === 0 ? 67 : 61;
+    for (let isRolling = piece <= UNIT; isRolling;) {
+      isRolling = false;
+      for (let i = 0; i < count; i++) {
+        const at = ((i * stride) % count) * ENTRY;
+        if (data[at + ENTRY_AMOUNT] < piece) continue;
+        data[at + ENTRY_AMOUNT] -= piece;
+        isRolling = true;
+        this.roll(at, piece);
+      }
+    }
+    for (let at = 0; at < length; at += ENTRY) {
+      const left = data[at + ENTRY_AMOUNT];
+      if (left > 0)
+        this.router.lay(
+          data[at + ENTRY_X] | 0,
+          data[at + ENTRY_Z] | 0,
+          data[at + ENTRY_Y],
+          left,
+          data[at + ENTRY_LAYER] | 0,
+        );
+    }
+    landed.clear();
+  }
+
+  /** Each step goes to a lower neighbour, chosen by its drop as erosion shares sand out, so the heap stays round. */
+  private roll(entry: number, amount: number): void {
+    const { grid, drops } = this;
+    const { data } = this.landed;
+    const layer = data[entry + ENTRY_LAYER] | 0;
+    let x = data[entry + ENTRY_X] | 0;
+    let z = data[entry + ENTRY_Z] | 0;
+    let y = data[entry + ENTRY_Y];
+    let noise = data[entry + ENTRY_AMOUNT] | 0;
+    const { words } = grid.heap;
+    const steep = ROLLING_SLOPE * grid.strata.rules[layer].start;
+    let pocket = pocketAt(words, grid.groundAt(x, z), y);
+    for (let step = 0; step < LONGEST_ROLL; step++) {
+      const top = words[pocket + TOP];
+      const floor = words[pocket + FLOOR];
+      let sum = 0;
+      let squares = 0;
+      for (let way = 0; way < 4; way++) {
+        const beside = pocketAt(words, grid.groundAt(x + STEP_X[way], z + STEP_Z[way]), top);
+        // Erosion takes it over a ledge, evenly all along the edge.
+        const isBarred =
+          words[beside + TOP] + amount > ceilingOf(words, beside) || floor - words[beside + TOP] > FALL_HEIGHT;
+        sum += drops[way] = isBarred ? 0 : clamp(top - words[beside + TOP], 0, 16 * UNIT);
+        squares += drops[way] * drops[way];
+      }
+      if (squares <= steep * steep) break;
+      noise = scramble(noise + top, x, z);
+      let way = 0;
+      for (let pick = noise % sum; pick >= drops[way]; way++) pick -= drops[way];
+      x += STEP_X[way];
+      z += STEP_Z[way];
+      y = top;
+      pocket = pocketAt(words, grid.groundAt(x, z), y);
+    }
+    this.router.lay(x, z, y, amount, layer);
   }
 
   private replace(particles: Float64Array, capacity: number): void {

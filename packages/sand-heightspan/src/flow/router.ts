@@ -2,6 +2,7 @@ import { STEP_X, STEP_Z } from '../grid/directions';
 import { FLOOR, NEXT, NOBODY, SKY, TOP } from '../grid/layout';
 import { ceilingOf, ownerOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { MIXED } from '../grid/strata';
 import { eikonal, Load, PocketGraph, QUEUED, UNSEEN, type Node } from './pocket-graph';
 import { Rim } from './rim';
 
@@ -36,7 +37,7 @@ export class Router {
     this.rim = new Rim(grid, this.graph);
   }
 
-  /** Queues sand in a pocket of an owned column. */
+  /** Queues sand in a pocket of an owned column. The caller has put its layers in transit. */
   add(x: number, z: number, pocket: number, amount: number, low: number, high: number): void {
     const load = (this.loads[this.count++] ??= new Load());
     load.x = x | 0;
@@ -48,12 +49,19 @@ export class Router {
   }
 
   /** Lays sand in the pocket at height `y`, and queues what does not fit. */
-  lay(x: number, z: number, y: number, amount: number): void {
+  lay(x: number, z: number, y: number, amount: number, layer = MIXED): void {
     const ground = this.grid.ownGroundAt(x, z);
     const pocket = pocketAt(this.grid.heap.words, ground, y);
-    const left = this.grid.deposit(x, z, pocket, amount);
-    const floor = this.grid.heap.words[pocket + FLOOR];
-    if (left > 0) this.add(x, z, pocket, left, floor, floor);
+    this.layIn(x, z, pocket, amount, layer);
+  }
+
+  layIn(x: number, z: number, pocket: number, amount: number, layer: number): void {
+    const { grid } = this;
+    const left = grid.deposit(x, z, pocket, amount, layer);
+    if (left === 0) return;
+    const floor = grid.heap.words[pocket + FLOOR];
+    if (layer !== MIXED && grid.strata.layered) grid.strata.inTransit[layer] += left;
+    this.add(x, z, pocket, left, floor, floor);
   }
 
   /** Says whether all the sand found room. */

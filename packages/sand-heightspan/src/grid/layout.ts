@@ -19,22 +19,39 @@ export const NEXT = 2 * PLANE;
 export const FLOOR = 3 * PLANE;
 /** The height that the sand has lost by compaction. Its mass is top - floor + packed. */
 export const PACKED = 4 * PLANE;
-export const GROUND_PAGE = 5 * PLANE;
+/** How high the sand stood before a foot or a body first pressed it, or 0. A foot's sinkage is measured from here. */
+export const TRODDEN = 5 * PLANE;
+/** Ground pockets only: the surface as it was made or imported, which refilling goes back to. */
+export const BASE = 6 * PLANE;
+export const PLAIN_PAGE = 7 * PLANE;
+
+/** With several layers only: how many runs lie under the top one, and the layer of each. See strata.ts. */
+export const RUN_LAYERS = 7 * PLANE;
+/** With several layers only: the mass of each run but the top one, a plane each. */
+export const RUN_MASSES = 8 * PLANE;
+export const MAX_LAYERS = 4;
+/** One more than there are layers, so that a full pocket always has two runs of one layer to join. */
+export const MAX_RUNS = MAX_LAYERS + 1;
+export const LAYERED_PAGE = RUN_MASSES + (MAX_RUNS - 1) * PLANE;
 
 /** Upper pockets only: the underside of their solid, which is the ceiling of the pocket below. */
-export const BOTTOM = 5 * PLANE;
-/** Upper pockets only: whose solid it is, ROCK or a body's id. */
-export const OWNER = 6 * PLANE;
+export const BOTTOM = BASE;
+/** Upper pockets only: whose solid it is, ROCK, ROOF or a body's id. */
+export const OWNER = LAYERED_PAGE;
 /** Upper pockets only: how high the sand stood before this solid pressed it down. */
-export const LEVEL = 7 * PLANE;
-export const UPPER_PAGE = 8 * PLANE;
+export const LEVEL = OWNER + PLANE;
+export const UPPER_PAGE = LEVEL + PLANE;
 
 export const ROCK = 0;
+/** Owns the solid of no thickness that sand over a tunnel lies on. */
+export const ROOF = -3;
 /** The owner that matches no solid. */
 export const NOBODY = -1;
 
 /** Solids are cut off here. */
-export const MAX_HEIGHT = 1 << 28;
+export const MAX_HEIGHT = 2 << 28;
+/** The deepest that sand may be, on average. It then finds room under the sky even on the highest solid. */
+export const MAX_DEPTH = 1 << 28;
 /** The ceiling of a column's highest pocket. */
 export const SKY = 3 << 28;
 /** The floor of the columns round the field. It is above the sky, so nothing flows there. */
@@ -50,7 +67,7 @@ export const JOB_SOUTH = 3;
 export const JOB_NORTH = 4;
 export const JOB_BLOCK = 5;
 /** In: 1 where the tile or a neighbour has upper pockets. Out: like JOB_MOVED, for the graph pass. */
-export const JOB_LAYERED = 6;
+export const JOB_STACKED = 6;
 /** Out: a bit for each column (low half) and row (high half) that sand left. */
 export const JOB_MOVED = 7;
 export const JOB_WORDS = 8;
@@ -64,7 +81,7 @@ export const BLOCK_WORDS = BLOCK_SKIPPED + TILE;
 
 /** Scratch for the kernel. Word 0 stays unused, so that 0 can mean no pocket. */
 export const SCRATCH = 16;
-export const JOBS = SCRATCH + 10 * PLANE;
+export const SCRATCH_END = SCRATCH + 10 * PLANE;
 
 /** Rounding four shares to the nearest unit can move this much more than was meant, so as much is kept back. */
 export const ROUNDING = 2;

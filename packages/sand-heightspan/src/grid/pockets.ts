@@ -51,14 +51,7 @@ export function breakWall(words: Int32Array, pocket: number, foot: number, wall:
   return true;
 }
 
-/** Takes `height` off the top, with its share of what is packed, and gives the loose amount. */
-export function takeSand(words: Int32Array, pocket: number, height: number): number {
-  if (height <= 0) return 0;
-  const before = massOf(words, pocket);
-  const thickness = words[pocket + TOP] - words[pocket + FLOOR];
-  const left = thickness - height;
-  words[pocket + TOP] -= height;
-  words[pocket + PACKED] = Math.min(Math.floor(words[pocket + PACKED] * (left / thickness)), left * MAX_PACKING);
-  words[pocket + FIRM] = Math.min(words[pocket + FIRM], words[pocket + TOP]);
-  return before - massOf(words, pocket);
+/** Whether a pocket lies on a body, and so holds that body's load. */
+export function isOnBody(words: Int32Array, pocket: number, ground: number): boolean {
+  return pocket !== ground && words[pocket + OWNER] > ROCK;
 }

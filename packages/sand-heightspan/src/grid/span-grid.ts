@@ -1,31 +1,51 @@
-import type { Heap } from './heap';
-import { FIRM, FLOOR, GROUND_PAGE, JOB_WORDS, JOBS, NEXT, PACKED, PLANE, TILE, TOP, UPPER_PAGE, WALL } from './layout';
+import type { Untouched } from '../ground/untouched';
+import { Allocator, type Heap } from './heap';
+import { BASE, LAYERED_PAGE, NEXT, PLAIN_PAGE, PLANE, TILE, TOP, UPPER_PAGE } from './layout';
 import { ceilingOf } from './pockets';
+import { MIXED, type Strata } from './strata';
 import { TileSet } from './tile-set';
 
+// What is known of a tile.
+const OWN = 1;
+/** Something may have been written to its page since that was made. */
+const WRITTEN = 2;
+/** Pages kept of untouched tiles that have been read. */
+const CACHED_PAGES = 192;
+
 /**
- * The columns of a field. Untouched tiles share a read-only page, and a ring of wall tiles surrounds the field, so
- * reading a column or its neighbour needs no test. Whoever writes to a column calls `touch` first.
+ * The columns of a field. An untouched tile has no page of its own. On a level bed all such tiles share one, and on
+ * uneven ground it is worked out into a cache of fixed size, so reading never allocates. A ring of wall tiles surrounds
+ * the field, so reading a neighbour needs no test. Whoever writes to a column calls `touch` first.
  */
 export class SpanGrid {
   readonly tilesX: number;
   readonly tilesZ: number;
   /** Tile numbers count the ring of walls too. */
   readonly stride: number;
+  /** Each tile's page, or 0 where `pageOf` has to work it out. */
   readonly pages: Int32Array;
   /** How many upper pockets each tile has. */
   readonly upperCounts: Int32Array;
+  /** The tiles that have a page of their own. */
+  readonly ownTiles = new Set<number>();
+  readonly allocator: Allocator;
   /** The tiles that the next erosion sweep looks at. */
   awake: TileSet;
   readonly wallPage: number;
+  /** False until the first roof is made, which spares other fields the search for them. */
+  mayHaveRoofs = false;
 
+  private readonly pageWords: number;
+  private readonly flags: Uint8Array;
   private readonly changed: TileSet;
-  private readonly watchers = new Set<TileSet>();
+  private readonly watchers: TileSet[] = [];
   /** Tiles with a page of their own that may turn out not to need it. */
   private readonly provisional: TileSet;
-  /** The shared pages: a whole tile, one cut by the east edge, by the south edge, and by both. */
-  private readonly flatPages: number[];
-  private readonly firstOwnPage: number;
+  /** On a level bed: a whole tile, one cut by the east edge, by the south edge, and by both. Otherwise the cache. */
+  private readonly sharedPages: number[];
+  private readonly cachedTiles: Int32Array;
+  private nextCached = 0;
+  private readonly sparePage: number;
   private readonly freePages: number[] = [];
   private freePocket = 0;
 
@@ -33,28 +53,41 @@ export class SpanGrid {
     readonly heap: Heap,
     readonly columns: number,
     readonly rows: number,
-    /** The height of untouched sand. */
-    readonly depth: number,
+    readonly strata: Strata,
+    readonly untouched: Untouched,
   ) {
     this.tilesX = Math.ceil(columns / TILE);
     this.tilesZ = Math.ceil(rows / TILE);
     this.stride = this.tilesX + 2;
     const tiles = this.stride * (this.tilesZ + 2);
     this.upperCounts = new Int32Array(tiles);
+    this.flags = new Uint8Array(tiles);
     this.awake = new TileSet(tiles);
     this.changed = new TileSet(tiles);
     this.provisional = new TileSet(tiles);
 
-    heap.allocate(JOBS + this.tilesX * this.tilesZ * JOB_WORDS);
-    const lastWidth = columns - (this.tilesX - 1) * TILE;
-    const lastLength = rows - (this.tilesZ - 1) * TILE;
-    this.wallPage = this.createFlatPage(0, 0);
-    this.flatPages = [0, 1, 2, 3].map((cut) =>
-      this.createFlatPage(cut & 1 ? lastWidth : TILE, cut & 2 ? lastLength : TILE),
-    );
-    this.firstOwnPage = heap.allocate(0);
+    this.allocator = new Allocator(heap);
+    this.pageWords = strata.layered ? LAYERED_PAGE : PLAIN_PAGE;
+    const allocatePage = (): number => this.allocator.allocate(this.pageWords);
+    const shared = untouched.isUniform ? 4 : Math.min(CACHED_PAGES, 2 * this.tilesX * this.tilesZ + 16);
+    this.sharedPages = Array.from({ length: shared }, allocatePage);
+    this.cachedTiles = new Int32Array(shared);
+    this.sparePage = untouched.isUniform ? 0 : allocatePage();
+    this.wallPage = allocatePage();
+    untouched.writePage(heap.words, this.wallPage, columns, rows);
+    this.rewriteUntouched();
+
     this.pages = new Int32Array(tiles).fill(this.wallPage);
-    this.forEachTile((tile) => (this.pages[tile] = this.flatPageOf(tile)));
+    for (let first = this.stride + 1; first < tiles - this.stride; first += this.stride) {
+      const last = first + this.tilesX - 1;
+      this.pages.fill(this.levelPageOf(first), first, last);
+      this.pages[last] = this.levelPageOf(last);
+    }
+  }
+
+  /** The memory that holds columns now. Pages that wait to be used again do not count. */
+  get bytesInUse(): number {
+    return 4 * (this.allocator.allocated - this.freePages.length * this.pageWords);
   }
 
   contains(x: number, z: number): boolean {
@@ -74,13 +107,14 @@ export class SpanGrid {
     return (((tile / this.stride) | 0) - 1) * TILE;
   }
 
-  forEachTile(visit: (tile: number) => unknown): void {
-    for (let z = 1; z <= this.tilesZ; z++) for (let x = 1; x <= this.tilesX; x++) visit(z * this.stride + x);
+  /** A tile's page, for reading. */
+  pageOf(tile: number): number {
+    return this.pages[tile] || this.cache(tile);
   }
 
   /** A column's ground pocket, for reading. Up to a tile outside the field, it is a wall. */
   groundAt(x: number, z: number): number {
-    return this.pages[this.tileAt(x, z)] + ((z & 15) << 4) + (x & 15);
+    return this.pageOf(this.tileAt(x, z)) + ((z & 15) << 4) + (x & 15);
   }
 
   /** A column's ground pocket, at an address that no other column shares. */
@@ -93,7 +127,7 @@ export class SpanGrid {
     const tile = this.tileAt(x, z);
     const cellX = x & 15;
     const cellZ = z & 15;
-    this.changed.add(tile);
+    this.markChanged(tile);
     this.awake.add(tile);
     if (cellX === 0) this.wake(tile - 1);
     else if (cellX === 15) this.wake(tile + 1);
@@ -104,7 +138,7 @@ export class SpanGrid {
 
   /** Like `touch`, for a whole tile. */
   touchTile(tile: number): number {
-    this.changed.add(tile);
+    this.markChanged(tile);
     this.provisional.add(tile);
     for (const offset of [0, 1, -1, this.stride, -this.stride]) this.wake(tile + offset);
     return this.own(tile);
@@ -115,58 +149,54 @@ export class SpanGrid {
   }
 
   markChanged(tile: number): void {
+    this.flags[tile] |= WRITTEN;
     this.changed.add(tile);
   }
 
-  /** Lays up to `amount` in a pocket of an owned column, and gives back what does not fit. */
-  deposit(x: number, z: number, pocket: number, amount: number): number {
+  /** Lays up to `amount` of a layer in a pocket of an owned column, and gives back what does not fit. */
+  deposit(x: number, z: number, pocket: number, amount: number, layer = MIXED): number {
     const { words } = this.heap;
     const laid = Math.min(amount, ceilingOf(words, pocket) - words[pocket + TOP]);
     if (laid <= 0) return amount;
-    words[pocket + TOP] += laid;
+    this.strata.add(words, pocket, laid, layer);
     this.touch(x, z);
     return amount - laid;
   }
 
   isOwn(tile: number): boolean {
-    return this.pages[tile] >= this.firstOwnPage;
+    return (this.flags[tile] & OWN) !== 0;
   }
 
   /** Gives a tile a page of its own, if it has none yet. */
   own(tile: number): number {
-    const shared = this.pages[tile];
-    if (shared >= this.firstOwnPage || shared === this.wallPage) return shared;
-    const page = this.freePages.pop() ?? this.heap.allocate(GROUND_PAGE);
-    this.heap.words.copyWithin(page, shared, shared + GROUND_PAGE);
-    this.provisional.add(tile);
-    return (this.pages[tile] = page);
+    return this.flags[tile] & OWN || this.pages[tile] === this.wallPage ? this.pages[tile] : this.createPage(tile);
   }
 
-  flatPageOf(tile: number): number {
-    const east = tile % this.stride === this.tilesX ? 1 : 0;
-    const south = tile >= this.tilesZ * this.stride ? 2 : 0;
-    return this.flatPages[east | south];
+  /** A page that holds a tile as it was made. It lasts until the next call. */
+  untouchedPageOf(tile: number): number {
+    if (this.untouched.isUniform) return this.levelPageOf(tile);
+    this.untouched.writePage(this.heap.words, this.sparePage, this.tileX(tile), this.tileZ(tile));
+    return this.sparePage;
+  }
+
+  /** Makes the ground pockets of a tile with its own page what they were when the field was made. */
+  resetPage(tile: number): void {
+    const untouched = this.untouchedPageOf(tile);
+    this.heap.words.copyWithin(this.pages[tile], untouched, untouched + this.pageWords);
+    this.changed.add(tile);
+    this.provisional.add(tile);
+    this.flags[tile] = OWN;
   }
 
   /** Whether a tile is just as it was when the field was made. */
   isPristine(tile: number): boolean {
-    if (!this.isOwn(tile)) return true;
+    if (this.flags[tile] !== (OWN | WRITTEN)) return true;
     if (this.upperCounts[tile] > 0) return false;
     const { words } = this.heap;
     const page = this.pages[tile];
-    const flat = this.flatPageOf(tile);
-
-    for (let cell = 0; cell < PLANE; cell++) {
-      const at = page + cell;
-      const firm = words[at + FIRM] ^ words[flat + cell + FIRM];
-      if (
-        (words[at + TOP] ^ words[flat + cell + TOP]) |
-        (words[at + FLOOR] ^ words[flat + cell + FLOOR]) |
-        firm |
-        words[at + PACKED]
-      )
-        return false;
-    }
+    for (let at = page; at < page + PLANE; at++) if (words[at + TOP] !== words[at + BASE]) return false;
+    const untouched = this.untouchedPageOf(tile);
+    for (let i = 0; i < this.pageWords; i++) if (words[page + i] !== words[untouched + i]) return false;
     return true;
   }
 
@@ -180,55 +210,62 @@ export class SpanGrid {
       provisional.removeAt(i);
       if (!this.isOwn(tile) || !this.isPristine(tile)) continue;
       this.freePages.push(this.pages[tile]);
-      this.pages[tile] = this.flatPageOf(tile);
+      this.pages[tile] = this.levelPageOf(tile);
+      this.flags[tile] = 0;
+      this.ownTiles.delete(tile);
     }
   }
 
-  /** Says whether untouched sand is bonded up to its top. */
-  setFlatBonded(bonded: boolean): void {
-    const { words } = this.heap;
-    const level = bonded ? TOP : FLOOR;
-    for (const page of this.flatPages) words.copyWithin(page + FIRM, page + level, page + level + PLANE);
+  /** Writes the shared pages again, after a change of material. */
+  rewriteUntouched(): void {
+    const { untouched, sharedPages, heap } = this;
+    const [lastX, lastZ] = [(this.tilesX - 1) * TILE, (this.tilesZ - 1) * TILE];
+    sharedPages.forEach((page, i) => {
+      if (untouched.isUniform) untouched.writePage(heap.words, page, i & 1 ? lastX : 0, i & 2 ? lastZ : 0);
+      else this.uncache(i);
+    });
+    for (const tile of this.ownTiles) this.flags[tile] |= WRITTEN;
   }
 
-  /** Links a new pocket above `below`, which must be its column's highest. The caller fills in its fields. */
-  appendPocket(tile: number, below: number): number {
+  /** Links a new pocket just above `below`. The caller fills in its fields. */
+  insertPocket(tile: number, below: number): number {
     if (!this.freePocket) {
-      this.freePocket = this.heap.allocate(UPPER_PAGE);
+      this.freePocket = this.allocator.allocate(UPPER_PAGE);
       for (let i = 0; i < PLANE - 1; i++) this.heap.words[this.freePocket + i + NEXT] = this.freePocket + i + 1;
     }
     const { words } = this.heap;
     const pocket = this.freePocket;
     this.freePocket = words[pocket + NEXT];
-    words[pocket + NEXT] = 0;
+    words[pocket + NEXT] = words[below + NEXT];
     words[below + NEXT] = pocket;
     this.upperCounts[tile]++;
     return pocket;
   }
 
-  removePocketsAbove(tile: number, below: number): void {
+  removePocketAbove(tile: number, below: number): void {
     const { words } = this.heap;
-    for (let pocket = words[below + NEXT]; pocket;) {
-      const next = words[pocket + NEXT];
-      words[pocket + NEXT] = this.freePocket;
-      this.freePocket = pocket;
-      if (--this.upperCounts[tile] === 0) this.provisional.add(tile);
-      pocket = next;
-    }
-    words[below + NEXT] = 0;
+    const pocket = words[below + NEXT];
+    words[below + NEXT] = words[pocket + NEXT];
+    words[pocket + NEXT] = this.freePocket;
+    this.freePocket = pocket;
+    if (--this.upperCounts[tile] === 0) this.provisional.add(tile);
+  }
+
+  removePocketsAbove(tile: number, below: number): void {
+    while (this.heap.words[below + NEXT]) this.removePocketAbove(tile, below);
   }
 
   /** A set that gathers the tiles which change, starting with all that ever did. Call `flush` before reading it. */
   watch(): TileSet {
     this.flush();
     const watcher = new TileSet(this.pages.length);
-    this.forEachTile((tile) => this.isOwn(tile) && watcher.add(tile));
-    this.watchers.add(watcher);
+    for (const tile of this.ownTiles) watcher.add(tile);
+    this.watchers.push(watcher);
     return watcher;
   }
 
   unwatch(watcher: TileSet): void {
-    this.watchers.delete(watcher);
+    if (this.watchers.includes(watcher)) this.watchers.splice(this.watchers.indexOf(watcher), 1);
   }
 
   flush(): void {
@@ -243,14 +280,39 @@ export class SpanGrid {
     return awake.has(tile + 1) || awake.has(tile - 1) || awake.has(tile + stride) || awake.has(tile - stride);
   }
 
-  private createFlatPage(width: number, length: number): number {
-    const page = this.heap.allocate(GROUND_PAGE);
-    const { words } = this.heap;
-    for (let cell = 0; cell < PLANE; cell++) {
-      const inside = (cell & 15) < width && cell >> 4 < length;
-      words[page + cell + TOP] = inside ? this.depth : WALL;
-      words[page + cell + FIRM] = words[page + cell + FLOOR] = inside ? 0 : WALL;
-    }
-    return page;
+  /** The page that an untouched tile shares on a level bed, or else 0. */
+  private levelPageOf(tile: number): number {
+    if (!this.untouched.isUniform) return 0;
+    const east = tile % this.stride === this.tilesX ? 1 : 0;
+    const south = tile >= this.tilesZ * this.stride ? 2 : 0;
+    return this.sharedPages[east | south];
+  }
+
+  private createPage(tile: number): number {
+    const shared = this.pages[tile];
+    const page = this.freePages.pop() ?? this.allocator.allocate(this.pageWords);
+    if (shared) this.heap.words.copyWithin(page, shared, shared + this.pageWords);
+    else this.untouched.writePage(this.heap.words, page, this.tileX(tile), this.tileZ(tile));
+    this.provisional.add(tile);
+    this.ownTiles.add(tile);
+    this.flags[tile] |= OWN;
+    return (this.pages[tile] = page);
+  }
+
+  /** A page is forgotten well before it is written over, so an address that a caller has just been given stays good. */
+  private cache(tile: number): number {
+    const { length } = this.sharedPages;
+    const slot = this.nextCached;
+    this.nextCached = (slot + 1) % length;
+    this.uncache((slot + 16) % length);
+    this.cachedTiles[slot] = tile;
+    this.untouched.writePage(this.heap.words, this.sharedPages[slot], this.tileX(tile), this.tileZ(tile));
+    return (this.pages[tile] = this.sharedPages[slot]);
+  }
+
+  private uncache(slot: number): void {
+    const tile = this.cachedTiles[slot];
+    if (tile && this.pages[tile] === this.sharedPages[slot]) this.pages[tile] = 0;
+    this.cachedTiles[slot] = 0;
   }
 }

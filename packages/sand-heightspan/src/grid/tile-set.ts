@@ -1,37 +1,45 @@
-/** A set of tile numbers that adds, tests and lists without allocating. */
+/** A set of tile numbers that adds, tests and lists without allocating, once its list has grown to fit. */
 export class TileSet {
-  readonly list: Int32Array;
+  list = new Int32Array(64);
   count = 0;
-  private readonly held: Uint8Array;
+  /** A bit for each tile. */
+  private readonly held: Int32Array;
 
   constructor(capacity: number) {
-    this.list = new Int32Array(capacity);
-    this.held = new Uint8Array(capacity);
+    this.held = new Int32Array((capacity + 31) >> 5);
   }
 
   add(tile: number): void {
-    if (this.held[tile]) return;
-    this.held[tile] = 1;
+    if (this.held[tile >> 5] & (1 << tile)) return;
+    this.held[tile >> 5] |= 1 << tile;
+    if (this.count === this.list.length) this.grow();
     this.list[this.count++] = tile;
   }
 
   has(tile: number): boolean {
-    return this.held[tile] === 1;
+    return (this.held[tile >> 5] & (1 << tile)) !== 0;
   }
 
   /** Removes the tile at this place in the list, and puts the last one there. */
   removeAt(index: number): void {
-    this.held[this.list[index]] = 0;
+    const tile = this.list[index];
+    this.held[tile >> 5] &= ~(1 << tile);
     this.list[index] = this.list[--this.count];
   }
 
   clear(): void {
-    for (let i = 0; i < this.count; i++) this.held[this.list[i]] = 0;
+    for (let i = 0; i < this.count; i++) this.held[this.list[i] >> 5] = 0;
     this.count = 0;
   }
 
   /** A copy of the tiles, in order. */
   sorted(): Int32Array {
     return this.list.slice(0, this.count).sort();
+  }
+
+  private grow(): void {
+    const list = new Int32Array(2 * this.count);
+    list.set(this.list);
+    this.list = list;
   }
 }

@@ -1,9 +1,10 @@
 import { clamp } from '@engine/math';
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { FLOOR, NEXT, ROCK, TILE, TOP, UNIT } from '../grid/layout';
-import { bottomOf, ceilingOf, ownerOf, riseAt } from '../grid/pockets';
+import { FLOOR, NEXT, PACKED, ROCK, TILE, TOP, UNIT } from '../grid/layout';
+import { bottomOf, ceilingOf, isOnBody, ownerOf, riseAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
-import { BODY_KIND, ROCK_KIND, SAND_KIND, type VertexList } from './vertex-list';
+import { Runs } from '../grid/strata';
+import { BODY_KIND, DISTURBED, QUAD, ROCK_KIND, SAND_KIND, UNTEXTURED, VERTEX, type VertexList } from './vertex-list';
 
 /** Which spans to draw, and how much of them. */
 export interface BlockStyle {
@@ -11,7 +12,7 @@ export interface BlockStyle {
   rockOnly: boolean;
   /** Draws only the tops. */
   topsOnly: boolean;
-  /** Draws the ground's top, which the flat filler does where a tile is untouched. */
+  /** Draws the ground's top, which the smooth surface does where a tile is untouched. */
   ground: boolean;
 }
 
@@ -19,8 +20,10 @@ export interface BlockStyle {
 const OVERLAP = 0.03;
 const SIDE_WIDTH = 1 + 2 * OVERLAP;
 
+const runs = new Runs();
+
 function kindOf(words: Int32Array, pocket: number, ground: number): number {
-  return ownerOf(words, pocket, ground) === ROCK ? ROCK_KIND : BODY_KIND;
+  return ownerOf(words, pocket, ground) === ROCK ? ROCK_KIND : isOnBody(words, pocket, ground) ? BODY_KIND : SAND_KIND;
 }
 
 /** The face of a cell that looks one way, between two heights in units. */
@@ -102,6 +105,10 @@ export function writeBlocks(
         const floor = words[pocket + FLOOR];
         const top = rockOnly ? floor : words[pocket + TOP];
         if (rockOnly && (kind !== ROCK_KIND || floor === 0)) continue;
+        // The user has a mesh of the ground.
+        const isTerrain = pocket === ground && grid.untouched.ground !== undefined;
+        if (isTerrain && top === floor) continue;
+        out.layer = grid.strata.topLayer(words, pocket);
         out.addLevel(
           x - OVERLAP,
           z - OVERLAP,
@@ -117,8 +124,13 @@ export function writeBlocks(
           continue;
         }
         if (pocket !== ground) out.addLevel(x, z, x + 1, z + 1, bottom / UNIT, -1, kind);
-        addSides(grid, x, z, bottom, floor, kind, rockOnly ? FLOOR : TOP, out);
-        addSides(grid, x, z, floor, top, SAND_KIND, TOP, out);
+        if (!isTerrain) addSides(grid, x, z, bottom, floor, kind, rockOnly ? FLOOR : TOP, out);
+        if (rockOnly) continue;
+        const tops = grid.strata.measure(grid.strata.read(words, pocket, runs), words[pocket + PACKED]);
+        for (let run = 0; run < runs.count; run++) {
+          out.layer = runs.layers[run];
+          addSides(grid, x, z, floor + (run > 0 ? tops[run - 1] : 0), floor + tops[run], SAND_KIND, TOP, out);
+        }
       }
     }
   }
@@ -136,12 +148,18 @@ export function writeSection(grid: SpanGrid, axis: 'x' | 'z', at: number, facing
     else out.addWall(at, left, at, right, low / UNIT, high / UNIT, high / UNIT, kind);
     // Lit like the ground, and striped, so that each column shows.
     out.shadeLast(0, 0, along & 1 ? 0.72 : 0.9);
+    for (let at = out.length - QUAD; at < out.length; at += VERTEX) out.data[at + DISTURBED] = UNTEXTURED;
   };
   for (let along = 0; axis === 'z' ? grid.contains(along, line) : grid.contains(line, along); along++) {
     const ground = axis === 'z' ? grid.groundAt(along, line) : grid.groundAt(line, along);
     for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
       addFace(along, bottomOf(words, pocket, ground), words[pocket + FLOOR], kindOf(words, pocket, ground));
-      addFace(along, words[pocket + FLOOR], words[pocket + TOP], SAND_KIND);
+      const floor = words[pocket + FLOOR];
+      const tops = grid.strata.measure(grid.strata.read(words, pocket, runs), words[pocket + PACKED]);
+      for (let run = 0; run < runs.count; run++) {
+        out.layer = runs.layers[run];
+        addFace(along, floor + (run > 0 ? tops[run - 1] : 0), floor + tops[run], SAND_KIND);
+      }
     }
   }
 }

@@ -1,10 +1,24 @@
-import { FLOOR, NEXT, PLANE, TILE, TOP } from '../grid/layout';
+import { IndexMap } from '../grid/index-map';
+import { BASE, FLOOR, NEXT, PLANE, RUN_LAYERS, TILE, TOP, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
 import { TileSet } from '../grid/tile-set';
-import { HALO, type Patch } from './ground';
-import { isCovered } from './sheets';
+import { outerPocket, THIN } from './columns';
+import { HALO } from './ground';
+import { emptyPatch, growPatch, WHOLE_TILE, type Patch } from './patch';
 
-const BLOCK_TILES = 256;
+/** While a tile keeps changing, a column is meshed again only once it has moved this far. The rest follows at the end. */
+const UNSEEN_CHANGE = UNIT / 24;
+
+/** A changed tile as it was last meshed. */
+class TileCopy {
+  readonly tops = new Int32Array(PLANE);
+  /** All else that shapes a column, in one word. */
+  readonly summaries = new Int32Array(PLANE);
+  /** A bit for each column (low half) and row (high half) that has sand in an upper pocket. */
+  covered = 0;
+  /** All that shapes its upper pockets, in one word. */
+  upperSummary = 0;
+}
 
 /**
  * Works out which meshes a change affects. A body in the air changes tiles without changing the ground, and most real
@@ -13,73 +27,110 @@ const BLOCK_TILES = 256;
 export class MeshChanges {
   /** Tiles whose ground looks different. */
   readonly ground: TileSet;
-  /** Tiles at or beside any change. */
-  readonly nearby: TileSet;
+  /** Tiles whose other meshes may look different. */
+  readonly spans: TileSet;
+  /** Tiles that are untouched again, as are all round them. */
+  readonly restored: TileSet;
+  /** The tiles that changed before the last `collect`. */
+  readonly active: TileSet;
   private readonly changed: TileSet;
-  /** For each tile in `ground`, its first and last vertex along x and then z that look different. */
-  private readonly patches: Uint8Array;
-  /** For each tile, a bit for each column (low half) and row (high half) that has sand in an upper pocket. */
-  private readonly covered: Int32Array;
-  /** For each tile, the number of its copy, counting from 1. */
-  private readonly copyOf: Int32Array;
-  private readonly blocks: Int32Array[] = [];
-  private copies = 0;
+  /** Tiles with changes that were too small to mesh yet. */
+  private readonly unfinished: TileSet;
+  /** The place in `ground` of each of its tiles. */
+  private readonly places = new IndexMap();
+  private readonly patches: Patch[] = [];
+  private readonly copies = new Map<number, TileCopy>();
+  private readonly spareCopies: TileCopy[] = [];
 
-  constructor(private readonly grid: SpanGrid) {
+  /** With `everySpan`, bodies and rock are drawn too, so any change counts. */
+  constructor(
+    private readonly grid: SpanGrid,
+    private readonly everySpan: boolean,
+  ) {
     const tiles = grid.pages.length;
     this.changed = grid.watch();
     this.ground = new TileSet(tiles);
-    this.nearby = new TileSet(tiles);
-    this.patches = new Uint8Array(4 * tiles);
-    this.covered = new Int32Array(tiles);
-    this.copyOf = new Int32Array(tiles);
+    this.spans = new TileSet(tiles);
+    this.restored = new TileSet(tiles);
+    this.active = new TileSet(tiles);
+    this.unfinished = new TileSet(tiles);
   }
 
-  /** Fills `ground` and `nearby` from what changed since the last call. */
+  /** Fills the sets from what changed since the last call. */
   collect(): void {
-    const { grid, changed, ground, nearby } = this;
+    const { grid, changed, unfinished, active } = this;
     grid.flush();
-    ground.clear();
-    nearby.clear();
+    this.ground.clear();
+    this.spans.clear();
+    this.restored.clear();
+    this.places.clear();
+    active.clear();
+    for (let i = unfinished.count - 1; i >= 0; i--) {
+      const tile = unfinished.list[i];
+      unfinished.removeAt(i);
+      if (!changed.has(tile)) this.examine(tile, 0);
+    }
     for (let i = 0; i < changed.count; i++) {
-      const tile = changed.list[i];
-      const cells = this.compare(tile);
-      this.covered[tile] = this.findCover(tile);
-      for (let z = -1; z <= 1; z++) {
-        for (let x = -1; x <= 1; x++) {
-          const other = tile + z * grid.stride + x;
-          if (grid.pages[other] === grid.wallPage) continue;
-          nearby.add(other);
-          if (cells) this.growPatch(other, cells, x, z);
-        }
-      }
+      active.add(changed.list[i]);
+      this.examine(changed.list[i], UNSEEN_CHANGE);
     }
     changed.clear();
   }
 
-  /** Whether the squares of a tile, which reach into the next tiles east and south, may have sand on a solid. */
+  /** Whether the squares of a tile, which reach into the next tiles east and south, may have sand on a solid or a roof. */
   hasSheets(tile: number): boolean {
-    const { covered } = this;
     const south = tile + this.grid.stride;
-    return (covered[tile] | (covered[tile + 1] & 1) | (covered[south] & 0x10000) | (covered[south + 1] & 1)) !== 0;
+    return (
+      (this.coverOf(tile) |
+        (this.coverOf(tile + 1) & 1) |
+        (this.coverOf(south) & 0x10000) |
+        (this.coverOf(south + 1) & 1)) !==
+      0
+    );
   }
 
-  /** The part of a tile in `ground` that has to be meshed again. */
-  patchOf(tile: number, out: Patch): Patch {
-    out.firstX = this.patches[4 * tile];
-    out.lastX = this.patches[4 * tile + 1];
-    out.firstZ = this.patches[4 * tile + 2];
-    out.lastZ = this.patches[4 * tile + 3];
-    return out;
+  /** The part of the tile at this place in `ground` that has to be meshed again. */
+  patchAt(place: number): Patch {
+    return this.patches[place];
   }
 
   dispose(): void {
     this.grid.unwatch(this.changed);
   }
 
+  private coverOf(tile: number): number {
+    return this.grid.upperCounts[tile] > 0 ? (this.copies.get(tile)?.covered ?? 0) : 0;
+  }
+
+  private examine(tile: number, tolerance: number): void {
+    const { grid, copies } = this;
+    const copy = copies.get(tile) ?? this.createCopy(tile);
+    const isPristine = grid.isPristine(tile);
+    const cells = this.compare(tile, copy, isPristine ? 0 : tolerance);
+    const { covered, upperSummary } = copy;
+    this.readUpperPockets(tile, copy);
+    const upperCells = copy.upperSummary === upperSummary ? 0 : covered | copy.covered;
+    if (isPristine && copies.delete(tile)) this.spareCopies.push(copy);
+    for (let z = -1; z <= 1; z++) {
+      for (let x = -1; x <= 1; x++) {
+        const other = tile + z * grid.stride + x;
+        if (grid.pages[other] === grid.wallPage) continue;
+        if (cells) this.addShaded(other, cells, x, z);
+        if (this.everySpan || reaches(cells | upperCells, x, z)) this.spans.add(other);
+        if (isPristine && this.isAloneUntouched(other)) this.restored.add(other);
+      }
+    }
+  }
+
+  private isAloneUntouched(tile: number): boolean {
+    for (let i = 0; i < 9; i++)
+      if (this.copies.has(tile + (((i / 3) | 0) - 1) * this.grid.stride + (i % 3) - 1)) return false;
+    return true;
+  }
+
   /** Adds what a change to `cells` shades in a tile that lies (x, z) tiles from it. */
-  private growPatch(tile: number, cells: number, x: number, z: number): void {
-    const { grid, patches, ground } = this;
+  private addShaded(tile: number, cells: number, x: number, z: number): void {
+    const { grid, ground, places } = this;
     const firstX = Math.max(0, lowestBit(cells) - x * TILE - HALO);
     const firstZ = Math.max(0, lowestBit(cells >>> 16) - z * TILE - HALO);
     let lastX = Math.min(TILE, 31 - Math.clz32(cells & 0xffff) - x * TILE + HALO);
@@ -88,53 +139,78 @@ export class MeshChanges {
     // The vertices beyond the edge of the field all follow its last column.
     if (grid.pages[tile + 1] === grid.wallPage) lastX = TILE;
     if (grid.pages[tile + grid.stride] === grid.wallPage) lastZ = TILE;
-    const at = 4 * tile;
-    const isFirst = !ground.has(tile);
-    ground.add(tile);
-    if (isFirst || firstX < patches[at]) patches[at] = firstX;
-    if (isFirst || lastX > patches[at + 1]) patches[at + 1] = lastX;
-    if (isFirst || firstZ < patches[at + 2]) patches[at + 2] = firstZ;
-    if (isFirst || lastZ > patches[at + 3]) patches[at + 3] = lastZ;
+    if (!ground.has(tile)) {
+      places.set(tile, ground.count);
+      emptyPatch((this.patches[ground.count] ??= { ...WHOLE_TILE }));
+      ground.add(tile);
+    }
+    growPatch(this.patches[places.get(tile)], firstX, lastX, firstZ, lastZ);
+  }
+
+  private createCopy(tile: number): TileCopy {
+    const copy = this.spareCopies.pop() ?? new TileCopy();
+    const page = this.grid.untouchedPageOf(tile);
+    const { words } = this.grid.heap;
+    for (let cell = 0; cell < PLANE; cell++) {
+      copy.tops[cell] = words[page + cell + TOP];
+      copy.summaries[cell] = this.summarise(words, page + cell);
+    }
+    copy.covered = copy.upperSummary = 0;
+    this.copies.set(tile, copy);
+    return copy;
   }
 
   /** Gives a bit for each column (low half) and row (high half) where the ground differs from the copy, and renews it. */
-  private compare(tile: number): number {
-    const { grid, blocks } = this;
-    const { words } = grid.heap;
-    const isNew = this.copyOf[tile] === 0;
-    if (isNew && this.copies % BLOCK_TILES === 0) blocks.push(new Int32Array(BLOCK_TILES * PLANE));
-    const number = (this.copyOf[tile] ||= ++this.copies) - 1;
-    const block = blocks[(number / BLOCK_TILES) | 0];
-    const copy = (number % BLOCK_TILES) * PLANE;
-    const page = grid.pages[tile];
-    const flat = grid.flatPageOf(tile);
-    if (isNew) for (let cell = 0; cell < PLANE; cell++) block[copy + cell] = summarise(words, flat + cell);
+  private compare(tile: number, { tops, summaries }: TileCopy, tolerance: number): number {
+    const page = this.grid.pageOf(tile);
+    const { words } = this.grid.heap;
     let cells = 0;
+    let left = 0;
     for (let cell = 0; cell < PLANE; cell++) {
-      const summary = summarise(words, page + cell);
-      if (summary === block[copy + cell]) continue;
-      block[copy + cell] = summary;
+      const change = words[page + cell + TOP] - tops[cell];
+      const summary = this.summarise(words, page + cell);
+      if (summary === summaries[cell] && change <= tolerance && change >= -tolerance) {
+        left |= change;
+        continue;
+      }
+      tops[cell] += change;
+      summaries[cell] = summary;
       cells |= (1 << (cell & 15)) | (0x10000 << (cell >> 4));
     }
+    if (left !== 0) this.unfinished.add(tile);
     return cells;
   }
 
-  private findCover(tile: number): number {
+  private summarise(words: Int32Array, ground: number): number {
+    const { strata, mayHaveRoofs } = this.grid;
+    let summary = words[ground + FLOOR] ^ Math.imul(words[ground + BASE], 0x9e3779b1);
+    if (strata.layered) summary ^= Math.imul(words[ground + RUN_LAYERS], 0x85ebca6b);
+    if (mayHaveRoofs && outerPocket(words, ground) !== ground) summary ^= words[outerPocket(words, ground) + TOP];
+    return summary;
+  }
+
+  private readUpperPockets(tile: number, copy: TileCopy): void {
     const { pages, upperCounts, heap } = this.grid;
     const { words } = heap;
     let cells = 0;
+    let summary = 0;
     for (let cell = 0, page = pages[tile], left = upperCounts[tile]; left > 0; cell++) {
       for (let pocket = words[page + cell + NEXT]; pocket; pocket = words[pocket + NEXT], left--) {
-        if (isCovered(words, pocket)) cells |= (1 << (cell & 15)) | (0x10000 << (cell >> 4));
+        const floor = words[pocket + FLOOR];
+        summary = Math.imul(summary ^ (floor + cell), 0x9e3779b1) ^ words[pocket + TOP];
+        if (words[pocket + TOP] - floor > THIN * UNIT) cells |= (1 << (cell & 15)) | (0x10000 << (cell >> 4));
       }
     }
-    return cells;
+    copy.covered = cells;
+    copy.upperSummary = summary;
   }
 }
 
-/** The top and the floor in one word. */
-function summarise(words: Int32Array, ground: number): number {
-  return words[ground + TOP] ^ Math.imul(words[ground + FLOOR], 0x9e3779b1);
+/** Whether any of `cells` lies near enough to shape a sheet in the tile that lies (x, z) tiles off. */
+function reaches(cells: number, x: number, z: number): boolean {
+  const columns = x < 0 ? 0x7 : x > 0 ? 0xc000 : 0xffff;
+  const rows = z < 0 ? 0x7 : z > 0 ? 0xc000 : 0xffff;
+  return (cells & columns) !== 0 && ((cells >>> 16) & rows) !== 0;
 }
 
 function lowestBit(bits: number): number {

@@ -1,139 +1,242 @@
-import { clamp } from '@engine/math';
-import { FLOOR, TILE, TOP, UNIT } from '../grid/layout';
+import { clamp, lerp } from '@engine/math';
+import { BASE, FLOOR, TILE, TOP, UNIT } from '../grid/layout';
 import type { SpanGrid } from '../grid/span-grid';
-import { ROCK_KIND, SAND_KIND, VERTEX, type VertexList } from './vertex-list';
+import { CLIFF, outerPocket, shadeOf, stratumOf, stretch, THIN, UNDER_ROOF, writeShares } from './columns';
+import { WHOLE_TILE, type Patch } from './patch';
+import {
+  DISTURBED,
+  KIND,
+  NORMAL,
+  ROCK_KIND,
+  SAND_KIND,
+  SHADE,
+  SHARES,
+  STRATUM,
+  VERTEX,
+  type VertexList,
+} from './vertex-list';
 
 /** Shading looks this far, and the cliff test one cell further. */
 const SHADE_REACH = 4;
 export const HALO = SHADE_REACH + 1;
 const WINDOW = TILE + 1 + 2 * HALO;
-/** Thinner sand than this, in cells, lets the rock show. */
-export const THIN = 1 / 16;
-const CLIFF = 1.5;
+const SIDE = TILE + 1;
+
+// What is worked out for each column: a vertex's fields from SHADE on, then what to add to its slope along x and z.
+const TILT = VERTEX - SHADE;
+const LOOK = TILT + 2;
 
 /** A subdivided tile's heights, with one more all round for its normals. */
 const FINE = 2 * TILE + 3;
-
-/** A rectangle of a tile's vertices, by column. The last ones are in it. */
-export interface Patch {
-  firstX: number;
-  lastX: number;
-  firstZ: number;
-  lastZ: number;
-}
-
-export const WHOLE_TILE: Readonly<Patch> = { firstX: 0, lastX: TILE, firstZ: 0, lastZ: TILE };
 
 /**
  * Meshes the ground pockets of a tile as a grid, with a vertex over each column's centre. A vertex depends only on the
  * columns near it, so neighbouring tiles agree on their shared edge to the bit.
  */
 export class GroundMesher {
-  /** Whether all the columns that shape the patch are untouched. */
-  isFlat = true;
   private hasRock = false;
+  private hasRoofs = false;
   private readonly tops = new Float32Array(WINDOW * WINDOW);
   private readonly floors = new Float32Array(WINDOW * WINDOW);
+  private readonly bases = new Float32Array(WINDOW * WINDOW);
+  /** The top of each column's roof, or else its ground's. */
+  private readonly outer = new Float32Array(WINDOW * WINDOW);
+  private readonly relief = new Float32Array(WINDOW * WINDOW);
   private readonly sunk = new Float32Array(WINDOW * WINDOW);
   private readonly soft = new Float32Array(WINDOW * WINDOW);
   private readonly fineRows = new Float32Array(FINE * (TILE + 3));
   private readonly fine = new Float32Array(FINE * FINE);
-  /** Shade, kind and disturbance at each column. */
-  private readonly looks = new Float32Array(3 * (TILE + 1) * (TILE + 1));
+  private readonly looks = new Float32Array(LOOK * SIDE * SIDE);
+  /** The ground's smooth slope along x and z at each corner of the tile. */
+  private readonly cornerSlopes = new Float64Array(8);
   private patch = WHOLE_TILE;
   private x0 = 0;
   private z0 = 0;
 
   constructor(private readonly grid: SpanGrid) {}
 
-  /** Reads the columns round a patch of a tile. Beyond the edge of the field, the last column goes on. */
-  read(tile: number, patch = WHOLE_TILE): void {
+  /** Writes a patch of a tile's vertices into its grid at `start`. */
+  write(tile: number, patch: Patch, subdivided: boolean, data: Float32Array, start: number): void {
+    const { grid } = this;
     this.patch = patch;
-    const { grid, tops, floors } = this;
+    this.x0 = grid.tileX(tile);
+    this.z0 = grid.tileZ(tile);
+    this.read();
+    this.hasRoofs = grid.mayHaveRoofs && this.readRoofs();
+    const exact = this.hasRock ? this.sinkRock() : this.tops;
+    const outside = this.hasRoofs ? this.outer : exact;
+    this.shade(grid.untouched.ground ? this.measureRelief(this.hasRoofs ? this.outer : this.tops) : outside);
+    const heights = this.soften(exact);
+    if (grid.strata.layered) this.colour(heights);
+    if (grid.untouched.ground || this.hasRoofs) this.tilt(heights);
+    if (subdivided) this.subdivide(heights);
+    this.writeVertices(subdivided ? this.fine : heights, subdivided ? 1 : 0, data, start);
+  }
+
+  /** Reads the columns round the patch. Beyond the edge of the field, the last column goes on. */
+  private read(): void {
+    const { grid, tops, floors, bases, patch, x0, z0 } = this;
     const { words } = grid.heap;
-    const { depth, columns, rows } = grid;
-    const x0 = (this.x0 = grid.tileX(tile));
-    const z0 = (this.z0 = grid.tileZ(tile));
-    let differences = 0;
+    const { columns, rows } = grid;
     let rock = 0;
     for (let row = patch.firstZ; row <= patch.lastZ + 2 * HALO; row++) {
       let at = row * WINDOW + patch.firstX;
       const z = Math.min(Math.max(z0 + row - HALO, 0), rows - 1);
       // In runs that stay on one page.
       for (let x = x0 + patch.firstX - HALO, end = x0 + patch.lastX + HALO + 1; x < end;) {
-        const step = x >= 0 && x < columns ? 1 : 0;
-        const stop = step ? Math.min(end, (x | 15) + 1, columns) : x + 1;
+        const stop = x >= 0 && x < columns ? Math.min(end, (x | 15) + 1, columns) : x + 1;
         let ground = grid.groundAt(Math.min(Math.max(x, 0), columns - 1), z);
-        for (; x < stop; x++, at++, ground += step) {
-          const top = words[ground + TOP];
+        for (; x < stop; x++, at++, ground++) {
           const floor = words[ground + FLOOR];
-          tops[at] = top * (1 / UNIT);
+          tops[at] = words[ground + TOP] * (1 / UNIT);
           floors[at] = floor * (1 / UNIT);
-          differences |= top ^ depth;
+          bases[at] = words[ground + BASE] * (1 / UNIT);
           rock |= floor;
         }
       }
     }
     this.hasRock = rock !== 0;
-    this.isFlat = (differences | rock) === 0;
   }
 
-  /** Writes the patch last read into the tile's grid at `start`, and the walls down to the bed where it meets the edge of the field. */
-  write(subdivided: boolean, data: Float32Array, start: number, walls: VertexList): void {
-    const exact = this.hasRock ? this.sinkRock() : this.tops;
-    this.shade(exact);
-    const heights = this.soften(exact);
-    if (subdivided) this.subdivide(heights);
-    const source = subdivided ? this.fine : heights;
-    const stride = subdivided ? FINE : WINDOW;
-    const first = subdivided ? FINE + 1 : HALO * WINDOW + HALO;
-    const shift = subdivided ? 1 : 0;
+  private groundOf(at: number): number {
+    const { grid } = this;
+    const x = clamp(this.x0 + (at % WINDOW) - HALO, 0, grid.columns - 1);
+    return grid.groundAt(x, clamp(this.z0 + ((at / WINDOW) | 0) - HALO, 0, grid.rows - 1));
+  }
+
+  /** Fills `outer`, and says whether it differs from the ground. */
+  private readRoofs(): boolean {
+    const { words } = this.grid.heap;
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    let found = false;
+    for (let row = firstZ; row <= lastZ + 2 * HALO; row++) {
+      for (let at = row * WINDOW + firstX; at <= row * WINDOW + lastX + 2 * HALO; at++) {
+        this.outer[at] = words[outerPocket(words, this.groundOf(at)) + TOP] * (1 / UNIT);
+        found ||= this.outer[at] !== this.tops[at];
+      }
+    }
+    return found;
+  }
+
+  private writeVertices(source: Float32Array, shift: number, data: Float32Array, start: number): void {
+    const stride = shift ? FINE : WINDOW;
+    const first = shift ? FINE + 1 : HALO * WINDOW + HALO;
     const side = TILE << shift;
     const spacing = TILE / side;
     const firstColumn = this.patch.firstX << shift;
     const lastColumn = this.patch.lastX << shift;
     const { looks, grid, x0 } = this;
     const { columns } = grid;
+    const fields = grid.strata.layered ? TILT : SHARES - SHADE;
+    const tilt = grid.untouched.ground || this.hasRoofs ? 2 * spacing : 0;
     for (let row = this.patch.firstZ << shift; row <= this.patch.lastZ << shift; row++) {
       let at = start + (row * (side + 1) + firstColumn) * VERTEX;
       const z = stretch(this.z0 + row * spacing, grid.rows);
       // Vertices past the last column all fall on it.
       const rowStart = first + Math.min(row, (grid.rows - 1 - this.z0) << shift) * stride;
-      const north = (row >> shift) * (TILE + 1);
-      const south = ((row + shift) >> shift) * (TILE + 1);
+      const north = (row >> shift) * SIDE;
+      const south = ((row + shift) >> shift) * SIDE;
       for (let column = firstColumn; column <= lastColumn; column++, at += VERTEX) {
         const here = rowStart + Math.min(column, (columns - 1 - x0) << shift);
-        const normalX = source[here - 1] - source[here + 1];
-        const normalZ = source[here - stride] - source[here + stride];
+        const from = LOOK * (north + (column >> shift));
+        let normalX = source[here - 1] - source[here + 1];
+        let normalZ = source[here - stride] - source[here + stride];
+        if (tilt !== 0) {
+          normalX -= tilt * looks[from + TILT];
+          normalZ -= tilt * looks[from + TILT + 1];
+        }
         const scale = 1 / Math.sqrt(normalX * normalX + normalZ * normalZ + 4 * spacing * spacing);
         data[at] = stretch(x0 + column * spacing, columns);
         data[at + 1] = source[here];
         data[at + 2] = z;
-        data[at + 3] = normalX * scale;
-        data[at + 4] = 2 * spacing * scale;
-        data[at + 5] = normalZ * scale;
-        const from = 3 * (north + (column >> shift));
-        const to = 3 * (south + ((column + shift) >> shift));
-        data[at + 6] = (looks[from] + looks[to]) / 2;
-        data[at + 7] = (looks[from + 1] + looks[to + 1]) / 2;
-        data[at + 8] = (looks[from + 2] + looks[to + 2]) / 2;
+        data[at + NORMAL] = normalX * scale;
+        data[at + NORMAL + 1] = 2 * spacing * scale;
+        data[at + NORMAL + 2] = normalZ * scale;
+        if (shift) {
+          const to = LOOK * (south + ((column + 1) >> 1));
+          for (let i = 0; i < fields; i++) data[at + SHADE + i] = (looks[from + i] + looks[to + i]) / 2;
+        } else {
+          data[at + SHADE] = looks[from];
+          data[at + KIND] = looks[from + KIND - SHADE];
+          data[at + DISTURBED] = looks[from + DISTURBED - SHADE];
+          for (let i = SHARES - SHADE; i < fields; i++) data[at + SHADE + i] = looks[from + i];
+        }
       }
     }
-    const row = (side + 1) * VERTEX;
-    const last = side * VERTEX;
-    if (this.z0 === 0) addSkirt(data, start + last, -VERTEX, side, walls);
-    if (this.x0 === 0) addSkirt(data, start, row, side, walls);
-    if (this.z0 + TILE >= grid.rows) addSkirt(data, start + side * row, VERTEX, side, walls);
-    if (this.x0 + TILE >= grid.columns) addSkirt(data, start + side * row + last, -row, side, walls);
+  }
+
+  /** Heights above the untouched surface, so that the ground's own creases are not shaded as hollows. */
+  private measureRelief(tops: Float32Array): Float32Array {
+    const { relief, bases } = this;
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    for (let row = firstZ; row <= lastZ + 2 * HALO; row++) {
+      for (let at = row * WINDOW + firstX; at <= row * WINDOW + lastX + 2 * HALO; at++)
+        relief[at] = tops[at] - bases[at];
+    }
+    return relief;
+  }
+
+  private colour(heights: Float32Array): void {
+    const { grid, looks } = this;
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    for (let row = firstZ; row <= lastZ; row++) {
+      const z = Math.min(this.z0 + row, grid.rows - 1);
+      for (let column = firstX, out = LOOK * (row * SIDE + firstX) - SHADE; column <= lastX; column++, out += LOOK) {
+        const ground = grid.groundAt(Math.min(this.x0 + column, grid.columns - 1), z);
+        writeShares(grid.strata, grid.heap.words, ground, looks, out + SHARES);
+        looks[out + STRATUM] = stratumOf(grid, ground, heights[(row + HALO) * WINDOW + HALO + column] * UNIT);
+      }
+    }
+  }
+
+  /** Lights the sand as if the ground under it had no facets, and the sand beside a roof as if the roof were ground. */
+  private tilt(heights: Float32Array): void {
+    const { looks, floors, tops, outer, cornerSlopes: corners, x0, z0 } = this;
+    const { ground } = this.grid.untouched;
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    for (let i = 0; i < 4; i++) ground?.smoothSlopeAt(x0 + (i & 1) * TILE, z0 + (i >> 1) * TILE, 0, corners, 2 * i);
+    for (let axis = 0, step = 1; axis < 2; axis++, step = WINDOW) {
+      for (let row = firstZ; row <= lastZ; row++) {
+        const west = lerp(corners[axis], corners[4 + axis], row / TILE);
+        const east = lerp(corners[2 + axis], corners[6 + axis], row / TILE);
+        for (let column = firstX; column <= lastX; column++) {
+          const at = (row + HALO) * WINDOW + HALO + column;
+          const change = west + ((east - west) * column) / TILE - (floors[at + step] - floors[at - step]) / 2;
+          let tilt = ground && Math.abs(change) < 0.5 ? change : 0;
+          if (this.hasRoofs && outer[at] === tops[at]) {
+            if (outer[at + step] !== tops[at + step]) tilt += (outer[at + step] - heights[at + step]) / 2;
+            if (outer[at - step] !== tops[at - step]) tilt -= (outer[at - step] - heights[at - step]) / 2;
+          }
+          looks[LOOK * (row * SIDE + column) + TILT + axis] = tilt;
+        }
+      }
+    }
+  }
+
+  /** Whether a column, or one beside it, has a roof. A roof's mesh meets those columns at their exact heights. */
+  private isNearRoof(at: number): boolean {
+    for (let i = 0; i < 9; i++) {
+      const other = at + (((i / 3) | 0) - 1) * WINDOW + (i % 3) - 1;
+      if (this.outer[other] !== this.tops[other]) return true;
+    }
+    return false;
   }
 
   /** Draws bare rock and the edges of cliffs lower than they are, so that they stay inside the rock's own mesh. */
   private sinkRock(): Float32Array {
     const { tops, floors, sunk } = this;
-    for (let at = WINDOW; at < WINDOW * (WINDOW - 1); at++) {
-      const lowest = Math.min(tops[at - 1], tops[at + 1], tops[at - WINDOW], tops[at + WINDOW]);
-      const cover = Math.min(1, (tops[at] - floors[at]) / THIN);
-      sunk[at] = floors[at] - lowest > CLIFF ? lowest : Math.max(0, tops[at] - 0.5 * (1 - cover));
+    const { firstX, lastX, firstZ, lastZ } = this.patch;
+    for (let row = firstZ + 1; row < lastZ + 2 * HALO; row++) {
+      for (let at = row * WINDOW + firstX + 1; at < row * WINDOW + lastX + 2 * HALO; at++) {
+        const top = tops[at];
+        const floor = floors[at];
+        const bare = top - floor >= THIN ? 0 : 1 - (top - floor) / THIN;
+        const edge = floor - CLIFF;
+        const isCliff =
+          tops[at - 1] < edge || tops[at + 1] < edge || tops[at - WINDOW] < edge || tops[at + WINDOW] < edge;
+        if (isCliff) sunk[at] = Math.min(tops[at - 1], tops[at + 1], tops[at - WINDOW], tops[at + WINDOW]);
+        else sunk[at] = bare === 0 ? top : Math.max(0, top - 0.5 * bare);
+      }
     }
     return sunk;
   }
@@ -148,7 +251,7 @@ export class GroundMesher {
         const steepness =
           Math.abs(heights[at + 1] - heights[at - 1]) + Math.abs(heights[at + WINDOW] - heights[at - WINDOW]);
         soft[at] = height;
-        if (steepness <= CLIFF) continue;
+        if (steepness <= CLIFF || (this.hasRoofs && this.isNearRoof(at))) continue;
         const blurred =
           (4 * height + 2 * cross(heights, at, 1, WINDOW) + cross(heights, at, WINDOW + 1, WINDOW - 1)) / 16;
         soft[at] += (blurred - height) * Math.min(1, steepness - CLIFF);
@@ -159,12 +262,11 @@ export class GroundMesher {
 
   /** A hollow sees less of the sky. Opposite samples are paired, so that an even slope stays bright. */
   private shade(heights: Float32Array): void {
-    const { looks, tops, floors } = this;
-    const level = Math.fround(this.grid.depth / UNIT);
+    const { looks, tops, floors, bases, outer, hasRoofs } = this;
     const { firstX, lastX, firstZ, lastZ } = this.patch;
     for (let row = firstZ; row <= lastZ; row++) {
-      let out = 3 * (row * (TILE + 1) + firstX);
-      for (let at = (row + HALO) * WINDOW + HALO + firstX, end = at + lastX - firstX; at <= end; at++) {
+      let out = LOOK * (row * SIDE + firstX) - SHADE;
+      for (let at = (row + HALO) * WINDOW + HALO + firstX, end = at + lastX - firstX; at <= end; at++, out += LOOK) {
         const height = heights[at];
         const near = cross(heights, at, 2, 2 * WINDOW) - 4 * height;
         const straight = cross(heights, at, SHADE_REACH, SHADE_REACH * WINDOW);
@@ -172,10 +274,10 @@ export class GroundMesher {
         const hollow = 0.05 * near + 0.04 * far;
         const thickness = tops[at] - floors[at];
         // Sand looks disturbed where it curves sharply, and in the flat bottom of a print.
-        const disturbed = 0.5 * Math.abs(near) + clamp(4 * (level - tops[at]), 0, Math.abs(far));
-        looks[out++] = hollow > 0 ? 1 - (0.6 * hollow) / (0.6 + hollow) : hollow > -0.4 ? 1 - 0.15 * hollow : 1.06;
-        looks[out++] = thickness < THIN ? ROCK_KIND * (1 - thickness / THIN) : SAND_KIND;
-        looks[out++] = disturbed < 1 ? disturbed : 1;
+        const disturbed = 0.5 * Math.abs(near) + clamp(4 * (bases[at] - tops[at]), 0, Math.abs(far));
+        looks[out + SHADE] = hasRoofs && outer[at] !== tops[at] ? UNDER_ROOF : shadeOf(hollow);
+        looks[out + KIND] = thickness < THIN ? ROCK_KIND * (1 - thickness / THIN) : SAND_KIND;
+        looks[out + DISTURBED] = disturbed < 1 ? disturbed : 1;
       }
     }
   }
@@ -210,14 +312,25 @@ function refine(
   }
 }
 
-/** A column's centre, but for the outermost columns, which are drawn out to the edge of the field. */
-function stretch(column: number, count: number): number {
-  return column <= 0 ? 0 : column >= count - 1 ? count : column + 0.5;
-}
-
-function addSkirt(data: Float32Array, start: number, step: number, count: number, walls: VertexList): void {
-  for (let at = start, next = at + step; count-- > 0; at = next, next += step) {
-    if (data[at] === data[next] && data[at + 2] === data[next + 2]) continue;
-    walls.addWall(data[at], data[at + 2], data[next], data[next + 2], 0, data[at + 1], data[next + 1], SAND_KIND);
+/** Adds the walls down to the bed for one side of a grid of vertices: 0 north, 1 west, 2 south or 3 east. */
+export function addEdgeWalls(
+  grid: SpanGrid,
+  data: Float32Array,
+  start: number,
+  side: number,
+  edge: number,
+  from: number,
+  to: number,
+  walls: VertexList,
+): void {
+  const { ground, depth } = grid.untouched;
+  const row = (side + 1) * VERTEX;
+  const first = start + (edge === 2 ? side * row : edge === 3 ? side * VERTEX : 0);
+  const step = edge & 1 ? row : VERTEX;
+  // On a ground the wall ends within it, since the bed may be far below.
+  const height = ground ? depth / UNIT + 1 : Infinity;
+  for (let at = first + from * step; at < first + to * step; at += step) {
+    if (edge === 1 || edge === 2) walls.addSkirt(data, at, at + step, height);
+    else walls.addSkirt(data, at + step, at, height);
   }
 }

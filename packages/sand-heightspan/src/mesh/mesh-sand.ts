@@ -2,9 +2,11 @@ import { readRegion } from '../field/checks';
 import { worldOf } from '../field/internals';
 import type { ReadonlySand, SandRegion } from '../field/types';
 import { TILE } from '../grid/layout';
-import { GroundMesher } from './ground';
+import { addEdgeWalls, GroundMesher } from './ground';
+import { WHOLE_TILE } from './patch';
+import { RoofMesher } from './roof-mesher';
 import { SheetMesher } from './sheets';
-import { gridIndices, QUAD, quadIndices, VERTEX, VertexList } from './vertex-list';
+import { gridIndices, NORMAL, QUAD, quadIndices, VERTEX, VertexList } from './vertex-list';
 
 /** Triangles in the world, facing out. */
 export interface SandMesh {
@@ -29,20 +31,26 @@ export interface SandMeshOptions {
  * neighbouring regions meet exactly. A change reshapes the tiles next to its own too.
  * @example const { positions, normals, indices } = meshSand(sand);
  */
-export function meshSand(sand: ReadonlySand, { region, subdivided = false }: SandMeshOptions = {}): SandMesh {
+export function meshSand(sand: ReadonlySand, options: SandMeshOptions = {}): SandMesh {
+  const { region, subdivided = false } = options;
   const { grid, origin, cellSize } = worldOf(sand);
   const { column, row, columns, rows } = readRegion(region, grid);
   const side = subdivided ? 2 * TILE : TILE;
   const ground = new GroundMesher(grid);
   const sheets = new SheetMesher(grid);
+  const roofs = new RoofMesher(grid);
   const grids = new VertexList();
   const quads = new VertexList();
   for (let z = row & -TILE; z < row + rows; z += TILE) {
     for (let x = column & -TILE; x < column + columns; x += TILE) {
-      ground.read(grid.tileAt(x, z));
+      const tile = grid.tileAt(x, z);
       const start = grids.extend((side + 1) ** 2 * VERTEX);
-      ground.write(subdivided, grids.data, start, quads);
-      sheets.write(grid.tileAt(x, z), quads);
+      ground.write(tile, WHOLE_TILE, subdivided, grids.data, start);
+      [z === 0, x === 0, z + TILE >= grid.rows, x + TILE >= grid.columns].forEach((isAtEdge, edge) => {
+        if (isAtEdge) addEdgeWalls(grid, grids.data, start, side, edge, 0, side, quads);
+      });
+      sheets.write(tile, quads);
+      if (grid.mayHaveRoofs) roofs.write(tile, quads);
     }
   }
 
@@ -50,7 +58,7 @@ export function meshSand(sand: ReadonlySand, { region, subdivided = false }: San
     { list: grids, pattern: gridIndices(side), size: (side + 1) ** 2 },
     { list: quads, pattern: quadIndices(1), size: QUAD / VERTEX },
   ];
-  const positions = new Float32Array((grids.length + quads.length) / 3);
+  const positions = new Float32Array((3 * (grids.length + quads.length)) / VERTEX);
   const normals = new Float32Array(positions.length);
   const indices = new Uint32Array(
     parts.reduce((sum, { list, pattern, size }) => sum + (list.length / VERTEX / size) * pattern.length, 0),
@@ -63,7 +71,7 @@ export function meshSand(sand: ReadonlySand, { region, subdivided = false }: San
       if (at % (size * VERTEX) === 0) for (const offset of pattern) indices[index++] = vertex + offset;
       for (let axis = 0; axis < 3; axis++) {
         positions[3 * vertex + axis] = corner[axis] + list.data[at + axis] * cellSize;
-        normals[3 * vertex + axis] = list.data[at + 3 + axis];
+        normals[3 * vertex + axis] = list.data[at + NORMAL + axis];
       }
     }
   }

@@ -1,9 +1,20 @@
 import { STEP_X, STEP_Z } from '../grid/directions';
-import { FLOOR, NEXT, TILE, TOP, UNIT } from '../grid/layout';
+import { FLOOR, NEXT, OWNER, ROOF, TILE, TOP, UNIT } from '../grid/layout';
 import { ceilingOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
-import { THIN } from './ground';
-import { QUAD, SAND_KIND, VERTEX, type VertexList } from './vertex-list';
+import { THIN, writeShares } from './columns';
+import {
+  ABOVE_STRATA,
+  DISTURBED,
+  KIND,
+  QUAD,
+  SAND_KIND,
+  SHADE,
+  SHARES,
+  STRATUM,
+  VERTEX,
+  type VertexList,
+} from './vertex-list';
 
 const SIDE = TILE + 1;
 /** Two spans of sand still join across a step this high in their floors. */
@@ -15,7 +26,7 @@ const CORNERS = Int32Array.of(0, SIDE, SIDE + 1, 1);
 const ONWARD = Int32Array.of(2, 0, 3, 1);
 
 export function isCovered(words: Int32Array, pocket: number): boolean {
-  return words[pocket + TOP] - words[pocket + FLOOR] > THIN * UNIT;
+  return words[pocket + TOP] - words[pocket + FLOOR] > THIN * UNIT && words[pocket + OWNER] !== ROOF;
 }
 
 /** The upper pocket of a column whose sand best continues that of `from`, or 0. */
@@ -117,9 +128,11 @@ export class SheetMesher {
       vertices[vertex + 3] = normalX * scale;
       vertices[vertex + 4] = 2 * scale;
       vertices[vertex + 5] = normalZ * scale;
-      vertices[vertex + 6] = walls > 0 ? 0.85 : 1;
-      vertices[vertex + 7] = SAND_KIND;
-      vertices[vertex + 8] = 1;
+      vertices[vertex + SHADE] = walls > 0 ? 0.85 : 1;
+      vertices[vertex + KIND] = SAND_KIND;
+      vertices[vertex + DISTURBED] = 1;
+      vertices[vertex + STRATUM] = ABOVE_STRATA;
+      if (grid.strata.layered) writeShares(grid.strata, words, pocket, vertices, vertex + SHARES);
     }
   }
 

@@ -1,5 +1,22 @@
-/** Position, normal, then how open to the sky, what it is made of, and how disturbed. */
-export const VERTEX = 9;
+// A vertex. Its position and its normal come first.
+import { MAX_LAYERS } from '../grid/layout';
+
+export const NORMAL = 3;
+/** How open to the sky it is. */
+export const SHADE = 6;
+/** What it is made of, blended from SAND_KIND through ROCK_KIND to BODY_KIND. */
+export const KIND = 7;
+/** From 0 to 1, or UNTEXTURED. */
+export const DISTURBED = 8;
+/** The shares of the second, third and fourth layers in its colour. The first has the rest. */
+export const SHARES = 9;
+/** How far up the layers as they were made it lies, from 0 to 1. Steep faces below 1 show those layers as bands. */
+export const STRATUM = 12;
+export const VERTEX = 13;
+
+/** For DISTURBED: drawn with no grain and never cut away, as falling sand and the face of a cut are. */
+export const UNTEXTURED = 2;
+export const ABOVE_STRATA = 2;
 export const QUAD = 4 * VERTEX;
 
 export const SAND_KIND = 0;
@@ -11,6 +28,8 @@ export class VertexList {
   data = new Float32Array(256 * QUAD);
   /** In floats. */
   length = 0;
+  /** The layer that new quads are of. */
+  layer = 0;
 
   /** Makes room for more floats, and gives where they start. It may replace `data`. */
   extend(floats: number): number {
@@ -55,6 +74,21 @@ export class VertexList {
     }
   }
 
+  /** Adds a wall from the edge between two vertices of a surface down by `height`, or to the bed. */
+  addSkirt(surface: Float32Array, left: number, right: number, height: number): void {
+    const [x0, z0, x1, z1] = [surface[left], surface[left + 2], surface[right], surface[right + 2]];
+    if (x0 === x1 && z0 === z1) return;
+    this.addWall(x0, z0, x1, z1, 0, surface[left + 1], surface[right + 1], SAND_KIND);
+    for (let corner = 0, at = this.length - QUAD; corner < 4; corner++, at += VERTEX) {
+      const from = corner === 1 || corner === 2 ? right : left;
+      for (let field = SHARES; field < VERTEX; field++) this.data[at + field] = surface[from + field];
+      if (height < Infinity) this.data[at + KIND] = surface[from + KIND];
+      if (corner >= 2) continue;
+      this.data[at + 1] = Math.max(0, surface[from + 1] - height);
+      this.data[at + STRATUM] = 0;
+    }
+  }
+
   /** Lights the last quad as if it sloped by this much along x and z, and dims it to `shade`. */
   shadeLast(slopeX: number, slopeZ: number, shade: number): void {
     const { data } = this;
@@ -63,7 +97,7 @@ export class VertexList {
       data[at + 3] = -slopeX * scale;
       data[at + 4] = scale;
       data[at + 5] = -slopeZ * scale;
-      data[at + 6] = shade;
+      data[at + SHADE] = shade;
     }
   }
 
@@ -74,9 +108,11 @@ export class VertexList {
       data[at + 3] = normalX;
       data[at + 4] = normalY;
       data[at + 5] = normalZ;
-      data[at + 6] = 1;
-      data[at + 7] = kind;
-      data[at + 8] = normalY > 0 ? 0 : 1;
+      data[at + SHADE] = 1;
+      data[at + KIND] = kind;
+      data[at + DISTURBED] = normalY > 0 ? 0 : 1;
+      for (let layer = 1; layer < MAX_LAYERS; layer++) data[at + SHARES + layer - 1] = layer === this.layer ? 1 : 0;
+      data[at + STRATUM] = ABOVE_STRATA;
     }
     return start;
   }

@@ -1,10 +1,13 @@
 import type { Vec3Like } from '@engine/math';
 import type { ReadonlySandBody, SandRegion, SandSpan, SpanMaterial } from '../field/types';
 import type { World } from '../field/world';
-import { FLOOR, NEXT, ROCK, SKY, TOP } from '../grid/layout';
+import { FLOOR, NEXT, PACKED, ROCK, SKY, TOP } from '../grid/layout';
 import { bottomOf, ownerOf, pocketAt } from '../grid/pockets';
+import { Runs } from '../grid/strata';
 
 export type BodyLookup = (owner: number) => ReadonlySandBody | undefined;
+
+const runs = new Runs();
 
 function highestSand(words: Int32Array, ground: number, below: number): number {
   let top = words[ground + TOP];
@@ -47,6 +50,19 @@ export function materialAt(world: World, { x, y, z }: Vec3Like): SpanMaterial | 
   return height < words[pocket + TOP] ? 'sand' : 'air';
 }
 
+/** The layer of the sand at a point, or -1. */
+export function layerAt(world: World, point: Vec3Like): number {
+  if (materialAt(world, point) !== 'sand') return -1;
+  const { grid } = world;
+  const { words } = grid.heap;
+  const height = world.toUnits(point.y);
+  const pocket = pocketAt(words, grid.groundAt(world.columnAt(point.x), world.rowAt(point.z)), height);
+  const tops = grid.strata.measure(grid.strata.read(words, pocket, runs), words[pocket + PACKED]);
+  let run = 0;
+  while (run + 1 < runs.count && words[pocket + FLOOR] + tops[run] <= height) run++;
+  return runs.layers[run];
+}
+
 export function spansAt(world: World, x: number, z: number, bodyOf: BodyLookup): SandSpan[] {
   const { grid } = world;
   const { words } = grid.heap;
@@ -61,8 +77,14 @@ export function spansAt(world: World, x: number, z: number, bodyOf: BodyLookup):
     const body = bodyOf(ownerOf(words, pocket, ground));
     if (body) spans.push({ bottom, top: floor, material: 'body', body });
     else if (floor > bottom) spans.push({ bottom, top: floor, material: 'rock' });
-    if (words[pocket + TOP] === words[pocket + FLOOR]) continue;
-    spans.push({ bottom: floor, top: world.toWorldY(words[pocket + TOP]), material: 'sand' });
+    const tops = grid.strata.measure(grid.strata.read(words, pocket, runs), words[pocket + PACKED]);
+    for (let run = 0, from = floor; run < runs.count; run++) {
+      const top = world.toWorldY(words[pocket + FLOOR] + Math.round(tops[run]));
+      const span: SandSpan = { bottom: from, top, material: 'sand' };
+      if (grid.strata.layered) span.layer = runs.layers[run];
+      if (top > from) spans.push(span);
+      from = top;
+    }
   }
   return spans;
 }

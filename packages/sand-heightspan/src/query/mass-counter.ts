@@ -1,49 +1,67 @@
-import { FLOOR, NEXT, PACKED, PLANE, TOP } from '../grid/layout';
+import { MAX_LAYERS, NEXT, PACKED, PLANE } from '../grid/layout';
+import { massOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
+import { Runs } from '../grid/strata';
 import type { TileSet } from '../grid/tile-set';
+
+/** In a tally, what is packed follows the mass of each layer. */
+const PACKED_TALLY = MAX_LAYERS;
+/** A tile's tally when it was last counted follows the one that it had when untouched. */
+const COUNTED = MAX_LAYERS + 1;
 
 /** Counts the sand that lies in the columns. It keeps no ledger of what came and went: changed tiles are counted again. */
 export class MassCounter {
-  /** The room that the sand takes, in units. */
-  bulk: number;
-  /** What compaction has taken from that. */
+  /** How much more of each layer there is than when the field was made, in units when loose. */
+  readonly gained = new Float64Array(MAX_LAYERS);
+  /** What compaction has taken from the room that sand takes. */
   packed = 0;
   private stale?: TileSet;
-  /** Each tile's bulk, less that of an untouched tile, and its packed sand. */
-  private tallies = new Float64Array(0);
+  private readonly tallies = new Map<number, Float64Array>();
+  private readonly runs = new Runs();
 
-  constructor(private readonly grid: SpanGrid) {
-    this.bulk = grid.columns * grid.rows * grid.depth;
-  }
+  constructor(private readonly grid: SpanGrid) {}
 
   update(): this {
-    const { grid } = this;
-    if (!this.stale) {
-      this.stale = grid.watch();
-      this.tallies = new Float64Array(2 * grid.pages.length);
-    }
-    grid.flush();
-    for (let i = 0; i < this.stale.count; i++) this.count(this.stale.list[i]);
-    this.stale.clear();
+    const stale = (this.stale ??= this.grid.watch());
+    this.grid.flush();
+    for (let i = 0; i < stale.count; i++) this.recount(stale.list[i]);
+    stale.clear();
     return this;
   }
 
-  private count(tile: number): void {
+  private recount(tile: number): void {
     const { grid, tallies } = this;
-    const { words } = grid.heap;
-    const flat = grid.flatPageOf(tile);
-    let bulk = 0;
-    let packed = 0;
-    for (let cell = 0; cell < PLANE; cell++) {
-      bulk -= words[flat + cell + TOP] - words[flat + cell + FLOOR];
-      for (let pocket = grid.pages[tile] + cell; pocket; pocket = words[pocket + NEXT]) {
-        bulk += words[pocket + TOP] - words[pocket + FLOOR];
-        packed += words[pocket + PACKED];
+    let tally = tallies.get(tile);
+    if (!tally) {
+      if (!grid.isOwn(tile)) return;
+      tallies.set(tile, (tally = new Float64Array(2 * COUNTED)));
+      this.count(grid.untouchedPageOf(tile), tally);
+      tally.copyWithin(0, COUNTED);
+    }
+    this.addToTotals(tally, -1);
+    if (grid.isPristine(tile)) tallies.delete(tile);
+    else this.addToTotals(this.count(grid.pages[tile], tally), 1);
+  }
+
+  private addToTotals(tally: Float64Array, sign: number): void {
+    for (let layer = 0; layer < MAX_LAYERS; layer++)
+      this.gained[layer] += sign * (tally[COUNTED + layer] - tally[layer]);
+    this.packed += sign * tally[COUNTED + PACKED_TALLY];
+  }
+
+  private count(page: number, tally: Float64Array): Float64Array {
+    const { runs } = this;
+    const { heap, strata } = this.grid;
+    const { words } = heap;
+    tally.fill(0, COUNTED);
+    for (let ground = page; ground < page + PLANE; ground++) {
+      for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
+        tally[COUNTED + PACKED_TALLY] += words[pocket + PACKED];
+        if (!strata.layered) tally[COUNTED] += massOf(words, pocket);
+        else strata.read(words, pocket, runs);
+        for (let run = 0; run < runs.count; run++) tally[COUNTED + runs.layers[run]] += runs.masses[run];
       }
     }
-    this.bulk += bulk - tallies[2 * tile];
-    this.packed += packed - tallies[2 * tile + 1];
-    tallies[2 * tile] = bulk;
-    tallies[2 * tile + 1] = packed;
+    return tally;
   }
 }

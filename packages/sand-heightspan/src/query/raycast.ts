@@ -9,7 +9,7 @@ import {
 } from '@engine/math';
 import type { SandHit } from '../field/types';
 import type { World } from '../field/world';
-import { BOTTOM, FLOOR, NEXT, ROCK, SKY, TOP, UNIT } from '../grid/layout';
+import { BOTTOM, FLOOR, NEXT, ROCK, ROOF, SKY, TOP, UNIT } from '../grid/layout';
 import { ownerOf, riseAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 import type { BodyLookup } from './columns';
@@ -83,7 +83,9 @@ export function raycast(
     if (y > SKY && dy >= 0) return false;
 
     // Each solid and the sand on it make one block. Find the nearest that the ray meets.
-    const ground = grid.groundAt(x, z);
+    // High above untouched ground there is nothing to meet, and no need to work the ground out.
+    const isAbove = Math.min(y, startY + climb * exit) > grid.untouched.highest && !grid.isOwn(grid.tileAt(x, z));
+    const ground = isAbove ? 0 : grid.groundAt(x, z);
     let nearest = Infinity;
     let met = 0;
     for (let pocket = ground; pocket; pocket = words[pocket + NEXT]) {
@@ -101,7 +103,7 @@ export function raycast(
       const top = words[met + TOP];
       const floor = words[met + FLOOR];
       const owner = ownerOf(words, met, ground);
-      const isSand = top > floor && (y >= floor || (!bodyOf && owner !== ROCK));
+      const isSand = top > floor && (y >= floor || owner === ROOF || (!bodyOf && owner !== ROCK));
       hit.distance = Math.max(enter, nearest) * cellSize;
       addScaledVec3(origin, unit, hit.distance, hit.point);
       hit.material = isSand ? 'sand' : owner === ROCK ? 'rock' : 'body';

@@ -1,4 +1,5 @@
-import { copySolidState } from '../bodies/solid';
+import { copyVec3, createVec3 } from '@engine/math';
+import { copySolidState, type Solid } from '../bodies/solid';
 import type { World } from '../field/world';
 import { NOBODY } from '../grid/layout';
 import type { TileSet } from '../grid/tile-set';
@@ -9,6 +10,7 @@ interface Checkpoint {
   /** The touched tiles. An array is never written to again, so checkpoints share those that did not change. */
   tiles: Map<number, Int32Array>;
   motion: Motion;
+  solids: Solid[];
 }
 
 const MOST_CHECKPOINTS = 64;
@@ -33,21 +35,22 @@ export class History {
   checkpoint(): void {
     if (this.past.push(this.capture()) > MOST_CHECKPOINTS) this.past.shift();
     this.future.length = 0;
+    for (const solid of this.world.solids) solid.positionBeforeUndo = undefined;
   }
 
-  undo(): boolean {
-    return this.travel(this.past, this.future);
+  undo(everything: boolean): boolean {
+    return this.travel(this.past, this.future, everything);
   }
 
-  redo(): boolean {
-    return this.travel(this.future, this.past);
+  redo(everything: boolean): boolean {
+    return this.travel(this.future, this.past, everything);
   }
 
-  private travel(from: Checkpoint[], to: Checkpoint[]): boolean {
+  private travel(from: Checkpoint[], to: Checkpoint[], everything: boolean): boolean {
     const checkpoint = from.pop();
     if (!checkpoint) return false;
     to.push(this.capture());
-    this.restore(checkpoint);
+    this.restore(checkpoint, everything);
     return true;
   }
 
@@ -61,13 +64,14 @@ export class History {
       else tiles.delete(tile);
     }
     stale.clear();
-    return { tiles: new Map(tiles), motion: captureMotion(world) };
+    return { tiles: new Map(tiles), motion: captureMotion(world), solids: [...world.solids] };
   }
 
-  private restore({ tiles, motion }: Checkpoint): void {
+  private restore({ tiles, motion, solids }: Checkpoint, everything: boolean): void {
     const { world } = this;
-    const { grid, mover, material } = world;
-    world.adoptMaterial(motion.material);
+    const { grid, mover, materials } = world;
+    const { rate } = world.refill.state;
+    world.adoptMaterials(motion.materials);
     for (const tile of new Set([...tiles.keys(), ...this.tiles.keys()])) {
       if (tiles.get(tile) !== this.tiles.get(tile)) decodeTile(grid, tile, tiles.get(tile));
     }
@@ -76,16 +80,24 @@ export class History {
     this.stale?.clear();
     restoreFlow(world, motion);
 
-    // The caller holds the bodies, so none comes back and none goes: the columns are made to fit those that there are.
+    if (everything) {
+      world.solids.length = world.rasters.length = 0;
+      for (const solid of solids) world.register(solid);
+    } else {
+      world.refill.state.rate = rate;
+    }
+    // The caller holds the bodies, so unless asked none comes back and none goes: the columns are made to fit them.
     for (const { id, state } of motion.solids) {
       const solid = world.solidOf(id);
       if (!solid) continue;
+      solid.positionBeforeUndo ??= copyVec3(solid.state.pose.position, createVec3());
       copySolidState(state, solid.state);
       mover.rasterize(solid);
     }
     for (const { id, window } of motion.solids) if (!world.solidOf(id)) mover.refresh(window, NOBODY);
-    for (const { id, raster } of world.solids)
-      if (!motion.solids.some((then) => then.id === id)) mover.refresh(raster, id);
-    if (material !== motion.material) world.setMaterial(material);
+    for (const solid of world.solids) {
+      if (!solids.includes(solid)) mover.refresh(solid.raster, solid.id);
+    }
+    if (!everything && materials !== motion.materials) world.setMaterials(materials);
   }
 }

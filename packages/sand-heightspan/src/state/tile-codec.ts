@@ -1,50 +1,85 @@
-// A tile as one array, for saves, undo and workers: four planes of the ground pockets, then a record for each upper
-// pocket, by cell and bottom up. Saved files hold these, so the order never changes.
-import { BOTTOM, FIRM, FLOOR, LEVEL, NEXT, OWNER, PACKED, PLANE, SKY, TOP, WALL } from '../grid/layout';
+// A tile as one array, for saves, undo and workers: planes of the ground pockets, then a record for each upper pocket,
+// by cell and bottom up. Saved files hold these, so the order of a released layout never changes.
+import {
+  BASE,
+  BOTTOM,
+  FIRM,
+  FLOOR,
+  LEVEL,
+  MAX_RUNS,
+  NEXT,
+  OWNER,
+  PACKED,
+  PLANE,
+  ROOF,
+  RUN_LAYERS,
+  RUN_MASSES,
+  SKY,
+  TOP,
+  TRODDEN,
+  WALL,
+} from '../grid/layout';
 import { coreOf } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
 
-const GROUND_FIELDS = [TOP, FIRM, FLOOR, PACKED];
-const UPPER_FIELDS = [...GROUND_FIELDS, BOTTOM, OWNER, LEVEL];
-const GROUND_WORDS = GROUND_FIELDS.length * PLANE;
-/** The cell, then the fields. */
-const RECORD = 1 + UPPER_FIELDS.length;
+/** The fields that a tile's code holds. A record of an upper pocket starts with its cell. */
+export interface TileLayout {
+  ground: number[];
+  upper: number[];
+}
+
+const SAND = [TOP, FIRM, FLOOR, PACKED];
+const SOLID = [BOTTOM, OWNER, LEVEL];
+const RUNS = [RUN_LAYERS, ...Array.from({ length: MAX_RUNS - 1 }, (_, run) => RUN_MASSES + run * PLANE)];
+export const VERSION_1_LAYOUT: TileLayout = { ground: SAND, upper: [...SAND, ...SOLID] };
+const PLAIN_LAYOUT: TileLayout = { ground: [...SAND, TRODDEN, BASE], upper: [...SAND, ...SOLID, TRODDEN] };
+const LAYERED_LAYOUT: TileLayout = {
+  ground: [...PLAIN_LAYOUT.ground, ...RUNS],
+  upper: [...PLAIN_LAYOUT.upper, ...RUNS],
+};
+
+export function layoutOf(grid: SpanGrid): TileLayout {
+  return grid.strata.layered ? LAYERED_LAYOUT : PLAIN_LAYOUT;
+}
 
 /** Gives nothing for a tile that is as it was made. */
 export function encodeTile(grid: SpanGrid, tile: number): Int32Array | undefined {
   if (grid.isPristine(tile)) return undefined;
+  const { ground, upper } = layoutOf(grid);
   const { words } = grid.heap;
   const page = grid.pages[tile];
-  const code = new Int32Array(GROUND_WORDS + grid.upperCounts[tile] * RECORD);
-  GROUND_FIELDS.forEach((field, i) => code.set(words.subarray(page + field, page + field + PLANE), i * PLANE));
-  for (let cell = 0, at = GROUND_WORDS; at < code.length; cell++) {
+  const code = new Int32Array(ground.length * PLANE + grid.upperCounts[tile] * (1 + upper.length));
+  ground.forEach((field, i) => code.set(words.subarray(page + field, page + field + PLANE), i * PLANE));
+  for (let cell = 0, at = ground.length * PLANE; at < code.length; cell++) {
     for (let pocket = words[page + cell + NEXT]; pocket; pocket = words[pocket + NEXT]) {
       code[at++] = cell;
-      for (const field of UPPER_FIELDS) code[at++] = words[pocket + field];
+      for (const field of upper) code[at++] = words[pocket + field];
     }
   }
   return code;
 }
 
-export function decodeTile(grid: SpanGrid, tile: number, code: Int32Array | undefined): void {
+/** Fields that the layout lacks are as in an untouched tile. */
+export function decodeTile(grid: SpanGrid, tile: number, code: Int32Array | undefined, layout = layoutOf(grid)): void {
+  const { ground, upper } = layout;
   const page = grid.touchTile(tile);
   for (let cell = 0; cell < PLANE && grid.upperCounts[tile] > 0; cell++) grid.removePocketsAbove(tile, page + cell);
-  const flat = grid.flatPageOf(tile);
-  GROUND_FIELDS.forEach((field, i) => {
-    if (code) grid.heap.words.set(code.subarray(i * PLANE, (i + 1) * PLANE), page + field);
-    else grid.heap.words.copyWithin(page + field, flat + field, flat + field + PLANE);
-  });
-  for (let at = GROUND_WORDS, pocket = 0; code && at < code.length; at += RECORD) {
-    const isSameCell = at > GROUND_WORDS && code[at] === code[at - RECORD];
-    pocket = grid.appendPocket(tile, isSameCell ? pocket : page + code[at]);
-    for (let i = 0; i < UPPER_FIELDS.length; i++) grid.heap.words[pocket + UPPER_FIELDS[i]] = code[at + 1 + i];
+  if (!code) return grid.resetPage(tile);
+  ground.forEach((field, i) => grid.heap.words.set(code.subarray(i * PLANE, (i + 1) * PLANE), page + field));
+  for (let at = ground.length * PLANE, pocket = 0, cell = -1; at < code.length; at += 1 + upper.length) {
+    pocket = grid.insertPocket(tile, code[at] === cell ? pocket : page + code[at]);
+    cell = code[at];
+    const { words } = grid.heap;
+    for (let i = 0; i < upper.length; i++) words[pocket + upper[i]] = code[at + 1 + i];
+    grid.mayHaveRoofs ||= words[pocket + OWNER] === ROOF;
   }
 }
 
 /** Whether `decodeTile` can read it without leaving the tile. */
-export function isWellFormed(code: Int32Array): boolean {
-  if (code.length < GROUND_WORDS || (code.length - GROUND_WORDS) % RECORD !== 0) return false;
-  for (let at = GROUND_WORDS, last = 0; at < code.length; last = code[at], at += RECORD) {
+export function isWellFormed(code: Int32Array, { ground, upper }: TileLayout): boolean {
+  const [first, record] = [ground.length * PLANE, 1 + upper.length];
+  if (code.length < first || (code.length - first) % record !== 0) return false;
+  for (let at = first, last = 0; at < code.length; last = code[at], at += record) {
     if (code[at] < last || code[at] >= PLANE) return false;
   }
   return true;
@@ -64,15 +99,21 @@ export function isSound(
     if (!grid.contains(x, z)) {
       if (words[ground + NEXT] || words[ground + PACKED]) return false;
       if (words[ground + TOP] !== WALL || words[ground + FIRM] !== WALL || words[ground + FLOOR] !== WALL) return false;
+      if (words[ground + BASE] !== WALL) return false;
       continue;
     }
+    if (words[ground + BASE] < 0 || words[ground + BASE] > SKY) return false;
     for (let pocket = ground, below = 0; pocket; below = words[pocket + TOP], pocket = words[pocket + NEXT]) {
       const floor = words[pocket + FLOOR];
       const firm = words[pocket + FIRM];
       if (floor < below || words[pocket + PACKED] < 0 || words[pocket + PACKED] > SKY) return false;
       if (firm < coreOf(words, pocket) || words[pocket + TOP] < firm || words[pocket + TOP] > SKY) return false;
+      if (words[pocket + TRODDEN] < 0 || words[pocket + TRODDEN] > SKY || !grid.strata.isSound(words, pocket))
+        return false;
       if (pocket === ground) continue;
-      if (words[pocket + BOTTOM] < below || words[pocket + BOTTOM] >= floor) return false;
+      if (words[pocket + BOTTOM] < below) return false;
+      if (words[pocket + OWNER] === ROOF ? words[pocket + BOTTOM] !== floor : words[pocket + BOTTOM] >= floor)
+        return false;
       if (!isOwnerAt(words[pocket + OWNER], x, z)) return false;
     }
   }

@@ -6,7 +6,7 @@ import { BodyReader } from '../field/body';
 import { readPose } from '../field/checks';
 import type { LoadSandOptions } from '../field/field';
 import { SandReader } from '../field/reader';
-import type { SandOptions } from '../field/settings';
+import { describe, type SandOptions } from '../field/settings';
 import type { SandBodyOptions } from '../field/types';
 import { loadWorld } from '../state/file';
 import { Link, toPlain } from './link';
@@ -50,6 +50,8 @@ function connect(link: Link): SandWorker {
     step: forward('step'),
     settle: forward('settle'),
     setMaterial: forward('setMaterial'),
+    setRefillRate: forward('setRefillRate'),
+    press: forward('press'),
     pour: forward('pour'),
     dig: forward('dig'),
     smooth: forward('smooth'),
@@ -76,8 +78,12 @@ function connect(link: Link): SandWorker {
  */
 export async function createSandWorker(
   source: SandOptions | Uint8Array | ArrayBuffer = {},
-  { kernel }: LoadSandOptions = {},
+  options: LoadSandOptions = {},
 ): Promise<SandWorker> {
+  const { kernel } = options;
+  // A function cannot cross to a worker, so it is sampled here.
+  if (source && 'mask' in source && typeof source.mask === 'function')
+    source = { ...source, mask: describe(source).terrain.mask };
   const { WORKER_SOURCE } = await import('./source');
   const worker = startWorker(WORKER_SOURCE);
   try {

@@ -17,7 +17,7 @@ function open({ source, kernel }: Opening): Uint8Array {
   sand = isFile ? loadSand(source, { kernel }) : createSand({ kernel, ...source });
   changed = worldOf(sand).grid.watch();
   changed.clear();
-  return sand.save();
+  return sand.save({ userData: sand.userData });
 }
 
 function run({ body, method, args, moves }: Command, job: WorkerJob): Update {
@@ -36,7 +36,7 @@ function run({ body, method, args, moves }: Command, job: WorkerJob): Update {
   changed.clear();
   for (const [, code] of tiles) if (code) job.transfer(code.buffer as ArrayBuffer);
   const result = method === 'addBody' ? world.nextId - 1 : value;
-  return { result, tiles, motion: captureMotion(world), stats: sand.stats };
+  return { result, tiles, motion: captureMotion(world), stats: sand.stats, hasHistory: sand.canUndo || sand.canRedo };
 }
 
 serveWorker({ open, run });

@@ -17,6 +17,8 @@ export function toPlain(value: unknown): unknown {
 /** Sends commands to the worker, and keeps a mirror of its field. */
 export class Link {
   moves: Command['moves'] = new Map();
+  /** The bodies by id. Removed ones are kept only while an undo could bring them back. */
+  private readonly solids = new Map<number, Solid>();
 
   constructor(
     readonly worker: WorkerHandle,
@@ -38,19 +40,22 @@ export class Link {
     return update.result as Result;
   }
 
-  private apply({ tiles, motion, stats }: Update): void {
+  private apply({ tiles, motion, stats, hasHistory }: Update): void {
     const { mirror } = this;
     // A view tells a new material by its identity.
-    if (!isSameMaterial(motion.material, mirror.material)) mirror.adoptMaterial(Object.freeze(motion.material));
+    if (motion.materials.some((material, layer) => !isSameMaterial(material, mirror.materials[layer]))) {
+      mirror.adoptMaterials(motion.materials.map((material) => Object.freeze(material)));
+    }
     for (const [tile, code] of tiles) decodeTile(mirror.grid, tile, code);
     restoreFlow(mirror, motion);
     mirror.grid.releasePristinePages();
     Object.assign(mirror.stats, stats);
 
-    const before = new Map(mirror.solids.splice(0).map((solid) => [solid.id, solid]));
+    if (!hasHistory) this.solids.clear();
+    for (const solid of mirror.solids.splice(0)) this.solids.set(solid.id, solid);
     mirror.rasters.length = 0;
     for (const { id, state, window } of motion.solids) {
-      const solid = before.get(id) as Solid;
+      const solid = this.solids.get(id) as Solid;
       copySolidState(state, solid.state);
       Object.assign(solid.raster, window);
       mirror.register(solid);

@@ -23,4 +23,5 @@ export interface Update {
   tiles: [tile: number, code: Int32Array | undefined][];
   motion: Motion;
   stats: SandStats;
+  hasHistory: boolean;
 }

@@ -1,7 +1,17 @@
 import type { MeshLike, QuatLike, Vec3Like } from '@engine/math';
 import type { SandMaterial, SandMaterialName } from '../field/material';
-import type { ReadonlySand, ReadonlySandBody, SandBodyOptions, SandPourOptions } from '../field/types';
-import type { SandRegion, SandRockOptions, SandStepOptions } from '../field/types';
+import type {
+  ReadonlySand,
+  ReadonlySandBody,
+  SandBodyOptions,
+  SandDigOptions,
+  SandPlacement,
+  SandPourOptions,
+  SandRegion,
+  SandRockOptions,
+  SandStepOptions,
+  SandUndoOptions,
+} from '../field/types';
 
 /** A body in a worker's field. What it reports is as of the last command that finished. */
 export interface SandWorkerBody extends ReadonlySandBody {
@@ -24,11 +34,15 @@ export interface SandWorker {
   /** As {@link Sand.settle}. */
   settle(): Promise<void>;
   /** As {@link Sand.setMaterial}. */
-  setMaterial(material: SandMaterialName | Partial<SandMaterial>): Promise<void>;
+  setMaterial(material: SandMaterialName | Partial<SandMaterial>, layer?: number | string): Promise<void>;
+  /** As {@link Sand.setRefillRate}. */
+  setRefillRate(metresPerSecond: number): Promise<void>;
+  /** As {@link Sand.press}. */
+  press(mesh: MeshLike, options?: SandPlacement): Promise<void>;
   /** As {@link Sand.pour}. */
   pour(at: Vec3Like, cubicMetres: number, options?: SandPourOptions): Promise<number>;
   /** As {@link Sand.dig}. */
-  dig(centre: Vec3Like, radius: number): Promise<number>;
+  dig(centre: Vec3Like, radius: number, options?: SandDigOptions): Promise<number>;
   /** As {@link Sand.smooth}. */
   smooth(centre: Vec3Like, radius: number, strength?: number): Promise<void>;
   /** As {@link Sand.crater}. */
@@ -42,9 +56,9 @@ export interface SandWorker {
   /** As {@link Sand.checkpoint}. */
   checkpoint(): Promise<void>;
   /** As {@link Sand.undo}. */
-  undo(): Promise<boolean>;
+  undo(options?: SandUndoOptions): Promise<boolean>;
   /** As {@link Sand.redo}. */
-  redo(): Promise<boolean>;
+  redo(options?: SandUndoOptions): Promise<boolean>;
   /** Ends the thread. `field` stays readable. */
   dispose(): void;
 }

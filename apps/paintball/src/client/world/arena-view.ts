@@ -61,7 +61,8 @@ export class ArenaView {
     if (baked.scenery) this.addMesh('scenery', baked.scenery, material);
 
     this.pit = arena.sandPit && new SandPit(scene, arena.sandPit);
-    if (this.pit) makePaintable(this.own(this.pit.view).material, palette, SAND_PAINT, this.paint.patch, shade);
+    if (this.pit)
+      makePaintable(this.own(this.own(this.pit.view).material), palette, SAND_PAINT, this.paint.patch, shade);
   }
 
   /** From now on the PVS and the frustum choose what is drawn, and which lights and casters count. */

@@ -1,3 +1,4 @@
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createQuat, quatFromYawPitchRoll, type BoxLike, type Vec3Like } from '@engine/math';
 import { createSand, type Sand, type SandBody } from '@engine/sand-heightspan';
@@ -24,7 +25,7 @@ export const SAND_PAINT: Patch = {
 /** Sand that keeps footprints and craters. It is only shown: the simulation walks on a flat floor. */
 export class SandPit {
   readonly sand: Sand;
-  readonly view: SandView;
+  readonly view: SandView<StandardMaterial>;
   private readonly raked: Float32Array;
   private readonly boots: SandBody[] = [];
   private splatsSeen = 0;
@@ -36,7 +37,10 @@ export class SandPit {
     const { min, max } = box;
     const [columns, rows] = [Math.ceil((max.x - min.x) / CELL), Math.ceil((max.z - min.z) / CELL)];
     this.sand = createSand({ columns, rows, cellSize: CELL, depth: max.y - min.y, origin: min, material: 'wetSand' });
-    this.view = showSand(scene, this.sand, { color: { r: 0.86, g: 0.74, b: 0.52 }, ripples: 0.5 });
+    // Paint is a patch on the standard material.
+    const material = new StandardMaterial('sand', scene);
+    material.specularPower = 48;
+    this.view = showSand(scene, this.sand, { material, color: { r: 0.86, g: 0.74, b: 0.52 }, ripples: 0.5 });
     this.raked = this.sand.exportHeights();
   }
 

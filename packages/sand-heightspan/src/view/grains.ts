@@ -1,8 +1,7 @@
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import '@babylonjs/core/Meshes/thinInstanceMesh.js';
-import { AMOUNT, PARTICLE, scramble, VX, VY, VZ, X, Y, Z, type Falling } from '../flow/falling';
+import { AMOUNT, LAYER, PARTICLE, scramble, VX, VY, VZ, X, Y, Z, type Falling } from '../flow/falling';
 import { UNIT } from '../grid/layout';
-import { attachVertices } from './field-mesh';
+import { ABOVE_STRATA, SAND_KIND, UNTEXTURED } from '../mesh/vertex-list';
+import type { Host, HostInstances } from './host';
 
 const MOST_GRAINS = 16384;
 const MOST_PER_CLUMP = 8;
@@ -15,29 +14,39 @@ const CORNERS = [
   [-0.47, -0.6, -0.82],
 ];
 
-/** Draws falling sand, each clump as a few small grains. */
-export class Grains {
+/** Draws the falling sand of one layer, each clump as a few small grains. */
+export class Grains<Mesh> {
+  readonly instances: HostInstances<Mesh>;
   private matrices = new Float32Array(0);
-  private readonly release: () => void;
+  private drawn = 0;
 
   constructor(
-    readonly mesh: Mesh,
+    host: Host<Mesh>,
     private readonly falling: Falling,
+    private readonly layer: number,
   ) {
+    const shares = [1, 2, 3].map((other) => (other === layer ? 1 : 0));
     // The normals lean upward, so that a stream is lit like the sand that it came from.
-    const vertices = CORNERS.flatMap(([x, y, z]) => [x, y, z, 0.45 * x, 0.9, 0.45 * z, 1, 0, 1]);
-    const buffer = attachVertices(mesh, Float32Array.from(vertices));
-    this.release = () => buffer.dispose();
-    mesh.setIndices([0, 2, 1, 0, 3, 2, 0, 1, 3, 1, 2, 3]);
-    mesh.alwaysSelectAsActiveMesh = mesh.doNotSyncBoundingInfo = true;
-    mesh.isVisible = false;
+    const vertices = CORNERS.flatMap(([x, y, z]) => [
+      x,
+      y,
+      z,
+      0.45 * x,
+      0.9,
+      0.45 * z,
+      1,
+      SAND_KIND,
+      UNTEXTURED,
+      ...shares,
+      ABOVE_STRATA,
+    ]);
+    const indices = Uint16Array.of(0, 2, 1, 0, 3, 2, 0, 1, 3, 1, 2, 3);
+    this.instances = host.createInstances('falling sand', Float32Array.from(vertices), indices);
   }
 
   update(): void {
-    const { mesh } = this;
     const { data, count } = this.falling;
-    mesh.isVisible = count > 0;
-    if (count === 0) return;
+    if (count === 0 && this.drawn === 0) return;
     const skip = Math.ceil(count / MOST_GRAINS);
     const perClump = Math.max(1, Math.min(MOST_PER_CLUMP, Math.floor(MOST_GRAINS / count)));
     this.reserve(Math.min(MOST_GRAINS, count * perClump));
@@ -45,6 +54,7 @@ export class Grains {
     const { matrices } = this;
     let out = 0;
     for (let at = 0; at < count * PARTICLE; at += skip * PARTICLE) {
+      if (data[at + LAYER] !== this.layer) continue;
       const volume = data[at + AMOUNT] / UNIT;
       const grains = Math.min(perClump, Math.ceil(volume * 24));
       const size = Math.min(0.5, 0.1 + 0.3 * Math.cbrt(volume / grains));
@@ -60,18 +70,11 @@ export class Grains {
         matrices[out + 15] = 1;
       }
     }
-    mesh.thinInstanceCount = out / 16;
-    mesh.thinInstanceBufferUpdated('matrix');
-  }
-
-  dispose(): void {
-    this.mesh.dispose();
-    this.release();
+    this.instances.update(matrices, (this.drawn = out / 16));
   }
 
   private reserve(grains: number): void {
     if (16 * grains <= this.matrices.length) return;
     this.matrices = new Float32Array(16 * Math.min(MOST_GRAINS, 2 * grains));
-    this.mesh.thinInstanceSetBuffer('matrix', this.matrices, 16, false);
   }
 }

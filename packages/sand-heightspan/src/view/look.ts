@@ -1,7 +1,7 @@
 import { clamp, lerp } from '@engine/math';
 import type { SandMaterial } from '../field/material';
 
-/** A colour, each part from 0 to 1. A Babylon Color3 is one. */
+/** A colour as a screen shows it (sRGB), each part from 0 to 1. A Babylon Color3 is one. */
 export interface SandColor {
   /** Red. */
   r: number;
@@ -22,7 +22,7 @@ export interface Look {
 }
 
 const rgb = (r: number, g: number, b: number): SandColor => ({ r, g, b });
-export const DRY: Look = {
+const DRY: Look = {
   color: rgb(0.87, 0.75, 0.55),
   hollow: rgb(0.3, 0.2, 0.14),
   ripples: 1,

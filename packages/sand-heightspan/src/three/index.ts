@@ -1,0 +1,6 @@
+export type { MeshBodyOptions } from '../adapter/node-body';
+export type { SandCutAway, SandViewOf, SandViewSettings, SandViewStats } from '../view/field-view';
+export type { SandColor } from '../view/look';
+export type { SandViewMode } from '../view/surface';
+export { addMeshBody, addMeshRock, createSandOnMeshes } from './mesh-body';
+export { showSand, type SandView, type SandViewOptions } from './show-sand';

@@ -1,0 +1,137 @@
+import { TILE } from '../grid/layout';
+import type { CoarseSquare } from '../mesh/coarse';
+import { emptyPatch, growPatch, WHOLE_TILE, type Patch } from '../mesh/patch';
+import { gridIndices, VERTEX } from '../mesh/vertex-list';
+import type { Slot } from './slot-pool';
+
+export const NODE_SIDE = TILE + 1;
+const HALF = TILE / 2;
+export const ALL_QUARTERS = 15;
+/** Two triangles a square, and one for each pair of squares along each edge. */
+export const MOST_NODE_INDICES = 3 * (2 * TILE * TILE + 4 * HALF);
+/** In `borders`: north, west, south and east, as the edges of a grid are numbered. */
+export const EDGE_BORDERS = [1, 3, 7, 5];
+
+/** A square of the field, drawn as a grid of 16 by 16. Level 0 is one tile, and each level up is twice as wide. */
+export class DetailNode<Mesh> {
+  readonly children: (DetailNode<Mesh> | undefined)[] = [undefined, undefined, undefined, undefined];
+  /** The nodes of its level round it, row after row, with itself in the middle. */
+  readonly neighbours = new Array<DetailNode<Mesh> | undefined>(9).fill(undefined);
+  /** For each of those places, how much of its own shape the vertices shared with that place have. */
+  readonly borders = new Float32Array(9);
+  /** From 0, where it has just its parent's shape, to 1, where it has its own. */
+  weight = 0.5;
+  isWanted = true;
+  /** The vertices whose own shape has to be worked out again. */
+  readonly stale = { ...WHOLE_TILE };
+  /** The vertices that have to be blended with the parent's again. */
+  readonly unblended = emptyPatch({ ...WHOLE_TILE });
+  /** Whether its weight, its children or its neighbours have changed. */
+  isRearranged = true;
+  /** Above level 0 only. */
+  square: CoarseSquare | undefined;
+
+  /** The slot holds the blended vertices, and its spare floats the node's own. */
+  constructor(
+    readonly level: number,
+    readonly x: number,
+    readonly z: number,
+    readonly parent: DetailNode<Mesh> | undefined,
+    readonly slot: Slot<Mesh>,
+  ) {}
+
+  /** A bit for each quarter that no child draws. */
+  get drawnQuarters(): number {
+    const [a, b, c, d] = this.children;
+    return (a ? 0 : 1) | (b ? 0 : 2) | (c ? 0 : 4) | (d ? 0 : 8);
+  }
+
+  /** Whether any vertex takes some of its shape from the parent. */
+  get followsParent(): boolean {
+    for (let i = 0; i < 9; i++) if (this.borders[i] < 1) return true;
+    return false;
+  }
+
+  /** Gives the nodes beside it the vertices that it shares with them, so that no two ever differ. */
+  shareEdges({ firstX, lastX, firstZ, lastZ }: Patch): void {
+    if (firstX > 0 && firstZ > 0 && lastX < TILE && lastZ < TILE) return;
+    for (let place = 0; place < 9; place++) {
+      const other = this.neighbours[place];
+      if (!other || place === 4) continue;
+      const shiftX = ((place % 3) - 1) * TILE;
+      const shiftZ = (((place / 3) | 0) - 1) * TILE;
+      const fromX = Math.max(firstX, shiftX);
+      const toX = Math.min(lastX, shiftX + TILE);
+      const fromZ = Math.max(firstZ, shiftZ);
+      const toZ = Math.min(lastZ, shiftZ + TILE);
+      const source = this.slot.data;
+      const target = other.slot.data;
+      let differs = 0;
+      for (let z = fromZ; z <= toZ; z++) {
+        let to = other.slot.spare + ((z - shiftZ) * NODE_SIDE + fromX - shiftX) * VERTEX;
+        const first = this.slot.spare + (z * NODE_SIDE + fromX) * VERTEX;
+        for (let at = first; at < first + (toX - fromX + 1) * VERTEX; at++, to++) {
+          if (target[to] === source[at]) continue;
+          target[to] = source[at];
+          differs = 1;
+        }
+      }
+      if (differs) growPatch(other.unblended, fromX - shiftX, toX - shiftX, fromZ - shiftZ, toZ - shiftZ);
+    }
+  }
+
+  /** Writes a patch of the vertices that are drawn, between the node's own shape and that which its parent draws. */
+  blend({ firstX, lastX, firstZ, lastZ }: Patch): void {
+    const { parent, borders } = this;
+    const { data, start, spare } = this.slot;
+    const first = (firstZ * NODE_SIDE + firstX) * VERTEX;
+    // Between the patch's rows this copies vertices that have not changed, which is quicker than a call for each row.
+    const end = (lastZ * NODE_SIDE + lastX + 1) * VERTEX;
+    data.copyWithin(start + first, spare + first, spare + end);
+    if (!parent || !this.followsParent) return;
+    const above = parent.slot.data;
+    const corner = parent.slot.start + ((this.z & 1) * HALF * NODE_SIDE + (this.x & 1) * HALF) * VERTEX;
+    for (let z = firstZ; z <= lastZ; z++) {
+      const row = z === 0 ? 0 : z < TILE ? 3 : 6;
+      const stride = borders[row + 1] === 1 ? TILE : 1;
+      for (let x = 0; x <= TILE; x += stride) {
+        const weight = borders[row + (x === 0 ? 0 : x < TILE ? 1 : 2)];
+        if (weight === 1) continue;
+        // The parent's squares are split along the same diagonal, so each vertex lies midway along one of its edges.
+        const from = corner + ((z >> 1) * NODE_SIDE + (x >> 1)) * VERTEX;
+        const to = from + ((z & 1) * NODE_SIDE + (x & 1)) * VERTEX;
+        const at = (z * NODE_SIDE + x) * VERTEX;
+        for (let i = 0; i < VERTEX; i++) {
+          const coarse = (above[from + i] + above[to + i]) / 2;
+          data[start + at + i] = coarse + weight * (data[spare + at + i] - coarse);
+        }
+      }
+    }
+  }
+}
+
+const patterns = new Map<number, Uint16Array>();
+
+/**
+ * The triangles of some quarters of a node. Along each edge in `openEdges` the node meets a coarser one, and gets
+ * triangles of no area that join its extra vertices to that one's edge. Without them stray pixels show through.
+ */
+export function patternOf(quarters: number, openEdges: number): Uint16Array {
+  const key = quarters | (openEdges << 4);
+  let pattern = patterns.get(key);
+  if (pattern) return pattern;
+  const indices = gridIndices(TILE).filter((_, i) => {
+    const square = Math.floor(i / 6);
+    return quarters & (1 << (((square & 15) >> 3) + 2 * (square >> 7)));
+  });
+  for (let edge = 0; edge < 4; edge++) {
+    const first = edge === 2 ? TILE * NODE_SIDE : edge === 3 ? TILE : 0;
+    const step = edge & 1 ? NODE_SIDE : 1;
+    for (let i = 0; i < TILE && openEdges & (1 << edge); i += 2) {
+      const [a, b, c] = [first + i * step, first + (i + 1) * step, first + (i + 2) * step];
+      indices.push(...(edge === 0 || edge === 3 ? [a, b, c] : [a, c, b]));
+    }
+  }
+  patterns.set(key, (pattern = Uint16Array.from(indices)));
+  return pattern;
+}

@@ -1,0 +1,435 @@
+// The ground's levels of detail: a tree of squares, each of which can hand any quarter of itself to a finer child. The
+// quarters whose errors look largest from the eye are refined first, until the triangles run out. Rings of detail round
+// the eye would be simpler, but eleven of them within the budget leave full detail only to about two metres, and spend
+// most of it on smooth snow.
+//
+// A child is drawn as a blend of its own shape and the one that its parent draws. It starts and ends its life with just
+// the parent's, so nothing pops, and it keeps the parent's along an edge with no neighbour, so nothing cracks. The
+// blending is done here and not in a shader, so that it holds for any renderer, material and shadow map.
+import { clamp, copyVec3, createVec3, type Vec3Like } from '@engine/math';
+import { length } from '../bodies/geometry';
+import { TILE } from '../grid/layout';
+import type { SpanGrid } from '../grid/span-grid';
+import { TileSet } from '../grid/tile-set';
+import type { MeshChanges } from '../mesh/changes';
+import { CoarseMesher, CoarseSquare } from '../mesh/coarse';
+import { addEdgeWalls, GroundMesher } from '../mesh/ground';
+import { emptyPatch, growPatch, WHOLE_TILE, type Patch } from '../mesh/patch';
+import { VERTEX, VertexList } from '../mesh/vertex-list';
+import { Candidates } from './candidates';
+import { ALL_QUARTERS, DetailNode, EDGE_BORDERS, MOST_NODE_INDICES, NODE_SIDE, patternOf } from './detail-node';
+import type { Host } from './host';
+import { NO_TRIANGLES, SlotPool, type QuadPool } from './slot-pool';
+
+/** An error that covers a smaller angle than this, in radians, is left. It is a pixel or two. */
+const TOLERANCE = 0.0015;
+/** What a child is taken to add: three times the triangles of the quarter that it replaces, and those along two edges. */
+const CHILD_TRIANGLES = (3 * TILE * TILE) / 2 + TILE;
+/** The rest of the budget is for nodes that are on their way out. */
+const WANTED_SHARE = 0.88;
+/** A node takes this many updates to come or go. */
+const FADE_UPDATES = 16;
+/** A node that is there counts as this much more urgent, so that none comes and goes by turns. */
+const HYSTERESIS = 1.25;
+/** The tree is chosen again once the eye has moved this many cells, and is not faded if it has jumped much further. */
+const EYE_STEP = 6;
+const EYE_JUMP = 400;
+
+function keyOf(level: number, x: number, z: number): number {
+  return ((level + 1) << 26) | (z << 13) | x;
+}
+
+export interface DetailStyle {
+  /** -1 subdivides each tile into four nodes. */
+  finestLevel: number;
+  /** Whether touched tiles are left out, for blocks to be drawn there. */
+  leavesHoles: boolean;
+  hasWalls: boolean;
+  surfaceLayer: number;
+}
+
+export class DetailTree<Mesh> {
+  readonly pool: SlotPool<Mesh>;
+  private readonly root: DetailNode<Mesh>;
+  /** By level, from the finest. */
+  private readonly levels: DetailNode<Mesh>[][];
+  private readonly nodes = new Map<number, DetailNode<Mesh>>();
+  private readonly touched: TileSet;
+  /** For a square of any level, how many touched tiles it holds. */
+  private readonly touchedCounts = new Map<number, number>();
+  /** The squares that hold a tile first touched since the tree was last chosen. */
+  private readonly newlyTouched = new Set<number>();
+  /** Tiles whose changes have not yet reached the coarser levels, which are hidden under them. */
+  private readonly deferred: TileSet;
+  private readonly fine: GroundMesher;
+  private readonly coarse: CoarseMesher;
+  private readonly candidates = new Candidates<DetailNode<Mesh>>();
+  private readonly spareSquares: CoarseSquare[] = [];
+  private readonly wallList = new VertexList();
+  private readonly subdivided: Float32Array;
+  /** In cells. NaN where there is no eye. */
+  private readonly eye = createVec3(Infinity, 0, 0);
+  private chosenBudget = 0;
+  private isChoiceStale = true;
+  private isSettled = false;
+  private hasStaleNodes = true;
+
+  constructor(
+    private readonly grid: SpanGrid,
+    private readonly style: DetailStyle,
+    host: Host<Mesh>,
+    private readonly walls: QuadPool<Mesh>,
+  ) {
+    const size = { vertices: NODE_SIDE * NODE_SIDE, indices: MOST_NODE_INDICES, slotsPerBatch: 32, hasSpare: true };
+    this.pool = new SlotPool(host, 'sand', size);
+    this.touched = new TileSet(grid.pages.length);
+    this.deferred = new TileSet(grid.pages.length);
+    this.fine = new GroundMesher(grid);
+    this.coarse = new CoarseMesher(
+      grid,
+      style.leavesHoles ? 0 : 0.5,
+      (tile) => !style.leavesHoles && this.touched.has(tile),
+    );
+    this.subdivided = new Float32Array(style.finestLevel < 0 ? (2 * TILE + 1) ** 2 * VERTEX : 0);
+    const level = Math.max(1, 32 - Math.clz32(Math.max(grid.tilesX, grid.tilesZ) - 1));
+    this.levels = Array.from({ length: level + 2 }, () => []);
+    this.root = this.create(level, 0, 0, undefined, 1);
+  }
+
+  isTouched(tile: number): boolean {
+    return this.touched.has(tile);
+  }
+
+  /** Notes what has changed in the field. */
+  absorb(changes: MeshChanges): void {
+    const { ground, restored, active } = changes;
+    const { deferred, touched } = this;
+    for (let i = deferred.count - 1; i >= 0; i--) {
+      if (active.has(deferred.list[i]) || ground.has(deferred.list[i])) continue;
+      this.markCoarse(deferred.list[i], WHOLE_TILE);
+      deferred.removeAt(i);
+    }
+    for (let i = touched.count - 1; i >= 0 && restored.count > 0; i--) {
+      if (!restored.has(touched.list[i])) continue;
+      this.count(touched.list[i], -1);
+      this.markCoarse(touched.list[i], WHOLE_TILE);
+      touched.removeAt(i);
+    }
+    for (let i = 0; i < ground.count; i++) {
+      const tile = ground.list[i];
+      const isNew = !touched.has(tile) && !restored.has(tile);
+      if (isNew) {
+        touched.add(tile);
+        this.count(tile, 1);
+      }
+      const [x, z] = [this.grid.tileX(tile) >> 4, this.grid.tileZ(tile) >> 4];
+      const node = this.nodes.get(keyOf(0, x, z));
+      const patch = changes.patchAt(i);
+      if (node) this.markFine(node, patch);
+      if (node?.weight === 1) deferred.add(tile);
+      else this.markCoarse(tile, isNew ? WHOLE_TILE : patch);
+    }
+  }
+
+  /** `eye` is in cells. With none, every touched tile is drawn in full, whatever the budget. */
+  update(eye: Vec3Like | undefined, budget: number, hasChanges: boolean): void {
+    const last = this.eye;
+    const hadEye = !Number.isNaN(last.x);
+    const moved =
+      eye && hadEye ? length(eye.x - last.x, eye.y - last.y, eye.z - last.z) : !eye && !hadEye ? 0 : Infinity;
+    if (moved > EYE_STEP || this.isChoiceStale || Math.abs(budget - this.chosenBudget) > 0.02 * budget) {
+      if (eye) copyVec3(eye, last);
+      else last.x = NaN;
+      this.choose((this.chosenBudget = budget), moved > EYE_JUMP);
+      this.isSettled = false;
+    }
+    if (this.isSettled && !hasChanges && !this.hasStaleNodes) return;
+    this.isSettled = !this.fade(moved > EYE_JUMP || this.style.leavesHoles ? 1 : 1 / FADE_UPDATES);
+    this.remesh();
+    if (eye && this.pool.triangles > budget && !this.isSettled) {
+      this.fade(1, true);
+      this.remesh();
+    }
+    this.pool.flush();
+  }
+
+  private count(tile: number, change: number): void {
+    const [x, z] = [this.grid.tileX(tile) >> 4, this.grid.tileZ(tile) >> 4];
+    for (let level = 0; level < this.root.level; level++) {
+      const key = keyOf(level, x >> level, z >> level);
+      const count = (this.touchedCounts.get(key) ?? 0) + change;
+      if (count > 0) this.touchedCounts.set(key, count);
+      else this.touchedCounts.delete(key);
+      if (change > 0) this.newlyTouched.add(key);
+    }
+    this.isChoiceStale = true;
+  }
+
+  private markFine(node: DetailNode<Mesh>, { firstX, lastX, firstZ, lastZ }: Patch): void {
+    growPatch(node.stale, firstX, lastX, firstZ, lastZ);
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const child = node.children[quarter];
+      const [x, z] = [(quarter & 1) * TILE, (quarter >> 1) * TILE];
+      if (child) growPatch(child.stale, 2 * firstX - x, 2 * lastX - x, 2 * firstZ - z, 2 * lastZ - z);
+    }
+  }
+
+  private markCoarse(tile: number, { firstX, lastX, firstZ, lastZ }: Patch): void {
+    const { grid } = this;
+    const [x, z] = [grid.tileX(tile), grid.tileZ(tile)];
+    const isLastX = x + TILE >= grid.columns;
+    const isLastZ = z + TILE >= grid.rows;
+    for (let node: DetailNode<Mesh> | undefined = this.root; node && node.level > 0;) {
+      const { level }: DetailNode<Mesh> = node;
+      const [fromX, fromZ] = [x - ((node.x * TILE) << level), z - ((node.z * TILE) << level)];
+      const round = (1 << level) - 1;
+      const [toX, toZ] = [isLastX ? TILE : (fromX + lastX) >> level, isLastZ ? TILE : (fromZ + lastZ) >> level];
+      growPatch(node.stale, (fromX + firstX + round) >> level, toX, (fromZ + firstZ + round) >> level, toZ);
+      node = node.children[((x >> (level + 3)) & 1) + 2 * ((z >> (level + 3)) & 1)];
+    }
+    this.hasStaleNodes = true;
+  }
+
+  private choose(budget: number, atOnce: boolean): void {
+    const { candidates } = this;
+    for (const nodes of this.levels) for (const node of nodes) node.isWanted = node === this.root;
+    let left = Number.isNaN(this.eye.x) || this.style.leavesHoles ? Infinity : WANTED_SHARE * budget - 2 * TILE * TILE;
+    candidates.count = 0;
+    this.offerQuarters(this.root);
+    while (candidates.count > 0 && (left -= CHILD_TRIANGLES) >= 0) {
+      candidates.pop();
+      const { node, quarter } = candidates;
+      const [x, z] = [2 * node.x + (quarter & 1), 2 * node.z + (quarter >> 1)];
+      // A new print must show at once, and is no pop.
+      const isNew =
+        node.level > 0
+          ? this.newlyTouched.has(keyOf(node.level - 1, x, z))
+          : this.newlyTouched.has(keyOf(0, node.x, node.z));
+      const child = (node.children[quarter] ??= this.create(node.level - 1, x, z, node, atOnce || isNew ? 1 : 0));
+      child.isWanted = true;
+      if (child.level > this.style.finestLevel) this.offerQuarters(child);
+    }
+    this.newlyTouched.clear();
+    this.isChoiceStale = false;
+  }
+
+  private offerQuarters(node: DetailNode<Mesh>): void {
+    const { grid, eye, style } = this;
+    const { level } = node;
+    const size = (TILE / 2) << level;
+    const hasEye = !Number.isNaN(eye.x);
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const x = 2 * node.x + (quarter & 1);
+      const z = 2 * node.z + (quarter >> 1);
+      if (!this.isInField(level - 1, x, z)) continue;
+      const isTouched = this.touchedCounts.has(level > 0 ? keyOf(level - 1, x, z) : keyOf(0, node.x, node.z));
+      if (isTouched && (!hasEye || style.leavesHoles)) {
+        this.candidates.push(node, quarter, Infinity);
+        continue;
+      }
+      if (style.leavesHoles && level === 1) continue;
+      // A print is taken to be a few cells deep, and to stray by half a square until a square is as wide as that.
+      const error = Math.max(node.square?.errors[quarter] ?? 0, isTouched ? Math.min(4, size / TILE) : 0);
+      const middle = ((4 + 8 * (quarter >> 1)) * NODE_SIDE + 4 + 8 * (quarter & 1)) * VERTEX;
+      const offX = Math.max(0, Math.abs(eye.x - (x + 0.5) * size) - size / 2);
+      const offZ = Math.max(0, Math.abs(eye.z - (z + 0.5) * size) - size / 2);
+      const offY = Math.max(0, Math.abs(eye.y - node.slot.data[node.slot.spare + middle + 1]) - size / 2);
+      const distance = hasEye ? length(offX, offY, offZ) + 1 : Math.max(grid.columns, grid.rows);
+      const urgency = (error / distance) * (node.children[quarter] ? HYSTERESIS : 1);
+      if (urgency > TOLERANCE) this.candidates.push(node, quarter, urgency);
+    }
+  }
+
+  private isInField(level: number, x: number, z: number): boolean {
+    const size = level < 0 ? TILE / 2 : TILE << level;
+    return x >= 0 && z >= 0 && x * size < this.grid.columns && z * size < this.grid.rows;
+  }
+
+  private create(
+    level: number,
+    x: number,
+    z: number,
+    parent: DetailNode<Mesh> | undefined,
+    weight: number,
+  ): DetailNode<Mesh> {
+    const node = new DetailNode(level, x, z, parent, this.pool.take());
+    node.weight = weight;
+    this.nodes.set(keyOf(level, x, z), node);
+    this.levels[level + 1].push(node);
+    for (let place = 0; place < 9; place++) {
+      const [otherX, otherZ] = [x + (place % 3) - 1, z + ((place / 3) | 0) - 1];
+      const other = this.isInField(level, otherX, otherZ) ? this.nodes.get(keyOf(level, otherX, otherZ)) : undefined;
+      node.neighbours[place] = other;
+      if (other) other.neighbours[8 - place] = node;
+    }
+    if (level > 0) {
+      const square = (node.square = this.spareSquares.pop() ?? new CoarseSquare());
+      square.spacing = 1 << level;
+      square.x0 = (x * TILE) << level;
+      square.z0 = (z * TILE) << level;
+      this.coarse.survey(square);
+    }
+    if (parent) parent.isRearranged = true;
+    this.rearrangeRound(node);
+    this.reshape(node);
+    return node;
+  }
+
+  private rearrangeRound({ neighbours }: DetailNode<Mesh>): void {
+    for (const other of neighbours) if (other) other.isRearranged = true;
+  }
+
+  /** Moves weights toward 1, or toward 0 and removal, and says whether any has further to go. */
+  private fade(step: number, onlyOut = false): boolean {
+    let isFading = false;
+    for (const nodes of this.levels) {
+      for (let i = nodes.length - 1; i >= 0; i--) {
+        const node = nodes[i];
+        if (node.isWanted && (node.weight === 1 || onlyOut)) continue;
+        node.weight = clamp(node.weight + (node.isWanted ? step : -step), 0, 1);
+        this.rearrangeRound(node);
+        if (!node.isWanted && node.weight === 0 && node.drawnQuarters === ALL_QUARTERS) {
+          this.remove(node);
+          nodes[i] = nodes[nodes.length - 1];
+          nodes.pop();
+        } else {
+          isFading = true;
+        }
+      }
+    }
+    return isFading;
+  }
+
+  private remove(node: DetailNode<Mesh>): void {
+    const { level, x, z, parent, square, neighbours } = node;
+    for (let place = 0; place < 9; place++) {
+      const other = neighbours[place];
+      if (other) other.neighbours[8 - place] = undefined;
+    }
+    if (parent) {
+      parent.children[(x & 1) + 2 * (z & 1)] = undefined;
+      parent.isRearranged = true;
+    }
+    if (square) this.spareSquares.push(square);
+    this.nodes.delete(keyOf(level, x, z));
+    this.pool.release(node.slot);
+    this.wallList.length = 0;
+    this.walls.put(-1 - keyOf(level, x, z), this.wallList);
+  }
+
+  /** From the root down, since each node is blended with what its parent draws. */
+  private remesh(): void {
+    for (let level = this.levels.length - 1; level >= 0; level--) {
+      const nodes = this.levels[level];
+      for (let i = 0; i < nodes.length; i++) if (nodes[i].stale.lastX >= 0) this.reshape(nodes[i]);
+      for (let i = 0; i < nodes.length; i++) {
+        const node = nodes[i];
+        const { isRearranged } = node;
+        if (isRearranged) this.rearrange(node);
+        if (node.unblended.lastX >= 0) this.redraw(node);
+        else if (!isRearranged) continue;
+        if (this.style.hasWalls) this.writeWalls(node);
+      }
+    }
+    this.hasStaleNodes = false;
+  }
+
+  private reshape(node: DetailNode<Mesh>): void {
+    const { grid, style } = this;
+    const { stale, square, slot } = node;
+    if (square) this.coarse.write(square, stale, style.surfaceLayer, slot.data, slot.spare);
+    else if (node.level < 0) this.reshapeSubdivided(node);
+    else if (!style.leavesHoles)
+      this.fine.write(grid.tileAt(node.x * TILE, node.z * TILE), stale, false, slot.data, slot.spare);
+    node.shareEdges(stale);
+    growPatch(node.unblended, stale.firstX, stale.lastX, stale.firstZ, stale.lastZ);
+    emptyPatch(stale);
+  }
+
+  private reshapeSubdivided({ x, z, stale, slot }: DetailNode<Mesh>): void {
+    const [fromX, fromZ] = [(x & 1) * TILE, (z & 1) * TILE];
+    const patch = {
+      firstX: (fromX + stale.firstX) >> 1,
+      lastX: (fromX + stale.lastX + 1) >> 1,
+      firstZ: (fromZ + stale.firstZ) >> 1,
+      lastZ: (fromZ + stale.lastZ + 1) >> 1,
+    };
+    this.fine.write(this.grid.tileAt((x >> 1) * TILE, (z >> 1) * TILE), patch, true, this.subdivided, 0);
+    for (let row = stale.firstZ; row <= stale.lastZ; row++) {
+      const first = ((fromZ + row) * (2 * TILE + 1) + fromX + stale.firstX) * VERTEX;
+      const vertices = this.subdivided.subarray(first, first + (stale.lastX - stale.firstX + 1) * VERTEX);
+      slot.data.set(vertices, slot.spare + (row * NODE_SIDE + stale.firstX) * VERTEX);
+    }
+  }
+
+  /** Brings a node's border weights and its triangles into line with its neighbours and children. */
+  private rearrange(node: DetailNode<Mesh>): void {
+    const { borders, level } = node;
+    for (let place = 0; place < 9; place++) {
+      const stepX = (place % 3) - 1;
+      const stepZ = ((place / 3) | 0) - 1;
+      const corner = Math.min(this.weightBeside(node, stepX, 0), this.weightBeside(node, 0, stepZ));
+      const weight = Math.fround(Math.min(node.weight, corner, this.weightBeside(node, stepX, stepZ)));
+      if (weight === borders[place]) continue;
+      borders[place] = weight;
+      growPatch(node.unblended, stepX > 0 ? TILE : 0, stepX < 0 ? 0 : TILE, stepZ > 0 ? TILE : 0, stepZ < 0 ? 0 : TILE);
+    }
+    let openEdges = 0;
+    let quarters = node.drawnQuarters;
+    for (let i = 0; i < 4; i++) {
+      const place = EDGE_BORDERS[i];
+      const isOpen =
+        !node.neighbours[place] && this.isInField(level, node.x + (place % 3) - 1, node.z + ((place / 3) | 0) - 1);
+      if (isOpen) openEdges |= 1 << i;
+      if (!this.isInField(level - 1, 2 * node.x + (i & 1), 2 * node.z + (i >> 1)) && level >= 0) quarters &= ~(1 << i);
+    }
+    const isHole = this.style.leavesHoles && level === 0;
+    this.pool.setPattern(node.slot, isHole ? NO_TRIANGLES : patternOf(quarters, openEdges));
+    node.isRearranged = false;
+  }
+
+  private weightBeside({ neighbours, level, x, z }: DetailNode<Mesh>, stepX: number, stepZ: number): number {
+    return neighbours[4 + 3 * stepZ + stepX]?.weight ?? (this.isInField(level, x + stepX, z + stepZ) ? 0 : 1);
+  }
+
+  private redraw(node: DetailNode<Mesh>): void {
+    const { unblended, children } = node;
+    const { firstX, lastX, firstZ, lastZ } = unblended;
+    node.blend(unblended);
+    this.pool.upload(node.slot, (firstZ * NODE_SIDE + firstX) * VERTEX, (lastZ * NODE_SIDE + lastX + 1) * VERTEX);
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const child = children[quarter];
+      if (!child?.followsParent) continue;
+      const [x, z] = [(quarter & 1) * TILE, (quarter >> 1) * TILE];
+      growPatch(child.unblended, 2 * firstX - 1 - x, 2 * lastX + 1 - x, 2 * firstZ - 1 - z, 2 * lastZ + 1 - z);
+    }
+    emptyPatch(unblended);
+  }
+
+  /** The walls down to the bed, where the quarters that a node draws meet the edge of the field. */
+  private writeWalls(node: DetailNode<Mesh>): void {
+    const { wallList } = this;
+    const { level, x, z, slot } = node;
+    const isLastX = !this.isInField(level, x + 1, z);
+    const isLastZ = !this.isInField(level, x, z + 1);
+    if (!(x === 0 || z === 0 || isLastX || isLastZ) || (this.style.leavesHoles && level === 0)) return;
+    wallList.length = 0;
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const [childX, childZ] = [2 * x + (quarter & 1), 2 * z + (quarter >> 1)];
+      const exists = (stepX: number, stepZ: number): boolean => {
+        const size = (TILE / 2) * 2 ** level;
+        return this.grid.contains((childX + stepX) * size, (childZ + stepZ) * size);
+      };
+      if (node.children[quarter] || !exists(0, 0)) continue;
+      for (let edge = 0; edge < 4; edge++) {
+        if (exists(edge === 1 ? -1 : edge === 3 ? 1 : 0, edge === 0 ? -1 : edge === 2 ? 1 : 0)) continue;
+        const from = ((edge & 1 ? quarter >> 1 : quarter & 1) * TILE) / 2;
+        // Where the field ends within the node, the vertices from there on all lie on its edge.
+        const short = edge === 2 && quarter < 2 ? NODE_SIDE : edge === 3 && !(quarter & 1) ? 1 : 0;
+        const start = slot.start - (short * VERTEX * TILE) / 2;
+        addEdgeWalls(this.grid, slot.data, start, TILE, edge, from, from + TILE / 2, wallList);
+      }
+    }
+    this.walls.put(-1 - keyOf(level, x, z), wallList);
+  }
+}

@@ -1,0 +1,145 @@
+import { QUAD, quadIndices, VERTEX, type VertexList } from '../mesh/vertex-list';
+import type { Host, HostMesh } from './host';
+
+interface Batch<Mesh> {
+  host: HostMesh<Mesh>;
+  /** The slots that are drawn, and then as many again of spare floats. */
+  data: Float32Array;
+  indices: Uint16Array;
+  indicesAreStale: boolean;
+  height: number;
+}
+
+/** A place for a piece of geometry. */
+export class Slot<Mesh> {
+  /** Its triangles, counted from its own first vertex. */
+  pattern: Uint16Array = NO_TRIANGLES;
+  /** The same, counted from the batch's. */
+  placed: Uint16Array = NO_TRIANGLES;
+  readonly data: Float32Array;
+
+  /** `start` is its first float in `data`, and `spare` that of as many floats that are not drawn. */
+  constructor(
+    readonly batch: Batch<Mesh>,
+    readonly start: number,
+    readonly spare: number,
+  ) {
+    this.data = batch.data;
+  }
+}
+
+export const NO_TRIANGLES = new Uint16Array(0);
+
+/** Keeps many small pieces of geometry in a few meshes. Each takes a slot, so changing one uploads just its own vertices. */
+export class SlotPool<Mesh> {
+  uploadedBytes = 0;
+  triangles = 0;
+  private readonly batches: Batch<Mesh>[] = [];
+  private readonly slots: Slot<Mesh>[] = [];
+  private readonly free: Slot<Mesh>[] = [];
+
+  constructor(
+    private readonly host: Host<Mesh>,
+    private readonly name: string,
+    private readonly size: { vertices: number; indices: number; slotsPerBatch: number; hasSpare: boolean },
+  ) {}
+
+  get meshes(): Mesh[] {
+    return this.batches.map(({ host }) => host.mesh);
+  }
+
+  take(): Slot<Mesh> {
+    return this.free.pop() ?? this.addSlot();
+  }
+
+  release(slot: Slot<Mesh>): void {
+    this.setPattern(slot, NO_TRIANGLES);
+    this.free.push(slot);
+  }
+
+  setPattern(slot: Slot<Mesh>, pattern: Uint16Array): void {
+    if (pattern === slot.pattern) return;
+    this.triangles += (pattern.length - slot.pattern.length) / 3;
+    slot.pattern = pattern;
+    slot.batch.indicesAreStale = true;
+    if (slot.placed.buffer.byteLength === 0) slot.placed = new Uint16Array(this.size.indices);
+    const placed = (slot.placed = new Uint16Array(slot.placed.buffer, 0, pattern.length));
+    for (let i = 0, first = slot.start / VERTEX; i < pattern.length; i++) placed[i] = pattern[i] + first;
+  }
+
+  /** Uploads some floats of a slot. */
+  upload({ batch, start, data }: Slot<Mesh>, from: number, to: number): void {
+    batch.host.updateVertices(start + from, start + to);
+    this.uploadedBytes += 4 * (to - from);
+    let { height } = batch;
+    for (let at = start + from + 1; at < start + to; at += VERTEX) if (data[at] > height) height = data[at];
+    if (height > batch.height) batch.host.setHeight((batch.height = Math.ceil(height)));
+  }
+
+  /** Sends the indices of the batches whose triangles have changed. */
+  flush(): void {
+    const { batches, slots } = this;
+    const { slotsPerBatch } = this.size;
+    for (let number = 0; number < batches.length; number++) {
+      const batch = batches[number];
+      if (!batch.indicesAreStale) continue;
+      let count = 0;
+      for (let i = number * slotsPerBatch; i < Math.min(slots.length, (number + 1) * slotsPerBatch); i++) {
+        batch.indices.set(slots[i].placed, count);
+        count += slots[i].placed.length;
+      }
+      batch.host.updateIndices(count);
+      batch.indicesAreStale = false;
+    }
+  }
+
+  dispose(): void {
+    for (const { host } of this.batches.splice(0)) host.dispose();
+  }
+
+  private addSlot(): Slot<Mesh> {
+    const { size, slots, batches } = this;
+    const place = slots.length % size.slotsPerBatch;
+    const floats = size.vertices * VERTEX * size.slotsPerBatch;
+    if (place === 0) {
+      const data = new Float32Array(size.hasSpare ? 2 * floats : floats);
+      const indices = new Uint16Array(size.indices * size.slotsPerBatch);
+      const host = this.host.createMesh(this.name, data.subarray(0, floats), indices);
+      batches.push({ host, data, indices, indicesAreStale: true, height: -1 });
+    }
+    const start = place * size.vertices * VERTEX;
+    slots.push(new Slot(batches[batches.length - 1], start, start + floats));
+    return slots[slots.length - 1];
+  }
+}
+
+const QUADS_PER_SLOT = 64;
+const SLOT_FLOATS = QUADS_PER_SLOT * QUAD;
+const ALL_QUADS = Uint16Array.from(quadIndices(QUADS_PER_SLOT));
+
+/** Keeps lists of quads, each under a key. */
+export class QuadPool<Mesh> extends SlotPool<Mesh> {
+  private readonly slotsOf = new Map<number, Slot<Mesh>[]>();
+
+  constructor(host: Host<Mesh>, name: string) {
+    super(host, name, { vertices: 4 * QUADS_PER_SLOT, indices: ALL_QUADS.length, slotsPerBatch: 64, hasSpare: false });
+  }
+
+  /** Replaces the list with this key. What a slot does not need is zeroed, and those triangles have no area. */
+  put(key: number, { data, length }: VertexList): void {
+    let slots = this.slotsOf.get(key);
+    if (!slots && length === 0) return;
+    if (!slots) this.slotsOf.set(key, (slots = []));
+    const needed = Math.ceil(length / SLOT_FLOATS);
+    while (slots.length > needed) this.release(slots.pop() as Slot<Mesh>);
+    for (let i = 0; i < needed; i++) {
+      const slot = (slots[i] ??= this.take());
+      const floats = Math.min(SLOT_FLOATS, length - i * SLOT_FLOATS);
+      slot.data.set(data.subarray(i * SLOT_FLOATS, i * SLOT_FLOATS + floats), slot.start);
+      slot.data.fill(0, slot.start + floats, slot.start + SLOT_FLOATS);
+      this.setPattern(slot, ALL_QUADS);
+      this.upload(slot, 0, SLOT_FLOATS);
+    }
+    if (needed === 0) this.slotsOf.delete(key);
+  }
+}

@@ -384,6 +384,9 @@ importers:
       '@engine/math':
         specifier: workspace:^
         version: link:../math
+      three:
+        specifier: '>=0.170.0'
+        version: 0.188.0
     devDependencies:
       '@babylonjs/core':
         specifier: 'catalog:'

@@ -34,6 +34,22 @@ test('each copy has its own pivot, and a mesh that no node shows stays where it 
   expect(scene.clips).toEqual([]);
 });
 
+test('meshes without matrices are moved by their nodes, unless they lie there already', () => {
+  const places = [10, 20, 30];
+  const nodes = places.map((x, i) => keyframerNode(i, `m${x}`, -1, { pivot: [1, 0, 0], position: [[0, x + 1, 0, 0]] }));
+  for (const isInPlace of [false, true]) {
+    const scene = read(
+      places.map((x) => storedMesh(`m${x}`, isInPlace ? x : 0)),
+      ...nodes,
+    );
+    expectClose(
+      firstCorners(scene),
+      places.map((x) => [x, 0, 0]),
+    );
+    expect(codes(scene)).toEqual(isInPlace ? ['MISSING_VALUE'] : []);
+  }
+});
+
 test('a mirrored mesh that its keys leave in place keeps its corners and its front', () => {
   const stored = storedMesh('door', 4, [-1, 0, 0, 0, 1, 0, 0, 0, 1, 3, 0, 0]);
   const keyed = read([stored], keyframerNode(0, 'door', -1, { position: [[0, 3, 0, 0]] }));

@@ -1,7 +1,7 @@
 // A 3DS file places a mesh twice. The editor stores its vertices in world space, with the matrix that its axes had
 // there. The keyframer then shows it, any number of times, in a hierarchy: the vertices go back through that matrix, the
 // node's pivot is taken off, and the node's keys move them. The two often agree, and where they do not, as in a car whose
-// wheels were moved into place in the keyframer, every other program shows the second.
+// wheels were moved into place in the keyframer, the second is the one to show.
 import { composeMat4, createMat4, createQuat, createVec3, quatFromAxisAngle, readVec3 } from '@engine/math';
 import type { Mat4Like } from '@engine/math';
 import { cutClip } from '../animation/clips';
@@ -9,13 +9,14 @@ import { Motion } from '../controllers/motion';
 import type { Clock, KeyList, NodeKeys } from '../controllers/types';
 import { arrange } from '../read/hierarchy';
 import { quote, type Report } from '../read/report';
-import { inverse, product } from '../scene/affine';
+import { inverse, isSingular, product } from '../scene/affine';
 import type { MeshData, NodeData, SceneData } from '../scene/types';
 import { isMirror } from '../scene/vertices';
 import { matrixToYUp } from '../scene/z-up';
 import { aimAtTarget } from './aim';
 import { RATES, type Keyframer, type KeyframerNode } from './keyframer';
 import { buildStoredMesh, type StoredMesh } from './mesh';
+import { lackMatrices, type ShownMesh } from './missing-matrices';
 
 const DUMMY = '$$$DUMMY';
 const FLIP_X = [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -64,6 +65,7 @@ export function buildScene(
     node.worldMatrix = matrixToYUp(world, node, scale);
     entry.animation = findMovingKeys(keys);
   }
+  restoreMatrices(entries, worlds, report);
   attachMeshes(entries, worlds, nodes, scale, report);
 
   const tracks = new Motion(entries, { nodes, clock, scale, report }).tracks.flat();
@@ -148,6 +150,20 @@ function findMovingKeys({ position, rotation, scale }: NodeKeys): NodeKeys {
     rotation: moves(rotation) || areTied ? rotation : undefined,
     scale: moves(scale) || areTied ? scale : undefined,
   };
+}
+
+/** Where the file left its meshes' matrices out, gives each the one that keeps it where it is stored. */
+function restoreMatrices(entries: Entry[], worlds: Mat4Like[], report: Report): void {
+  const shown = new Map<StoredMesh, ShownMesh>();
+  entries.forEach(({ stored, written }, index) => {
+    if (stored && written && !shown.has(stored))
+      shown.set(stored, { stored, toWorld: product(worlds[index], findMeshSpace(stored, written)) });
+  });
+  const meshes = [...shown.values()];
+  if (meshes.some(({ toWorld }) => isSingular(toWorld) || isMirror(toWorld)) || !lackMatrices(meshes)) return;
+  for (const { stored, toWorld } of meshes) stored.matrix = toWorld;
+  const text = 'The meshes have no matrices, and already lie at their nodes. They were left where they are stored.';
+  report.warn('MISSING_VALUE', meshes[0].stored.offset, text);
 }
 
 /** Builds each mesh once. A copy that has another pivot than the first shows it through a child, moved by the difference. */

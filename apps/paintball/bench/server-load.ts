@@ -1,62 +1,85 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Table } from '@engine/test-kit/bench';
-import { Client, type Room } from 'colyseus.js';
-import { Reader, Writer } from '../src/net/wire/bytes';
-import { CHANNEL, DOWN, PROTOCOL, ROOM_TYPE, UP, writeInput } from '../src/net/wire/messages';
+import { Client } from 'colyseus.js';
+import { Writer } from '../src/net/wire/bytes';
+import { encodeLevel } from '../src/net/wire/level';
+import { cutLevel } from '../src/net/wire/level-pieces';
+import { CHANNEL, UP, writeInput } from '../src/net/wire/messages';
 import { readReceipt } from '../src/net/wire/snapshot';
-import { TICK_RATE, createInput } from '../src/sim';
+import { TICK_RATE, createInput, createMaze } from '../src/sim';
+import { assemble } from '../src/sim/arena/arena';
 import { cleanInput } from '../src/sim/match/input';
 import { wander } from '../test/net/player';
-import { endLaunched, health, launchServer } from '../test/server/processes';
+import { connectBare, message } from '../test/server/bare-client';
+import { endLaunched, launchServer } from '../test/server/processes';
 
-const ROOMS = 20;
+const ROOMS = 50;
 const SECONDS = 10;
+/** Each claims to be 150 ms away, which is what the filter of hidden players must allow for. */
+const LAG_TICKS = 14;
 /** What Colyseus, the WebSocket frame, TCP and IPv4 add to a message. */
 const OVERHEAD_BYTES = 2 + 4 + 32 + 20;
 
-/** A real connection that plays blind, so that 160 of them leave the server a core to itself. */
-async function enter(connecting: Promise<Room>) {
-  const room = await connecting;
-  const player = { room, tick: 0, bytes: 0, sent: 0, heardAt: 0, gaps: [] as number[] };
+/** A real connection that plays blind, so that 400 of them leave the server a core to itself. */
+async function enter(client: Client, target: string | object, level?: Uint8Array) {
+  const bare = await connectBare(client, target, { hasLevel: true });
+  const player = { room: bare.room, tick: 0, bytes: 0, sent: 0, heardAt: 0, gaps: [] as number[] };
+  if (level) for (const piece of cutLevel(UP.level, level)) bare.send(piece);
+  await bare.welcomed;
+  bare.send(message(UP.ready));
   await new Promise<void>((seated) => {
-    room.onMessage(CHANNEL, (message: Uint8Array) => {
-      const reader = new Reader(message);
-      if (reader.int() === DOWN.welcome) return room.sendBytes(CHANNEL, new Writer().int(UP.ready).finish());
+    bare.onSnapshot = (reader, length) => {
       readReceipt(reader);
       player.tick = reader.int();
-      player.bytes += message.length + OVERHEAD_BYTES;
+      player.bytes += length + OVERHEAD_BYTES;
       player.gaps.push(performance.now() - player.heardAt);
       player.heardAt = performance.now();
       seated();
-    });
+    };
   });
   return player;
 }
 
-/** Fills twenty rooms of one server process, first with bots and then with connections. */
+/** A round floor of long, thin triangles that all meet in its middle. It is within every limit, and slow for any tree. */
+function encodeFan(): Uint8Array {
+  const count = 100_000;
+  const positions = new Float32Array(3 * (count + 1));
+  const indices = new Uint32Array(3 * count);
+  for (let i = 0; i < count; i++) {
+    const angle = (2 * Math.PI * i) / count;
+    positions.set([15 * Math.sin(angle), 0, 15 * Math.cos(angle)], 3 * i);
+    indices.set([count, i, (i + 1) % count], 3 * i);
+  }
+  return encodeLevel({ ...createMaze(), ...assemble([{ material: 'plain', positions, indices }]) });
+}
+
+/** Fills the rooms of one server process, first with bots and then with connections, and last adds a slow level. */
 export async function measureServer(): Promise<Table> {
-  const { url, child } = await launchServer({ TRUST_PROXY: '1' }, ['--import', './bench/cpu-probe.ts']);
+  const { url, child } = await launchServer({ TRUST_PROXY: '1', MAX_ROOMS: '100' }, [
+    '--import',
+    './bench/cpu-probe.ts',
+  ]);
   child.stderr.pipe(process.stderr);
   const cpuSeconds = async () => (child.stdin.write('\n'), Number(String(await once(child.stdout, 'data'))));
   const clients = Array.from(
     { length: ROOMS },
     (_, i) => new Client(url, { headers: { 'x-forwarded-for': `192.0.2.${i}` } }),
   );
-  const request = { protocol: PROTOCOL, mode: 'turf', skill: 'hard', teamSize: 4, seconds: 600, night: false };
-  const players = await Promise.all(
-    clients.map((client, mazeSeed) => enter(client.create(ROOM_TYPE, { ...request, mazeSeed }))),
-  );
+  const request = { mode: 'turf', skill: 'hard', teamSize: 4, seconds: 600, night: false };
+  const players: Awaited<ReturnType<typeof enter>>[] = [];
+  for (const [mazeSeed, client] of clients.entries()) players.push(await enter(client, { ...request, mazeSeed }));
+  const onFan: typeof players = [];
 
   const [writer, input, start] = [new Writer(), createInput(), performance.now()];
   const sender = setInterval(() => {
     const due = Math.floor(((performance.now() - start) * TICK_RATE) / 1000);
-    players.forEach((player, i) => {
+    [...players, ...onFan].forEach((player, i) => {
       const count = Math.min(due - player.sent, 30);
       writer
         .reset()
         .int(UP.inputs)
-        .int(player.tick - 5)
+        .int(player.tick - LAG_TICKS)
         .int(count);
       for (let tick = due - count; tick < due; tick++) writeInput(writer, cleanInput(wander(input, tick, i), input));
       player.sent = due;
@@ -66,7 +89,7 @@ export async function measureServer(): Promise<Table> {
 
   async function measure(label: string) {
     await sleep(4000);
-    const [before, cpuBefore, began] = [await health(url), await cpuSeconds(), performance.now()];
+    const [cpuBefore, began] = [await cpuSeconds(), performance.now()];
     const ticks = players.map((player) => Object.assign(player, { bytes: 0, gaps: [] }).tick);
     await sleep(SECONDS * 1000);
     const seconds = (performance.now() - began) / 1000;
@@ -74,32 +97,24 @@ export async function measureServer(): Promise<Table> {
     const heaviest = Math.max(...players.map(({ bytes }) => bytes / seconds / 1000));
     const gaps = Float64Array.from(players.flatMap((player) => player.gaps)).sort();
     const cpu = (100 * ((await cpuSeconds()) - cpuBefore)) / seconds;
-    return [
-      label,
-      slowest,
-      (await health(url)).skippedTicks - before.skippedTicks,
-      gaps[Math.floor(gaps.length * 0.99)],
-      cpu,
-      heaviest,
-    ];
+    return [label, slowest, gaps[Math.floor(gaps.length * 0.99)], cpu, heaviest];
   }
 
   try {
     const rows = [await measure('1 person and 7 hard bots')];
     const roomIds = players.map(({ room }) => room.roomId);
     for (let seat = 1; seat < 8; seat++) {
-      players.push(
-        ...(await Promise.all(clients.map((client, i) => enter(client.joinById(roomIds[i], { protocol: PROTOCOL }))))),
-      );
+      players.push(...(await Promise.all(clients.map((client, i) => enter(client, roomIds[i])))));
     }
     rows.push(await measure('8 people'));
+    onFan.push(await enter(clients[0], { ...request, mazeSeed: null }, encodeFan()));
+    rows.push(await measure('8 people, beside a room on a fan of 100,000 triangles'));
     return {
-      title: 'Twenty full rooms in one server process',
-      method: `Turf in twenty different mazes, for ${SECONDS} s after a warm-up. A second process holds the WebSocket connections on loopback; each runs, sprays the marker without pause and throws flares. The tick rate is that of the slowest room, as its clients saw it; the goal is ${TICK_RATE}. Snapshots are due every 33 ms. CPU counts all the server's threads. Traffic is the most sent to any client, with ${OVERHEAD_BYTES} bytes of headers for each message.`,
+      title: 'Fifty full rooms in one server process',
+      method: `Turf in fifty different mazes, for ${SECONDS} s after a warm-up. A second process holds the WebSocket connections on loopback; each runs, sprays the marker without pause and throws flares. Hidden opponents are filtered out. The tick rate is that of the slowest maze, as its clients saw it; the goal is ${TICK_RATE}. Snapshots are due every 33 ms. CPU counts all the server's threads. Traffic is the most sent to any client, with ${OVERHEAD_BYTES} bytes of headers for each message.`,
       columns: [
         'each room',
         'ticks a second',
-        'ticks skipped',
         'snapshot gap, 99th percentile, ms',
         '% of one core',
         'kB/s to a client',

@@ -1,5 +1,5 @@
 import { clamp, lerp } from '@engine/math';
-import { STRIDE } from '../../src/client/objects/gait';
+import { STRIDE } from '../../src/sim/match/perception';
 import { ANKLE_HEIGHT } from './parts';
 import type { Posture, Reach } from './posture';
 import type { Triple } from './solid';

@@ -3,6 +3,8 @@ export interface AddressOptions {
   seed?: number;
   seconds?: number;
   room: string | null;
+  /** Whose team to join in a public room. */
+  party: string | null;
   /** Where a level is. */
   level: string | null;
   /** Whether a test or a benchmark steps the game itself. */
@@ -20,6 +22,7 @@ export function readAddress(): AddressOptions {
     seed: whole('seed'),
     seconds: whole('seconds') || undefined,
     room: query.get('room'),
+    party: query.get('party'),
     level: query.get('level'),
     manual: query.has('manual'),
   };
@@ -36,6 +39,6 @@ export function writeAddress(changes: { [Key in keyof AddressOptions]?: AddressO
 }
 
 /** The link by which others join a room. */
-export function linkTo(room: string): string {
-  return `${location.origin}${location.pathname}?room=${room}`;
+export function linkTo(room: string, party: string | null): string {
+  return `${location.origin}${location.pathname}?room=${room}${party ? `&party=${party}` : ''}`;
 }

@@ -1,26 +1,31 @@
 import type { EngineError } from '@engine/math';
-import { navigateMenus, onFileDrop, type DroppedFile, type Game } from '@engine/render-babylon';
-import { hostOnline, isServerUp, joinOnline, startOffline, type Session } from '../net';
+import { navigateMenus, onFileDrop, type Game } from '@engine/render-babylon';
+import { hostOnline, isServerUp, joinOnline, joinQuickMatch, startOffline } from '../net';
+import type { EntryOptions, Session } from '../net';
 import { createInput, createMaze, type Arena } from '../sim';
 import { readAddress, SERVER, writeAddress } from './address';
 import { assetUrl } from './assets';
+import { Launcher, type Job } from './launcher';
 import type { LevelRequest, OpenedLevel } from './levels/level-job';
-import { fetchLevel, LEVEL_ENDINGS, MAX_LEVEL_BYTES, openLevel } from './levels/open-level';
+import { LEVEL_FILES, locateLevel, openLevel } from './levels/open-level';
 import { MatchScreen } from './match-screen';
-import type { Palette } from './palette';
-import type { SettingsStore } from './settings';
 import type { MatchView } from './match-view';
-import { describeLevel, forgetLevel } from './ui/level-dialog';
-import { Menus, type Screen } from './ui/menus';
-import { hideProgress, notify, reportProblem, showProgress, showReconnecting } from './ui/notices';
+import type { Palette } from './palette';
+import { RoomMemory } from './room-memory';
+import type { SettingsStore } from './settings';
+import { stackLevelImages, type ImageStack } from './shading/image-stack';
+import { askAboutLevel, describeLevel, setUpLevelDialog } from './ui/level-dialog';
+import { Menus, type Invitation, type Screen } from './ui/menus';
+import { notify, offerCancel, reportProblem, showProgress, showReconnecting } from './ui/notices';
 import { bakeArena, FIRST_SEED, shippedPvs, type BakedArena } from './world/bake';
 
-/** The player's level, with the address that it came from unless it was dropped. */
-type Level = OpenedLevel & { address?: string };
+/** The player's level, with where it came from, so that it can be read again in other units. */
+type Level = OpenedLevel & Pick<LevelRequest, 'source'>;
 
 /** A session that is ready to be shown, with the player's level if it is played in one. */
 interface Launch {
   session: Session;
+  baked: BakedArena;
   level: Level | null;
 }
 
@@ -32,16 +37,13 @@ export class App {
   readonly match: MatchScreen;
   session: Session | undefined;
   screen: Screen = 'title';
-  /** Settles when the last thing asked for has started, or has been refused. */
-  launched: Promise<void> = Promise.resolve();
-  private launching: AbortController | undefined;
+  private readonly launcher = new Launcher();
   private readonly address = readAddress();
+  private readonly memory = new RoomMemory();
   private seed = this.address.seed ?? FIRST_SEED;
   private level: Level | null = null;
-  /** The last file that was read, kept in case its units were guessed wrongly. */
-  private lastRead: { file: DroppedFile; address?: string } | undefined;
   private baked: BakedArena | undefined;
-  private invitation = this.address.room;
+  private invitation: Invitation | null = null;
   private canHost = false;
 
   constructor(
@@ -51,32 +53,29 @@ export class App {
     palette: Palette,
   ) {
     const drop = onFileDrop(document.body, {
-      accept: LEVEL_ENDINGS,
-      maxBytes: MAX_LEVEL_BYTES,
-      label: 'Drop an .obj, .glb or .ase level',
-      onFile: (file) => {
+      ...LEVEL_FILES,
+      onFile: ({ name, path, files }) => {
         if (this.session?.room) notify('A room keeps its level. Leave the room, and drop the file again.', 'problem');
-        else this.playLevel(async () => ({ file, reading: {} }));
+        else this.playLevel({ source: { name, path, files }, reading: {} });
       },
       onError: reportProblem,
     });
     this.menus = new Menus(game, settings, {
       play: () => this.play(),
       host: () => this.host(),
+      quickMatch: () => this.enterRoom('Finding a match…', joinQuickMatch),
+      quickMatchTogether: () => this.session?.online?.quickMatchTogether(),
+      decline: () => this.invite(null),
+      cancel: () => this.launcher.cancel(),
       leave: () => this.showTitle(),
       rematch: () => this.session?.rematch(),
       chooseLevel: () => drop.choose(),
-      rereadLevel: (reading) => {
-        const { lastRead } = this;
-        if (lastRead) this.playLevel(async () => ({ file: lastRead.file, reading }), lastRead.address);
-      },
       newMaze: () => {
         this.seed = 1 + Math.floor(Math.random() * 99_999);
-        this.lastRead = undefined;
-        forgetLevel();
         this.showTitle(null);
       },
     });
+    setUpLevelDialog((request) => this.playLevel(request));
     navigateMenus(() => this.menus.front);
     this.match = new MatchScreen(game, matchView, this.menus, palette);
 
@@ -91,19 +90,26 @@ export class App {
     });
   }
 
-  /** Shows the title, and then the level that the address names. */
+  /** Settles when the last thing asked for has started, or has been refused. */
+  get launched(): Promise<void> {
+    return this.launcher.done;
+  }
+
+  /** Shows the title, and then the level that the address names, or the room that this tab was in. */
   async start(): Promise<void> {
-    this.menus.setInvited(this.invitation !== null, false);
+    const { level, room, party } = this.address;
+    const isReturn = room !== null && room === this.memory.room;
+    this.invite(room === null ? null : { room, party: party ?? undefined, isReturn });
     this.showTitle();
     await this.launched;
-    const { level: address, room } = this.address;
+    if (isReturn) this.play();
     // A room brings its own level.
-    if (address && !room) {
-      writeAddress({ level: address });
-      this.playLevel(async (signal) => ({ file: await fetchLevel(address, signal), reading: {} }), address);
+    else if (level && !room) {
+      writeAddress({ level });
+      this.playLevel({ source: locateLevel(level), reading: {} });
     }
     this.canHost = await isServerUp(SERVER);
-    this.menus.setInvited(this.invitation !== null, this.canHost);
+    this.menus.setInvitation(this.invitation, this.canHost);
   }
 
   /** All that a frame does before it is rendered. */
@@ -113,8 +119,10 @@ export class App {
     else if (session) this.match.update(dt, session);
     this.menus.update();
     showReconnecting(session?.status === 'reconnecting');
-    if (session?.status !== 'closed' || this.launching) return;
-    reportProblem(session.closeReason);
+    if (session?.status !== 'closed' || this.launcher.isBusy) return;
+    const { room, online, closeReason: problem } = session;
+    if (room && online?.canRejoin) this.invite({ room, party: online.party ?? undefined, isReturn: true, problem });
+    else reportProblem(problem);
     this.showTitle();
   }
 
@@ -129,64 +137,100 @@ export class App {
     matchView.update(dt, session, false);
   }
 
+  /** Makes the title's big button lead to a room, or with null to a match alone. */
+  private invite(invitation: Invitation | null): void {
+    this.invitation = invitation;
+    this.menus.setInvitation(invitation, this.canHost);
+    this.rememberRoom();
+  }
+
+  /** Makes a reload come back to the room that the player is in, or is invited to. */
+  private rememberRoom(): void {
+    const { invitation } = this;
+    const room = this.session?.room ?? null;
+    this.memory.remember(room ?? (invitation?.isReturn ? invitation.room : null));
+    const party = room ? this.session?.online?.party : invitation?.party;
+    writeAddress({ room: room ?? invitation?.room ?? null, party: party ?? null });
+  }
+
   private showTitle(level = this.level): void {
-    this.launch('title', 'Growing the hedges…', async () => ({
-      session: await startOffline({ arena: this.chooseArena(level), mode: 'turf', teamSize: 4 }),
-      level,
-    }));
+    const rules = { mode: 'turf', teamSize: 4 } as const;
+    this.launch('title', { label: 'Growing the hedges…' }, (signal) => this.startAlone(level, signal, rules));
   }
 
   private play(): void {
-    const { invitation: room, level } = this;
-    if (room === null) return this.launch('match', 'Filling the hoppers…', () => this.startAlone(level));
-    this.launch('match', 'Joining…', async () => {
-      try {
-        return { session: await joinOnline({ server: SERVER, room, name: this.rules().name }), level: null };
-      } finally {
-        this.invitation = null;
-        this.menus.setInvited(false, this.canHost);
-      }
-    });
+    const { invitation, level } = this;
+    if (invitation) return this.enterRoom('Joining…', (options) => joinOnline({ ...options, ...invitation }));
+    this.menus.takeMouse();
+    this.launch('match', { label: 'Filling the hoppers…' }, (signal) => this.startAlone(level, signal));
   }
 
   private host(): void {
     const { level } = this;
     const { mode, ...rules } = this.rules();
-    const options = { ...rules, server: SERVER, mode: mode === 'free' ? 'turf' : mode };
-    this.launch(
-      'match',
-      'Opening a room…',
-      async () => ({ session: await hostOnline({ ...options, arena: this.chooseArena(level) }), level }),
-      () => this.menus.open('menu'),
-    );
+    const room = { ...rules, mode: mode === 'free' ? 'turf' : mode, images: level?.images };
+    const open = (options: EntryOptions): Promise<Session> =>
+      hostOnline({ ...options, ...room, arena: this.chooseArena(level) });
+    this.enterRoom('Opening a room…', open, level, () => this.menus.open('menu'));
   }
 
-  private playLevel(find: (signal: AbortSignal) => Promise<LevelRequest>, address?: string): void {
+  /** `level` is the player's own, where the room is to be in it. */
+  private enterRoom(
+    label: string,
+    enter: (options: EntryOptions) => Promise<Session>,
+    level: Level | null = null,
+    then = (): void => this.menus.takeMouse(),
+  ): void {
     const start = async (signal: AbortSignal): Promise<Launch> => {
-      const request = await find(signal);
-      const { file } = request;
-      const offerChange = (summary: string, reading: LevelRequest['reading']): void => {
-        this.lastRead = { file, address };
-        describeLevel(`${file.name}: ${summary}`, reading);
-      };
-      try {
-        const level = await openLevel(request, signal, (share) => showProgress(`Reading ${file.name}…`, share));
-        offerChange(level.summary, level);
-        return await this.startAlone({ ...level, address });
-      } catch (error) {
-        if ((error as EngineError).code === 'NO_PLACE_TO_STAND') offerChange('no floor was found.', request.reading);
-        throw error;
-      }
+      let baked!: BakedArena;
+      const session = await enter({
+        server: SERVER,
+        key: this.memory.key,
+        name: this.rules().name,
+        signal,
+        onProgress: showProgress,
+        prepare: async (arena, images) => {
+          baked = await this.bake(arena, level?.skins ?? (await stackLevelImages(images)), signal);
+          showProgress(label);
+        },
+      });
+      const onMove = (room: string): void =>
+        this.enterRoom('Joining a match together…', (options) => joinOnline({ ...options, room }));
+      Object.assign(session.online ?? {}, { onMove, onNotice: reportProblem });
+      return { session, baked, level };
     };
-    this.launch('match', 'Opening the level…', start, () => {
+    const onError = (error: unknown): void => {
+      if (this.invitation) this.invite({ ...this.invitation, problem: (error as Error).message });
+      else reportProblem(error);
+    };
+    this.launch('match', { label, topic: label, canCancel: true, onError }, start, then);
+  }
+
+  private playLevel(request: LevelRequest): void {
+    const { source } = request;
+    const start = async (signal: AbortSignal): Promise<Launch> => {
+      const level = await openLevel(request, signal, (share) => showProgress(`Reading ${source.name}…`, share));
+      return this.startAlone({ ...level, source }, signal);
+    };
+    const onError = (error: unknown): void => {
+      const hasNoFloor = (error as EngineError).code === 'NO_PLACE_TO_STAND';
+      reportProblem(error, hasNoFloor ? { label: 'Try other units', act: () => askAboutLevel(request) } : undefined);
+    };
+    this.launch('match', { label: 'Opening the level…', canCancel: true, onError }, start, () => {
       const [first, ...others] = this.level?.warnings ?? [];
-      if (first) notify(others.length > 0 ? `${first} (And ${others.length} more.)` : first, 'problem');
+      if (first)
+        notify(others.length > 0 ? `${first} (${others.length} more are in the level's dialog.)` : first, 'problem');
       notify(`${this.level?.summary} You can change that in the menu (Esc).`);
     });
   }
 
-  private async startAlone(level: Level | null): Promise<Launch> {
-    return { session: await startOffline({ ...this.rules(), arena: this.chooseArena(level) }), level };
+  private async startAlone(
+    level: Level | null,
+    signal: AbortSignal,
+    rules: Omit<Parameters<typeof startOffline>[0], 'arena'> = this.rules(),
+  ): Promise<Launch> {
+    const session = await startOffline({ ...rules, arena: this.chooseArena(level) });
+    return { session, baked: await this.bake(session.arena, level?.skins, signal), level };
   }
 
   private rules(): Pick<SettingsStore['values'], 'mode' | 'skill' | 'teamSize' | 'name'> & { seconds?: number } {
@@ -203,58 +247,53 @@ export class App {
     return level ? { ...level.arena, night } : createMaze({ seed: this.seed, night });
   }
 
+  private async bake(arena: Arena, skins: ImageStack | undefined, signal: AbortSignal): Promise<BakedArena> {
+    const { baked } = this;
+    const isSameMaze = arena.seed !== null && baked?.arena.seed === arena.seed && baked.arena.night === arena.night;
+    if (baked && (baked.arena === arena || isSameMaze)) return baked;
+    const onProgress = (share: number): void => showProgress('Working out what can be seen from where…', share);
+    const shipped = shippedPvs(arena);
+    return { ...(await bakeArena(arena, { url: shipped && assetUrl(shipped), signal, onProgress })), skins };
+  }
+
   /** Prepares a session while the current one goes on. If that fails it says why, and nothing else changes. */
   private launch(
     screen: Screen,
-    label: string,
+    { onError = reportProblem, ...job }: Pick<Job, 'label'> & Partial<Job>,
     start: (signal: AbortSignal) => Promise<Launch>,
     then?: () => void,
   ): void {
-    this.launching?.abort();
-    const { signal } = (this.launching = new AbortController());
-    const run = async (): Promise<void> => {
-      let launch: Launch | undefined;
-      try {
-        showProgress(label);
-        launch = await start(signal);
-        const { arena } = launch.session;
-        const onProgress = (share: number): void => showProgress('Working out what can be seen from where…', share);
-        const shipped = shippedPvs(arena);
-        const options = { url: shipped && assetUrl(shipped), signal, onProgress };
-        const baked =
-          this.baked?.arena === arena
-            ? this.baked
-            : { ...(await bakeArena(arena, options)), skins: launch.level?.skins };
-        signal.throwIfAborted();
-        await this.show(screen, launch, baked);
+    this.launcher.start({
+      ...job,
+      run: async (signal) => {
+        const launch = await start(signal);
+        if (signal.aborted) return launch.session.leave();
+        offerCancel(false);
+        await this.show(screen, launch);
         then?.();
-      } catch (error) {
-        if (launch?.session !== this.session) launch?.session.leave();
-        if (signal.aborted) return;
+      },
+      onError: (error) => {
         if (!this.menus.isPlaying) this.game.input.unlockPointer();
-        reportProblem(error);
-      }
-      if (signal.aborted) return;
-      this.launching = undefined;
-      hideProgress();
-    };
-    this.launched = run();
+        onError(error);
+      },
+    });
   }
 
-  private async show(screen: Screen, { session, level }: Launch, baked: BakedArena): Promise<void> {
+  private async show(screen: Screen, { session, baked, level }: Launch): Promise<void> {
     this.session?.leave();
     Object.assign(this, { screen, session, level, baked });
     const shown = this.matchView.showArena(baked, session);
     this.menus.show(screen, session);
+    this.invite(screen === 'title' ? this.invitation : null);
+    describeLevel(level);
     if (screen === 'title') this.matchView.reset();
     else {
       this.match.begin(session, baked);
       this.matchView.sounds.start().catch(reportProblem);
     }
     writeAddress({
-      room: session.room ?? this.invitation,
       seed: this.seed === FIRST_SEED ? null : this.seed,
-      level: level?.address ?? null,
+      level: level && 'address' in level.source ? level.source.address : null,
     });
     await shown;
   }

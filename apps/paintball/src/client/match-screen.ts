@@ -74,6 +74,7 @@ export class MatchScreen {
     this.minimap?.update(frameTime, view, camera.position, yaw);
     this.figures.update(frameTime, session);
     if (view.phase === 'over') this.secondsOver += dt;
+    this.menus.countDown(session.online?.rematchIn ?? -1);
     if (this.secondsOver > RESULTS_DELAY && this.menus.isPlaying) this.menus.showResults(view, this.palette);
   }
 

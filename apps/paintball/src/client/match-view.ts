@@ -118,8 +118,10 @@ export class MatchView {
   /** Shows what happened in the session's last update. */
   react({ events, view }: Session, asPlayer: boolean): void {
     for (const event of events) {
+      const { type, position, direction } = event;
       this.playerModels.notice(event);
-      this.spray.show(event, this.playerModels.gunOffsets);
+      if (!event.unseen) this.spray.show(event, this.playerModels.gunOffsets);
+      if (type === 'print') this.arenaView?.pit?.tread(position, Math.atan2(-direction.x, -direction.z));
       if (asPlayer) this.sounds.hear(event, view);
     }
   }

@@ -1,3 +1,4 @@
 export { startOffline } from './offline';
-export { hostOnline, isServerUp, joinOnline } from './online/index';
-export type { Session, View } from './session';
+export { createKey } from './key';
+export { hostOnline, isServerUp, joinOnline, joinQuickMatch } from './online/index';
+export type { EntryOptions, Session, View } from './session';

@@ -33,6 +33,7 @@ class OfflineSession implements Session {
   readonly view: View;
   readonly events: GameEvent[] = [];
   readonly room = null;
+  readonly online = null;
   readonly status = 'offline';
   readonly closeReason = '';
   readonly ping = 0;

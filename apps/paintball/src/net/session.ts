@@ -24,6 +24,8 @@ export interface Session {
   readonly events: readonly GameEvent[];
   /** The id that others join by, or null offline. */
   readonly room: string | null;
+  /** What only a place in a room has. */
+  readonly online: OnlineFeatures | null;
   readonly status: SessionStatus;
   /** Why the status is `closed`, in words for the player. */
   readonly closeReason: string;
@@ -31,11 +33,27 @@ export interface Session {
   readonly ping: number;
   /** Advances by a frame of `dt` seconds. */
   update(dt: number, input: Input): void;
-  /** Starts another round. Online, that waits for the end of this one. */
+  /** Starts another round. Online, it asks for one once this one is over. */
   rematch(): void;
   leave(): void;
   /** Puts the player somewhere else. Only an offline session can. */
   place?(position: Vec3Like, yaw?: number): void;
+}
+
+/** The part of a session that needs a server. */
+export interface OnlineFeatures {
+  /** In a public room, what a link must carry to bring a friend to this player's team. Null in a room for friends. */
+  readonly party: string | null;
+  /** Once the session has closed, whether the room may still be there. */
+  readonly canRejoin: boolean;
+  /** Seconds until the next round, or -1 where none is due. */
+  readonly rematchIn: number;
+  /** Asks to take everybody in a room for friends to a public one, on one team. */
+  quickMatchTogether(): void;
+  /** Gets the public room that keeps a place for this player's key, once anybody has asked for that. */
+  onMove: (room: string) => void;
+  /** Gets words for the player. */
+  onNotice: (text: string) => void;
 }
 
 /** What a new match is to be. */
@@ -52,17 +70,33 @@ export interface SessionOptions {
   seconds?: number;
 }
 
-/** What a new room is to be. A dropped level is uploaded to it. */
-export interface HostOptions extends SessionOptions {
+/** How to enter a room, and as whom. */
+export interface EntryOptions {
   /** Such as `location.origin`. */
   server: string;
+  name?: string;
+  /** The secret by which a room knows this player again, from `createKey`. @defaultValue a new one */
+  key?: string;
+  /** Gets the arena ready to be shown. The player takes a place only once it has settled. */
+  prepare?: (arena: Arena, images: Uint8Array[]) => Promise<unknown>;
+  /** Told what is being waited for, in words for the player, and the share that is done where that is known. */
+  onProgress?: (label: string, share?: number) => void;
+  /** Gives up, and leaves the room. It has no effect once the player has a place. */
+  signal?: AbortSignal;
+  /** How long the server has to answer. @defaultValue 15 */
+  answerSeconds?: number;
 }
 
-/** Which room to join, and as whom. */
-export interface JoinOptions {
-  /** Such as `location.origin`. */
-  server: string;
+/** What a new room is to be. A dropped level is uploaded to it. */
+export interface HostOptions extends SessionOptions, EntryOptions {
+  /** The encoded images that a dropped level's parts wear. */
+  images?: Uint8Array[];
+}
+
+/** Which room to join. */
+export interface JoinOptions extends EntryOptions {
   /** The `room` of the host's session. */
   room: string;
-  name?: string;
+  /** The `party` of a friend's session. */
+  party?: string;
 }

@@ -1,7 +1,8 @@
 import { ClientState, Protocol, type Client } from '@colyseus/core';
 import type { WebSocket } from 'ws';
 import { Writer } from '../net/wire/bytes';
-import { CHANNEL, DOWN } from '../net/wire/messages';
+import { cutLevel } from '../net/wire/level-pieces';
+import { CHANNEL, DOWN, type Dismissal } from '../net/wire/messages';
 import type { Limits } from './limits';
 import { RateLimit } from './rate-limit';
 
@@ -10,11 +11,10 @@ const CLOSING_MILLISECONDS = 2000;
 
 /** One connection of one client. It screens each frame before Colyseus parses it, and bounds what waits to be sent. */
 export class Connection {
-  /** A dismissed client may not reconnect. */
+  /** A dismissed client loses its place. */
   dismissed = false;
   readonly openedAt = performance.now();
   private readonly socket: WebSocket;
-  private largestSent = 0;
 
   constructor(
     private readonly client: Client,
@@ -31,26 +31,43 @@ export class Connection {
     this.socket.on('error', () => (this.dismissed = true));
   }
 
-  send(message: Uint8Array): void {
-    this.largestSent = Math.max(this.largestSent, message.length);
-    if (this.socket.bufferedAmount > this.limits.backlogBytes + this.largestSent) this.drop();
-    else this.client.sendBytes(CHANNEL, message);
+  /** The bytes may be reused once it returns. */
+  send(message: Uint8Array, onSent?: () => void): void {
+    const { socket } = this;
+    // Cut as a fault of the network would, so that the client may come back.
+    if (socket.bufferedAmount > this.limits.backlogBytes) socket.terminate();
+    if (socket.readyState !== socket.OPEN) return;
+    const frame = Buffer.allocUnsafe(2 + message.length);
+    frame[0] = Protocol.ROOM_DATA_BYTES;
+    frame[1] = CHANNEL;
+    frame.set(message, 2);
+    socket.send(frame, onSent);
+  }
+
+  sendText(kind: number, text: string): void {
+    this.send(new Writer().int(kind).text(text).finish());
+  }
+
+  /** Sends a level a piece at a time, as fast as the client takes it, so that other rooms run in between. */
+  sendLevel(level: Uint8Array, onSent: () => void): void {
+    const pieces = cutLevel(DOWN.level, level);
+    const sendNext = (): void => {
+      const { done, value } = pieces.next();
+      if (done) onSent();
+      else this.send(value, () => void setImmediate(sendNext));
+    };
+    sendNext();
   }
 
   /** Says why, and closes for good. */
-  dismiss(reason: string): void {
+  dismiss(reason: string, room: Dismissal['room'] = 'open'): void {
     if (this.dismissed) return;
     this.dismissed = true;
-    // Colyseus holds back what is sent to a client that is still joining, and ignores one that is leaving.
+    // Colyseus ignores what comes from a client that is leaving.
     this.client.state = ClientState.LEAVING;
-    this.send(new Writer().int(DOWN.farewell).text(reason).finish());
+    this.sendText(DOWN.dismissal, JSON.stringify({ reason, room } satisfies Dismissal));
     this.client.leave(Protocol.WS_CLOSE_NORMAL);
-    setTimeout(() => this.drop(), CLOSING_MILLISECONDS).unref();
-  }
-
-  /** Cuts the connection, as a fault of the network would. */
-  drop(): void {
-    this.socket.terminate();
+    setTimeout(() => this.socket.terminate(), CLOSING_MILLISECONDS).unref();
   }
 }
 

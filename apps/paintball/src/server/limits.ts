@@ -1,7 +1,9 @@
+import { RECONNECT_SECONDS } from '../net/wire/messages';
+
 /** What one server process allows. docs/hosting.md lists them. */
 export const LIMITS = {
-  rooms: 40,
-  /** Rooms on a dropped level, which can take 50 MB each. */
+  rooms: 50,
+  /** Rooms on a dropped level. Each has a thread, and can take 100 MB. */
   levelRooms: 4,
   roomsPerAddress: 10,
   connections: 1024,
@@ -13,14 +15,29 @@ export const LIMITS = {
   messageBytes: 16_384,
   messagesPerSecond: 120,
   /** Room for what a stalled line delivers at once, and for the pieces of a level. */
-  messageBurst: 1000,
-  /** A client with this much still unsent, beyond its level, is not keeping up. */
+  messageBurst: 2000,
+  /** A client with this much still unsent is not keeping up. */
   backlogBytes: 2_000_000,
-  /** From connecting to taking a place. It includes sending and baking a level. */
+  /** From asking for a place to connecting and saying who one is. */
+  arrivalSeconds: 20,
+  /** From there to taking the place, in a maze. */
   loadingSeconds: 180,
+  /** The same in a dropped level, which must be sent and which each page bakes. */
+  levelLoadingSeconds: 900,
+  /** For the server to prepare an arena. */
   bakeSeconds: 60,
+  /** A dropped level on which the match makes no progress for this long ends its room. */
+  stallSeconds: 20,
+  /** A dropped player's place is kept for this long. */
+  reconnectSeconds: RECONNECT_SECONDS,
+  /** A room whose last player dropped waits for this long after that. */
+  emptySeconds: 120,
+  /** In a public room, a player whose page sends nothing for this long gives way to a bot. */
+  awaySeconds: 60,
   /** A room in which nobody has sent anything for this long is closed. */
   idleSeconds: 600,
+  /** The result is shown for this long, unless everybody asks for a rematch. */
+  resultSeconds: 12,
 };
 
 export type Limits = typeof LIMITS;

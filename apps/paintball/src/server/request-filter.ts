@@ -2,17 +2,21 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Limits } from './limits';
 import { RateLimit } from './rate-limit';
 
-const MATCHMAKING = /^\/matchmake\/(create|joinById|reconnect)\/[\w-]{1,32}$/;
+const MATCHMAKING = /^\/matchmake\/((create|quick)\/paintball|joinById\/[\w-]{1,32})$/;
 
 /** Keeps each address within its share of the server, before Colyseus sees a request. */
 export class RequestFilter {
   private readonly rates = new Map<string, RateLimit>();
   private readonly sweeper = setInterval(() => this.sweep(), 60_000).unref();
 
-  /** With `trustProxy`, a client's address is the last one in X-Forwarded-For, and the proxy must limit connections. */
+  /**
+   * With `trustProxy`, a client's address is the last one in X-Forwarded-For, and the proxy must limit connections.
+   * `origins` are the other sites whose pages may use this server.
+   */
   constructor(
     private readonly limits: Limits,
     private readonly trustProxy: boolean,
+    private readonly origins: readonly string[] = [],
   ) {}
 
   /** Refuses connections over the limits. */
@@ -43,6 +47,12 @@ export class RequestFilter {
         .end(JSON.stringify({ error }));
       return false;
     };
+    if (!this.isFromOurPage(request)) {
+      return refuse(
+        403,
+        'This server takes players only from its own page. Its host can allow this one with ALLOWED_ORIGINS.',
+      );
+    }
     const forwarded = this.trustProxy
       ? String(request.headers['x-forwarded-for'] ?? '')
           .split(',')
@@ -62,6 +72,16 @@ export class RequestFilter {
     // Colyseus takes this header's word for who is asking.
     request.headers['x-real-ip'] = address;
     return true;
+  }
+
+  /** A browser says which site a request comes from, and no page can forge that. Other programs say nothing. */
+  private isFromOurPage({ headers }: IncomingMessage): boolean {
+    const { origin } = headers;
+    if (origin === undefined || this.origins.includes(origin)) return true;
+    // This holds behind a proxy that rewrites Host, but browsers send it only over HTTPS and to loopback.
+    if (headers['sec-fetch-site']) return headers['sec-fetch-site'] === 'same-origin';
+    const hosts = [headers.host, this.trustProxy && headers['x-forwarded-host']];
+    return URL.canParse(origin) && hosts.includes(new URL(origin).host);
   }
 
   private sweep(): void {

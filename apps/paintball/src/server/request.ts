@@ -1,5 +1,7 @@
 import { EngineError } from '@engine/math';
-import { PROTOCOL, type RoomRequest } from '../net/wire/messages';
+import { cleanName } from '../net/names';
+import { malformed } from '../net/wire/bytes';
+import { PROTOCOL, type Hello, type RoomRequest } from '../net/wire/messages';
 import { SKILLS } from '../sim/match/rules';
 
 const isWhole = (value: unknown, least: number, most: number): boolean =>
@@ -31,4 +33,28 @@ export function readRoomRequest(options: Record<string, unknown>): RoomRequest {
     return [key, options[key]];
   });
   return Object.fromEntries(entries) as RoomRequest;
+}
+
+/** Takes a client's key, which must be too long to guess, or throws. */
+export function readKey(key: unknown): string {
+  if (typeof key === 'string' && /^[\w-]{20,64}$/.test(key)) return key;
+  throw malformed('it has no proper key');
+}
+
+/** Reads the text of a connection's first message, or throws. */
+export function readHello(text: string): Hello {
+  let hello: Partial<Record<keyof Hello, unknown>>;
+  try {
+    hello = { ...JSON.parse(text) };
+  } catch {
+    throw malformed('the greeting is not JSON');
+  }
+  const party = typeof hello.party === 'string' ? hello.party : undefined;
+  return { key: readKey(hello.key), name: cleanName(hello.name), party, hasLevel: hello.hasLevel === true };
+}
+
+/** Words for the player about a request that failed. Colyseus passes our errors on as its own, with their codes. */
+export function describeRefusal(error: unknown): string {
+  const isOurs = error instanceof EngineError || (error as { code?: unknown } | null)?.code === 'ROOM_REFUSED';
+  return isOurs ? (error as Error).message : 'The server cannot do that now. Try again in a moment.';
 }

@@ -1,19 +1,20 @@
 import { EngineError } from '@engine/math';
 import type { RoomRequest } from '../net/wire/messages';
-import { ArenaBuilder } from './arena-builder';
 import type { Limits } from './limits';
+import { MazeBuilder } from './threads/maze-builder';
 
 /** What the registry knows of a room. */
 export interface RegisteredRoom {
   readonly isPlaying: boolean;
   readonly people: number;
+  /** Lets the match that is running end, and starts no other. */
+  finish(): void;
 }
 
 /** What the rooms of one process share. */
 export class RoomRegistry {
   readonly rooms = new Map<RegisteredRoom, { address: string; hasLevel: boolean }>();
-  /** Two, so that no maze waits behind somebody's large level. */
-  readonly builders: { maze: ArenaBuilder; level: ArenaBuilder };
+  readonly mazes: MazeBuilder;
   /** Where clients reach this process, where that is not the address that they asked. */
   publicAddress: string | undefined;
   /** When running matches are cut off, by `performance.now`. It is finite once the server is stopping. */
@@ -22,7 +23,7 @@ export class RoomRegistry {
   readonly ticks = { run: 0, skipped: 0 };
 
   constructor(readonly limits: Limits) {
-    this.builders = { maze: new ArenaBuilder(limits.bakeSeconds), level: new ArenaBuilder(limits.bakeSeconds) };
+    this.mazes = new MazeBuilder(limits.bakeSeconds);
   }
 
   get stopping(): boolean {

@@ -4,11 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Server, matchMaker } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { EngineError } from '@engine/math';
-import { ROOM_TYPE } from '../net/wire/messages';
+import { ROOM_TYPE, type RoomRequest } from '../net/wire/messages';
 import { RequestFilter } from './request-filter';
 import { RoomRegistry } from './room-registry';
 import { LIMITS, type Limits } from './limits';
-import { PaintballRoom } from './room';
+import { PUBLIC_ROOM_TYPE, QuickMatch } from './quick-match';
+import { PaintballRoom, type RoomServices } from './room';
 import { reportHealth, route } from './routes';
 import { serveStaticFiles } from './static-files';
 
@@ -26,6 +27,10 @@ export interface ServerOptions {
   publicAddress?: string;
   /** Takes a client's address from X-Forwarded-For. @defaultValue false */
   trustProxy?: boolean;
+  /** Other sites whose pages may make and join rooms, such as `https://example.com`. */
+  allowedOrigins?: string[];
+  /** Changes to the rules of public rooms. */
+  publicMatch?: Partial<RoomRequest>;
   limits?: Partial<Limits>;
 }
 
@@ -56,6 +61,8 @@ export async function startServer({
   redisUrl,
   publicAddress,
   trustProxy = false,
+  allowedOrigins,
+  publicMatch,
   limits,
 }: ServerOptions): Promise<RunningServer> {
   if (redisUrl && !publicAddress && EVERY_ADDRESS.includes(host)) {
@@ -89,15 +96,24 @@ export async function startServer({
     selectProcessIdToCreateRoom: async () => matchMaker.processId,
     logger: LOGGER,
   });
+  const quickMatch = new QuickMatch(publicMatch, shared?.exclusive);
   // Colyseus merges these over the client's options. It copies objects, and passes a function as it is.
-  colyseus.define(ROOM_TYPE, PaintballRoom, { registry: () => registry });
-  route(http, new RequestFilter(registry.limits, trustProxy), serveStaticFiles(staticDir), (response) =>
-    reportHealth(registry, shared, response),
+  for (const type of [ROOM_TYPE, PUBLIC_ROOM_TYPE]) {
+    const services = (): RoomServices => ({ registry, quickMatch, isPublic: type === PUBLIC_ROOM_TYPE });
+    colyseus.define(type, PaintballRoom, { services });
+  }
+  route(
+    http,
+    new RequestFilter(registry.limits, trustProxy, allowedOrigins),
+    serveStaticFiles(staticDir),
+    quickMatch,
+    (response) => reportHealth(registry, shared, response),
   );
 
   let stopped: Promise<void> | undefined;
   const stop = (drainSeconds = 0): Promise<void> => {
     registry.closesAt = Math.min(registry.closesAt, performance.now() + drainSeconds * 1000);
+    for (const room of registry.rooms.keys()) room.finish();
     return (stopped ??= shutDown(colyseus, http, registry));
   };
   try {
@@ -110,7 +126,7 @@ export async function startServer({
       : `The server cannot listen on ${host}, port ${port}: ${(cause as Error).message}. Check --host and PORT.`;
     throw new EngineError('CANNOT_LISTEN', message, { cause });
   }
-  registry.builders.maze.open();
+  registry.mazes.open();
   const name = EVERY_ADDRESS.includes(host) ? 'localhost' : host.includes(':') ? `[${host}]` : host;
   const address = `${name}:${(http.address() as AddressInfo).port}`;
   registry.publicAddress = publicAddress ?? (shared && address);
@@ -126,5 +142,5 @@ async function shutDown(colyseus: Server, http: HttpServer, registry: RoomRegist
   const closed = http.listening && new Promise((resolve) => http.once('close', resolve));
   await colyseus.gracefullyShutdown(false);
   http.closeAllConnections();
-  await Promise.all([closed, registry.builders.maze.close(), registry.builders.level.close()]);
+  await Promise.all([closed, registry.mazes.close()]);
 }

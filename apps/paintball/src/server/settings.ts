@@ -22,9 +22,18 @@ export function readSettings(args: readonly string[], env: NodeJS.ProcessEnv): S
     redisUrl: text('REDIS_URL'),
     publicAddress: text('PUBLIC_ADDRESS')?.replace(/^\w+:\/\/|\/+$/g, ''),
     trustProxy: whole('TRUST_PROXY', 0, 0, 1) === 1,
+    allowedOrigins: text('ALLOWED_ORIGINS')?.split(',').map(readOrigin),
     drainSeconds: whole('DRAIN_SECONDS', 0, 0, 3600),
     limits: { rooms },
   };
+}
+
+function readOrigin(text: string): string {
+  if (/^\s*https?:\/\//.test(text) && URL.canParse(text)) return new URL(text).origin;
+  throw new EngineError(
+    'BAD_OPTION',
+    `ALLOWED_ORIGINS has "${text}". Give sites such as https://example.com, with commas between.`,
+  );
 }
 
 function readHost(args: string[]): string {

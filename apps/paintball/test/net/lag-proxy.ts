@@ -16,9 +16,12 @@ export async function startLagProxy({ target, latency = 0.15, jitter = 0.03 }: L
   const random = createRandom(1);
   const pairs = new Set<{ ends: Socket[]; silent: boolean }>();
 
+  let mode: 'up' | 'down' | 'hung' = 'up';
+
   const server = createServer({ noDelay: true, allowHalfOpen: true }, (near) => {
+    if (mode === 'down') return void near.destroy();
     const far = connect({ host: '127.0.0.1', port: Number(new URL(target).port), noDelay: true, allowHalfOpen: true });
-    const pair = { ends: [near, far], silent: false };
+    const pair = { ends: [near, far], silent: mode === 'hung' };
     pairs.add(pair);
     for (const [from, to] of [
       [near, far],
@@ -44,6 +47,11 @@ export async function startLagProxy({ target, latency = 0.15, jitter = 0.03 }: L
     cut,
     /** Lets nothing more through the open connections, and tells neither end. New ones work. */
     silence: () => pairs.forEach((pair) => (pair.silent = true)),
+    /** Breaks every open connection. New ones then work, are refused, or are taken and never answered. */
+    become(next: typeof mode) {
+      mode = next;
+      cut();
+    },
     async stop() {
       cut();
       await once(server.close(), 'close');

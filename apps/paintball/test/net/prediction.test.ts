@@ -1,7 +1,7 @@
 import { distanceVec3 } from '@engine/math';
 import { expect, test } from 'vitest';
 import { MOTION, TICK, aimAt, createInput, createMaze, type Arena, type Mode } from '../../src/sim';
-import { InputQueue } from '../../src/server/input-queue';
+import { InputQueue } from '../../src/server/match/input-queue';
 import { prepareArena } from '../../src/sim/bots';
 import { createBotMatch } from '../sim/bot-match';
 import { createYard } from '../sim/yard';
@@ -129,7 +129,7 @@ test("an early player, a late one and a hidden page all end with the server's sc
   }
   expect(early.bytes / 25).toBeLessThan(20_000);
 
-  late.session.rematch();
+  for (const { session } of [early, late, hidden]) session.rematch();
   run(40);
   expect(early.session.view).toMatchObject({ phase: 'countdown', round: 2, splats: [], score: [0, 0] });
 });

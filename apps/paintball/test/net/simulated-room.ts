@@ -3,17 +3,22 @@ import type { Session } from '../../src/net';
 import type { Link } from '../../src/net/online/link';
 import { OnlineSession } from '../../src/net/online/online-session';
 import { Reader } from '../../src/net/wire/bytes';
-import { Participant, MatchHost } from '../../src/server/match-host';
-import { TICK, createInput, type Arena, type Input } from '../../src/sim';
+import { UP } from '../../src/net/wire/messages';
+import { MatchHost } from '../../src/server/match/match-host';
+import { TICK, createInput, teamOf, type Arena, type Input } from '../../src/sim';
 import type { Lineup } from '../../src/sim/bots';
 
 /** The real match host and real sessions, joined by lines whose delay is counted in ticks, so that no clock is involved. */
 export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jitter = 0.03 } = {}) {
-  const matchHost = new MatchHost(lineup);
+  const downs = new Map<number, (message: Uint8Array) => void>();
+  const matchHost = new MatchHost(lineup, { isPublic: false, resultSeconds: 2 }, (report) => {
+    if (report.type === 'refused') throw new Error(report.reason);
+    if (report.type === 'message') downs.get(report.id)?.(report.bytes);
+  });
   const { match } = lineup;
   const random = createRandom(5);
   const lines: { due: number; deliver(): void }[][] = [];
-  const clients: { session: Session; input: Input; participant: Participant; bytes: number; stalled: boolean }[] = [];
+  const clients: { session: Session; input: Input; bytes: number; stalled: boolean }[] = [];
   let now = 0;
 
   function createLine(receive: (message: Uint8Array) => void) {
@@ -40,24 +45,26 @@ export function simulateRoom(arena: Arena, lineup: Lineup, { latency = 0.15, jit
       client.bytes += message.length;
       link.onMessage(message);
     });
-    const participant = new Participant(name, down);
-    const send = createLine((message) => {
-      const reader = new Reader(message);
-      matchHost.receive(participant, reader.int(), reader);
+    const id = downs.size;
+    downs.set(id, down);
+    const send = createLine((bytes) => {
+      if (new Reader(bytes).int() === UP.ready) matchHost.command({ type: 'ready', id, name, team: teamOf(id) });
+      else matchHost.command({ type: 'message', id, bytes });
     });
     const link: Link = {
       room: 'test',
       status: 'connected',
       closeReason: '',
+      fate: 'open',
       send,
-      close: () => matchHost.remove(participant),
+      close: () => matchHost.command({ type: 'remove', id }),
       onMessage() {},
       onClose() {},
     };
-    const welcome = { ...arena, mode: match.mode as 'turf', seed: match.seed, mazeSeed: arena.seed };
+    const welcome = { ...arena, mode: match.mode as 'turf', seed: match.seed, mazeSeed: arena.seed, party: null };
     let seated = false;
-    const session = new OnlineSession(link, arena, welcome, () => (seated = true));
-    const client = { session, link, input: createInput(), participant, bytes: 0, stalled: false };
+    const session = new OnlineSession(link, arena, welcome, { onSeated: () => (seated = true) });
+    const client = { session, link, input: createInput(), bytes: 0, stalled: false };
     while (!seated) run(1);
     clients.push(client);
     return client;

@@ -56,6 +56,7 @@ describe.runIf(hasChromium())("a player's own level", () => {
   ])('%s can be dropped', async (name, write) => {
     await tab.drop(name, await write());
     expect(await playing()).toEqual({ screen: 'match', name, width: 30, grounded: true });
+    expect(await lastNotice()).toContain(name === 'yard.ase' ? 'Z up' : 'Y up');
     expect(tab.page.url()).not.toContain('level=');
   });
 
@@ -103,6 +104,22 @@ describe.runIf(hasChromium())("a player's own level", () => {
     expect(await tab.run((app) => app.session === window.before && app.menus.isPlaying)).toBe(true);
     expect(await tab.page.isVisible('#progress')).toBe(false);
     expect(tab.errors).toEqual([]);
+  });
+
+  test('a file with no floor leaves the size dialog with the level in play, and offers its own', async () => {
+    const summary = () => tab.page.textContent('#level-summary');
+    expect(await summary()).toMatch(/^yard\.obj/);
+    await tab.run(() => document.querySelector('#notices button').click());
+    expect(await summary()).toMatch(/^sliver\.obj/);
+    await tab.click('#level [data-closes]');
+    await expect.poll(summary).toMatch(/^yard\.obj/);
+  });
+
+  test('an OBJ that comes with its .mtl wears its colour, and what is missing is listed', async () => {
+    const mtl = 'newmtl red\nKd 1 0 0\nmap_Kd lost.png';
+    await tab.drop('yard.obj', `mtllib yard.mtl\nusemtl red\n${OBJ}`, { 'yard.mtl': mtl });
+    expect(await tab.run(({ session }) => session.arena.surfaces.map(({ color }) => color))).toEqual([0xff0000]);
+    expect(await tab.page.textContent('#level-warnings')).toContain('lost.png');
   });
 
   test('an address that leads nowhere gets a message, and the title stays', async () => {

@@ -137,17 +137,18 @@ export class Tab {
   }
 
   /** Drops a file on the page, and waits for what comes of it. */
-  async drop(name: string, content: string | Uint8Array): Promise<void> {
+  async drop(name: string, content: string | Uint8Array, sideFiles: Record<string, string> = {}): Promise<void> {
     await this.run(
       async (app, file) => {
         const before = [app.launched, document.querySelector('#notices p:last-child')];
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([Uint8Array.from(atob(file.base64), (c) => c.charCodeAt(0))], file.name));
+        for (const [name, text] of Object.entries(file.sideFiles)) dataTransfer.items.add(new File([text], name));
         document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
         const isNew = (): boolean => ![null, before[1]].includes(document.querySelector('#notices p:last-child'));
         while (app.launched === before[0] && !isNew()) await new Promise((resolve) => setTimeout(resolve, 10));
       },
-      { name, base64: Buffer.from(content).toString('base64') },
+      { name, sideFiles, base64: Buffer.from(content).toString('base64') },
     );
     await this.settle();
     await this.step();

@@ -4,13 +4,14 @@ import { connect, type AddressInfo } from 'node:net';
 import type { Client } from '@colyseus/core';
 import { expect, test, vi } from 'vitest';
 import { hostOnline } from '../../src/net';
-import { ArenaBuilder } from '../../src/server/arena-builder';
+import { MazeBuilder } from '../../src/server/threads/maze-builder';
 import { RequestFilter } from '../../src/server/request-filter';
 import { LIMITS } from '../../src/server/limits';
 import { Connection } from '../../src/server/connection';
 import { startServer } from '../../src/server/server';
 import { createMaze } from '../../src/sim';
 import '../net/patience';
+import { createYard } from '../sim/yard';
 
 test('an address gets only its share of connections, and gets a closed one back', async () => {
   const server = createServer((_, response) => response.end('served'));
@@ -27,22 +28,29 @@ test('an address gets only its share of connections, and gets a closed one back'
   server.close();
 });
 
-test('a client that does not read is cut off, but not while it takes in a level', () => {
-  const socket = Object.assign(new EventEmitter(), { bufferedAmount: 0, terminate: vi.fn() });
-  const sendBytes = (_: number, bytes: Uint8Array) => (socket.bufferedAmount += bytes.length);
-  const connection = new Connection({ ref: socket, sendBytes } as unknown as Client, { ...LIMITS, backlogBytes: 1000 });
-  connection.send(new Uint8Array(50_000));
+test('a client that does not read is cut off, and a level goes out only as fast as it is taken', () => {
+  const send = (bytes: Uint8Array) => (socket.bufferedAmount += bytes.length);
+  const terminate = vi.fn(() => (socket.readyState = 3));
+  const socket = Object.assign(new EventEmitter(), { bufferedAmount: 0, OPEN: 1, readyState: 1, send, terminate });
+  const connection = new Connection({ ref: socket } as unknown as Client, { ...LIMITS, backlogBytes: 20_000 });
+  connection.sendLevel(new Uint8Array(5_000_000), () => {});
   for (let i = 0; i < 10; i++) connection.send(new Uint8Array(100));
-  expect(socket.terminate).not.toHaveBeenCalled();
-  for (let i = 0; i < 10; i++) connection.send(new Uint8Array(100));
-  expect(socket.terminate).toHaveBeenCalled();
-  expect(socket.bufferedAmount).toBe(51_100);
+  expect(terminate).not.toHaveBeenCalled();
+  for (let i = 0; i < 100; i++) connection.send(new Uint8Array(100));
+  expect(terminate).toHaveBeenCalled();
+  expect(socket.bufferedAmount).toBeLessThan(20_200);
 });
 
 test('a bake that runs out of time is ended', async () => {
-  const builder = new ArenaBuilder(0.001);
-  await expect(builder.bake({ source: 1, night: false }, () => true)).rejects.toMatchObject({ code: 'BAKE_FAILED' });
+  const builder = new MazeBuilder(0.001);
+  await expect(builder.build({ seed: 1, night: false }, () => true)).rejects.toMatchObject({ code: 'BAKE_FAILED' });
   await builder.close();
+});
+
+test('a dropped level that is not ready in time closes its room', async () => {
+  const server = await startServer({ port: 0, limits: { bakeSeconds: 0.001 } });
+  await expect(hostOnline({ server: server.url, arena: createYard(), mode: 'turf' })).rejects.toThrow(/Simplify it/);
+  await server.stop();
 });
 
 test('a second stop with no time to drain cuts the first short', async () => {

@@ -42,5 +42,10 @@ test('settings keep to loopback unless a flag opens it, and refuse what they can
     readSettings([], { PORT: ' 8080 ', REDIS_URL: '', PUBLIC_ADDRESS: 'https://play.example.com/1/' }),
   ).toMatchObject({ port: 8080, redisUrl: undefined, publicAddress: 'play.example.com/1' });
   expect(() => readSettings([], { PORT: 'eighty' })).toThrow(/PORT is "eighty"/);
+  expect(readSettings([], { ALLOWED_ORIGINS: 'https://a.example/, http://b.example:81' }).allowedOrigins).toEqual([
+    'https://a.example',
+    'http://b.example:81',
+  ]);
+  expect(() => readSettings([], { ALLOWED_ORIGINS: '*' })).toThrow(/ALLOWED_ORIGINS has/);
   expect(() => readSettings(['--open'], {})).toThrow(/--host/);
 });

@@ -1,11 +1,13 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { hostOnline, joinOnline, type Session } from '../../src/net';
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { createKey, hostOnline, joinOnline, joinQuickMatch, type Session } from '../../src/net';
 import { createMaze } from '../../src/sim';
+import { Match } from '../../src/sim/match/match';
 import { settleLevel } from '../../src/sim/level/settle';
 import { startServer, type RunningServer } from '../../src/server/server';
 import { startLagProxy } from '../net/lag-proxy';
 import '../net/patience';
 import { playUntil } from '../net/player';
+import { health } from './processes';
 import { createYard } from '../sim/yard';
 
 let server: RunningServer;
@@ -13,12 +15,22 @@ let proxy: Awaited<ReturnType<typeof startLagProxy>>;
 const sessions: Session[] = [];
 const kept = async (entering: Promise<Session>) => sessions[sessions.push(await entering) - 1];
 const arena = createMaze();
+const people = ({ view }: Session) => view.players.flatMap(({ active, bot, name }) => (active && !bot ? [name] : []));
+const teamOf = ({ view }: Session) => view.me & 1;
 
 beforeAll(async () => {
-  server = await startServer({ port: 0 });
+  server = await startServer({
+    port: 0,
+    publicMatch: { seconds: 1, night: false },
+    limits: { resultSeconds: 1, reconnectSeconds: 2, awaySeconds: 3, requestBurst: 1000 },
+  });
   proxy = await startLagProxy({ target: server.url, latency: 0.15, jitter: 0.03 });
 });
-afterEach(() => sessions.splice(0).forEach((session) => session.leave()));
+afterEach(async () => {
+  proxy.become('up');
+  for (const session of sessions.splice(0)) session.leave();
+  await expect.poll(() => health(server.url), { timeout: 30_000 }).toMatchObject({ players: 0 });
+});
 afterAll(async () => {
   await server.stop();
   await proxy.stop();
@@ -26,7 +38,7 @@ afterAll(async () => {
 
 test('over a slow line, a late joiner and a player who was cut off end with the same score and paint', async () => {
   const host = await kept(hostOnline({ server: proxy.url, arena, mode: 'turf', seconds: 3, name: 'Ada' }));
-  await playUntil([host], () => host.view.splats.length > 0 || host.view.phase === 'over');
+  await playUntil([host], () => host.view.splats.length > 0);
   const guest = await kept(joinOnline({ server: server.url, room: String(host.room), name: '<b>Bo</b>\n' }));
   expect(guest.arena.mesh).toEqual(arena.mesh);
   expect([host.view.me, guest.view.me]).toEqual([0, 1]);
@@ -45,7 +57,9 @@ test('over a slow line, a late joiner and a player who was cut off end with the 
   expect(host.view.players.slice(0, 2).map(({ name }) => name)).toEqual(['Ada', '<b>Bo</b>']);
 
   guest.rematch();
-  await playUntil([host, guest], () => host.view.round === 2);
+  await playUntil([host, guest], () => host.view.round === 2 && host.view.players[1].hidden);
+  // The other base is behind many hedges.
+  expect(host.view.players[1].position).toEqual({ x: 0, y: 0, z: 0 });
   guest.leave();
   await playUntil([host], () => host.view.players[1].bot);
 });
@@ -59,14 +73,29 @@ test('a line that dies without closing, along with the idle connections beside i
   proxy.cut();
 });
 
-test('a dropped level reaches a joiner through the room, and a full room says so', async () => {
+test('a dropped level reaches a joiner with its images, who takes a place only when ready, and a full room says so', async () => {
   // Enough boxes that the level takes several messages.
   const yard = createYard((model) => {
     for (let i = 0; i < 400; i++) model.box('wood', 20 + (i % 20) * 0.4, Math.floor(i / 20) * 0.4, 0.3, 0.3, -0.1, 1);
   });
   const level = settleLevel('yard.obj', yard.surfaces, true);
-  const host = await kept(hostOnline({ server: server.url, arena: level, mode: 'turf', teamSize: 1 }));
-  const guest = await kept(joinOnline({ server: server.url, room: String(host.room) }));
+  const images = [Uint8Array.of(1, 2, 3)];
+  const { indices } = level.surfaces[1];
+  level.surfaces[1].skin = { image: 0, uvs: Float32Array.from({ length: 2 * indices.length }, (_, i) => i / 7) };
+  const stepsHere = vi.spyOn(Match.prototype, 'step');
+  const host = await kept(hostOnline({ server: server.url, arena: level, images, mode: 'turf', teamSize: 1 }));
+  const prepare = async (_: unknown, received: Uint8Array[]) => {
+    expect(received).toEqual(images);
+    const { timeLeft } = host.view;
+    await playUntil([host], () => Math.abs(host.view.timeLeft - timeLeft) > 0.4);
+    expect(host.view.players[1].bot).toBe(true);
+  };
+  const guest = await kept(joinOnline({ server: server.url, room: String(host.room), prepare }));
+  expect(guest.view.players[1].bot).toBe(false);
+  // However slow a stranger's level is, none of its ticks run on the thread that the other rooms share.
+  expect(stepsHere.mock.contexts.filter((match: Match) => !match.arena.wallCores)).toEqual([]);
+  stepsHere.mockRestore();
+  expect(guest.arena.surfaces[1].skin).toEqual(level.surfaces[1].skin);
   expect(guest.arena).toMatchObject({
     name: 'yard.obj',
     night: true,
@@ -95,4 +124,75 @@ test('wrong links and options get their own errors', async () => {
   await expect(hostOnline({ server: server.url, arena, mode: 'turf', teamSize: 9 })).rejects.toThrow(
     /teamSize.*1 to 4/,
   );
+});
+
+test('the same key gets the same place: beside a live connection, in a full room, and after a bot has stood in', async () => {
+  const host = await kept(hostOnline({ server: server.url, arena, mode: 'turf', teamSize: 1, name: 'Ada' }));
+  const bo = { server: proxy.url, room: String(host.room), key: createKey(), name: 'Bo' };
+  const first = await kept(joinOnline(bo));
+  const second = await kept(joinOnline(bo));
+  await playUntil([host, first, second], () => first.status === 'closed');
+  expect([first.closeReason, second.view.me, people(second)]).toEqual([
+    expect.stringMatching(/another tab/),
+    1,
+    ['Ada', 'Bo'],
+  ]);
+
+  proxy.become('down');
+  await playUntil([host], () => host.view.players[1].bot);
+  host.leave();
+  proxy.become('up');
+  await playUntil([second], () => second.status === 'reconnecting');
+  await playUntil([second], () => second.status !== 'reconnecting');
+  // A newcomer to an empty room would be given the first place.
+  expect([second.status, second.view.me]).toEqual(['connected', 1]);
+});
+
+test('a server that hangs is given up on, by the time limit or by Cancel', async () => {
+  const options = { server: proxy.url, arena, mode: 'turf' } as const;
+  proxy.become('hung');
+  await expect(hostOnline({ ...options, answerSeconds: 0.2 })).rejects.toMatchObject({ code: 'SERVER_UNREACHABLE' });
+  await expect(hostOnline({ ...options, signal: AbortSignal.timeout(100) })).rejects.toMatchObject({
+    name: 'TimeoutError',
+  });
+});
+
+test('whoever joins after the whistle waits for the next match, and has none of the last', async () => {
+  const host = await kept(hostOnline({ server: server.url, arena, mode: 'turf', seconds: 1 }));
+  await playUntil([host], () => host.view.phase === 'over');
+  expect(host.online.rematchIn).toBe(-1);
+  let guest: Session;
+  void kept(joinOnline({ server: server.url, room: String(host.room) })).then((session) => (guest = session));
+  await playUntil([host], () => guest !== undefined);
+  expect(guest.view).toMatchObject({ round: 2, phase: 'countdown', score: [0, 0] });
+});
+
+test('quick match gathers strangers, keeps a party on one team, evens the teams out, and goes on by itself', async () => {
+  const keys = [createKey(), createKey()];
+  const host = await kept(hostOnline({ server: server.url, arena, mode: 'turf', key: keys[0] }));
+  const friend = await kept(joinOnline({ server: server.url, room: String(host.room), key: keys[1] }));
+  const strangers = await Promise.all([1, 2, 3].map(() => kept(joinQuickMatch({ server: server.url }))));
+  const { room } = strangers[0];
+  expect(room).not.toBe(host.room);
+  expect(strangers.map((session) => [session.room, teamOf(session)]).sort()).toEqual(
+    [0, 0, 1].map((team) => [room, team]),
+  );
+
+  const moves = [host, friend].map(({ online }) => new Promise<string>((resolve) => (online.onMove = resolve)));
+  friend.online.quickMatchTogether();
+  const party = await Promise.all(
+    keys.map(async (key, i) => kept(joinOnline({ server: server.url, room: await moves[i], key }))),
+  );
+  // A friend who comes by the party's link joins its team, though that is the larger.
+  party.push(await kept(joinOnline({ server: server.url, room, party: party[0].online.party })));
+  expect(party.map((session) => [session.room, teamOf(session)])).toEqual(Array(3).fill([room, 1]));
+
+  const everyone = [...strangers, ...party];
+  await playUntil(everyone, () => everyone.every(({ view }) => view.round >= 2));
+  expect(everyone.map(teamOf)).toEqual([0, 0, 0, 1, 1, 1]);
+  expect(new Set(everyone.map(({ view }) => view.me)).size).toBe(6);
+
+  // One whose page has stopped gives way to a bot, and may come back.
+  await playUntil(everyone.slice(1), () => everyone[0].status === 'closed');
+  expect([everyone[0].closeReason, everyone[0].online.canRejoin]).toEqual([expect.stringMatching(/away/), true]);
 });

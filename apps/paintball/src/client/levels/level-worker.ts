@@ -1,25 +1,28 @@
+import { EngineError } from '@engine/math';
 import { serveWorker } from '@engine/math/worker';
+import { ONLINE_LEVEL } from '../../net/wire/level';
 import { prepareLevel, readLevelFile } from '../../sim/level';
-import { stackImages } from '../shading/image-stack';
+import { encodeStack, stackLevelImages } from '../shading/image-stack';
 import type { LevelRequest, OpenedLevel } from './level-job';
 
-/** 64 MiB of RGBA. */
-const MOST_TEXELS = 2 ** 24;
-const LONGEST_SIDE = 1024;
-
 serveWorker({
-  async prepare({ file, reading }: LevelRequest, job): Promise<OpenedLevel> {
-    const content = await readLevelFile(file.name, file.bytes);
+  async prepare({ source, reading }: LevelRequest, job): Promise<OpenedLevel> {
+    if ('url' in source && !URL.canParse(source.url)) {
+      throw new EngineError('LEVEL_NOT_FETCHED', `"${source.address}" is not the address of a level. Check the link.`);
+    }
+    const content = await ('url' in source
+      ? readLevelFile(source.name, new URL(source.url))
+      : readLevelFile(source.path, source.files));
     const level = prepareLevel(content, { ...reading, onProgress: job.progress });
-    const { images, warnings } = content;
-    if (images.length === 0) return { ...level, warnings };
-
-    const side = Math.min(LONGEST_SIDE, 2 ** Math.floor(Math.log2(MOST_TEXELS / images.length) / 2));
-    const blobs = images.map((bytes) => new Blob([bytes as Uint8Array<ArrayBuffer>]));
-    const skins = await stackImages(blobs, side, () =>
-      warnings.push('An image in it could not be read, and is shown grey. Export its images as PNG or JPEG.'),
+    const warnings = new Set(content.warnings);
+    const skins = await stackLevelImages(content.images, () =>
+      warnings.add('An image in it could not be read, and is shown grey. Export its images as PNG, JPEG or WebP.'),
     );
-    job.transfer(skins.pixels.buffer);
-    return { ...level, warnings, skins };
+    const fits = content.images.reduce((sum, { length }) => sum + length, 0) <= ONLINE_LEVEL.imageBytes;
+    // A view would take its whole file along.
+    const images =
+      skins && !fits ? await encodeStack(skins, ONLINE_LEVEL.imageBytes) : content.images.map((image) => image.slice());
+    if (skins) job.transfer(skins.pixels.buffer);
+    return { ...level, warnings: [...warnings], skins, images };
   },
 });

@@ -1,11 +1,16 @@
 import { EngineError } from '@engine/math';
 import { startWorker } from '@engine/math/worker';
-import type { DroppedFile } from '@engine/render-babylon';
-import type { LevelRequest, OpenedLevel } from './level-job';
+import { MOST_LEVEL_BYTES } from '../../sim/level/limits';
+import type { LevelOrigin, LevelRequest, OpenedLevel } from './level-job';
 import workerUrl from './level-worker?worker&url';
 
-export const LEVEL_ENDINGS = ['.obj', '.glb', '.ase'];
-export const MAX_LEVEL_BYTES = 128 * 1024 * 1024;
+/** What may be dropped on the page. */
+export const LEVEL_FILES = {
+  accept: ['.glb', '.gltf', '.obj', '.ase', '.3ds', '.x', '.zip'],
+  sideFiles: ['.bin', '.mtl', '.png', '.jpg', '.jpeg', '.webp', '.bmp'],
+  maxBytes: MOST_LEVEL_BYTES,
+  label: 'Drop a level: its file, its folder or a zip',
+};
 
 /** Reads a level and finds places to stand in it, in a worker whose code is only fetched now. */
 export async function openLevel(
@@ -13,39 +18,36 @@ export async function openLevel(
   signal: AbortSignal,
   onProgress: (share: number) => void,
 ): Promise<OpenedLevel> {
-  const worker = startWorker(`importScripts(${JSON.stringify(new URL(workerUrl, document.baseURI).href)})`);
+  const { href } = new URL(workerUrl, document.baseURI);
+  // The worker is a module, so that it fetches a decoder only for a file that needs one. The call waits for its import.
+  const worker = startWorker(`onmessage = ({ data }) => {
+    onmessage = null;
+    import(${JSON.stringify(href)}).then(() => dispatchEvent(new MessageEvent('message', { data })), reportError);
+  }`);
   try {
     return await worker.call<OpenedLevel>('prepare', request, { signal, onProgress });
+  } catch (cause) {
+    const { code } = cause as EngineError;
+    throw ((code === 'WORKER_FAILED' || code === 'MISSING_PEER') && (await explainDownload(href, cause))) || cause;
   } finally {
     worker.dispose();
   }
 }
 
-/** Downloads the level that `?level=` names. */
-export async function fetchLevel(address: string, signal: AbortSignal): Promise<DroppedFile> {
-  const refuse = (cause: string): never => {
-    throw new EngineError('LEVEL_NOT_FETCHED', `The level at ${address} did not load: ${cause}`);
-  };
-  const unreachable = (): never =>
-    refuse('it cannot be reached, or its site does not share it with this one (CORS). Save it and drop it here.');
-  if (!URL.canParse(address, document.baseURI)) refuse('that is not an address. Check the link.');
-  const url = new URL(address, document.baseURI);
-  const response = await fetch(url, { signal, credentials: 'omit' }).catch(unreachable);
-  if (!response.ok) refuse(`its server answered HTTP ${response.status}. Check the link.`);
+/** Takes the address that `?level=` names. */
+export function locateLevel(address: string): LevelOrigin {
+  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : undefined;
+  return { name: url?.pathname.split('/').at(-1) || 'level', address, url: url?.href ?? address };
+}
 
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  const reader = (response.body ?? new Blob().stream()).getReader();
-  for (let size = 0; ;) {
-    const { done, value } = await reader.read().catch(unreachable);
-    if (done) break;
-    chunks.push(value);
-    size += value.length;
-    if (size <= MAX_LEVEL_BYTES) continue;
-    void reader.cancel();
-    refuse(`it is larger than ${MAX_LEVEL_BYTES / 2 ** 20} MiB. Use a smaller file.`);
-  }
-  return {
-    name: url.pathname.split('/').at(-1) || 'level',
-    bytes: new Uint8Array(await new Blob(chunks).arrayBuffer()),
-  };
+/** The error for a worker whose code cannot be had, or undefined where it can. */
+async function explainDownload(url: string, cause: unknown): Promise<EngineError | undefined> {
+  const request = { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(5000) } as const;
+  const response = await fetch(url, request).catch(() => undefined);
+  if (response?.ok) return undefined;
+  const why =
+    response?.status === 404
+      ? 'The game has been updated. Reload the page.'
+      : 'The game server does not answer. Check your connection, and open the level again.';
+  return new EngineError('MISSING_ASSET', `The part of the game that reads levels did not download. ${why}`, { cause });
 }

@@ -7,9 +7,8 @@ import '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { addScaledVec3, copyVec3, lerp } from '@engine/math';
 import { createBursts, createSprite, type Bursts, type Sprite } from '@engine/render-babylon';
-import { FLARE, type Flare } from '../../sim';
+import { FLARE, LIGHT_RANGE, type Flare } from '../../sim';
 
-const RANGE = 11;
 /** The light burns this far out from a stuck flare. Any nearer, it would only graze the surface under it. */
 const FLAME_HEIGHT = 0.25;
 const PUFFS_A_SECOND = 14;
@@ -82,7 +81,7 @@ export class Flares {
     view.id = flare.id;
     addScaledVec3(position, flare.normal, flare.stuck && flare.carrier < 0 ? FLAME_HEIGHT : 0, light.position);
     light.intensity = lerp(2.6, 1, daylight) * brightness * flicker;
-    light.range = RANGE * lerp(0.5, 1, brightness);
+    light.range = LIGHT_RANGE.flare * lerp(0.5, 1, brightness);
 
     if (flare.stuck) copyVec3(flare.normal, this.axis);
     else this.axis.set(Math.sin(age * 14), Math.cos(age * 14), 0);

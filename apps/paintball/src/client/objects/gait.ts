@@ -1,9 +1,7 @@
 import { blendPoses, createPose, findClip, sampleClip, type Clip, type Pose, type SceneData } from '@engine/ase-loader';
 import { clamp } from '@engine/math';
-import type { Player } from '../../sim';
+import { STRIDE, type Player } from '../../sim';
 
-/** Metres covered by two steps. The doll's clips move a planted foot back at this pace, so it does not slide. */
-export const STRIDE = 2.7;
 /** How fast one clip gives way to another, per second. */
 const BLEND_RATE = 12;
 

@@ -1,6 +1,6 @@
 import { createVec3, subtractVec3, type Vec3Like } from '@engine/math';
 import type { ThirdPersonCamera } from '@engine/render-babylon';
-import { muzzleOf, PISTOL, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
+import { HALF_STANCE, muzzleOf, PISTOL, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
 import type { View } from '../../net';
 import type { RenderResources } from '../world/arena-view';
 import { Doll } from './doll';
@@ -9,7 +9,6 @@ import type { Dance } from './gait';
 
 /** Nearer to the camera than this, your own doll would fill the view. */
 const HIDE_WITHIN = 0.75;
-const HALF_STANCE = 0.12;
 
 /** The eight dolls. */
 export class PlayerModels {
@@ -29,7 +28,8 @@ export class PlayerModels {
     for (const doll of this.dolls) doll.paint.reset();
   }
 
-  notice({ type, player, other, weapon }: GameEvent): void {
+  notice({ type, player, other, weapon, unseen }: GameEvent): void {
+    if (unseen) return;
     if (type === 'shot') this.dolls[player].jolt(weapon === PISTOL ? 0.12 : 0.035);
     if (type === 'hit') this.dolls[other].jolt(0.16);
   }
@@ -43,8 +43,9 @@ export class PlayerModels {
     this.footfalls.length = 0;
     for (const player of view.players) {
       const doll = this.dolls[player.slot];
-      doll.present = player.active;
-      if (!player.active) continue;
+      const isShown = player.active && !player.hidden;
+      doll.present = isShown;
+      if (!isShown) continue;
       const isMe = camera !== null && player.slot === view.me;
       const isFriend = camera !== null && !isMe && player.team === teamOf(view.me);
       const facing = camera && view.phase === 'over' ? camera.yaw + Math.PI : player.yaw;

@@ -1,10 +1,11 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
-import { copyVec3, createVec3, distanceVec3, lerp, setVec3, wrapAngle, type Vec3Like } from '@engine/math';
+import { clamp, copyVec3, createVec3, distanceVec3, lerp, setVec3, wrapAngle, type Vec3Like } from '@engine/math';
 import { createThirdPersonCamera, type Input, type ThirdPersonCamera } from '@engine/render-babylon';
 import type { Session } from '../../net';
+import { CAMERA, WIDEST_ASPECT } from '../../sim';
 
-const OVER_SHOULDER = { distance: 3.8, height: 1.65, shoulder: 0.62, pitch: -0.14 };
+const OVER_SHOULDER = { distance: CAMERA.distance, height: CAMERA.height, shoulder: CAMERA.shoulder, pitch: -0.14 };
 /** The doll stands right of the results. */
 const AT_THE_RESULTS = { distance: 3, height: 1.1, shoulder: -0.9, pitch: -0.14 };
 /** The arena lies right of the title. */
@@ -13,6 +14,9 @@ const FROM_THE_AIR = { distance: 17, height: 1, shoulder: -4.5, pitch: -0.46 };
 const CLIMB_RATE = 16;
 /** Further than this in a frame, the player has been moved and the camera cuts. */
 const LEAP = 2.5;
+/** The most by which the camera stays behind in a jump, and how fast it catches up on a ledge, per second. */
+const JUMP_HEIGHT = 1.09;
+const LEDGE_RATE = 5;
 
 /** Moves the camera: over the shoulder in play, round the arena behind the title, and to the front for the dance. */
 export class CameraRig {
@@ -20,13 +24,20 @@ export class CameraRig {
   private readonly target = createVec3();
   private readonly hit = createHit();
   private bsp: Bsp | undefined;
+  /** How far the feet are above where the camera takes them to be. */
+  private jumped = 0;
   private danceYaw: number | undefined;
 
   constructor(
     scene: Scene,
     private readonly input: Input,
   ) {
-    this.view = createThirdPersonCamera(scene, this.target, { sweep: this.sweep, radius: 0.28, maxPitch: 1.2 });
+    this.view = createThirdPersonCamera(scene, this.target, {
+      sweep: this.sweep,
+      radius: CAMERA.radius,
+      maxPitch: CAMERA.maxPitch,
+      heightSmoothing: 0,
+    });
     this.view.camera.maxZ = 1500;
   }
 
@@ -34,6 +45,7 @@ export class CameraRig {
   cut({ view: { players, me }, bsp, arena }: Session): void {
     this.bsp = bsp;
     this.danceYaw = undefined;
+    this.jumped = 0;
     copyVec3(players[me].position, this.target);
     Object.assign(this.view, OVER_SHOULDER, { yaw: arena.spawns[players[me].team][me >> 1].yaw, input: this.input });
     this.view.update(Infinity);
@@ -45,8 +57,15 @@ export class CameraRig {
     const leapt = distanceVec3(players[me].position, target) > LEAP;
     // It may trail a rise by less than the camera's clearance, so its sweep starts above the floor.
     const eased = leapt ? y : Math.max(y - 0.18, lerp(y, target.y, Math.exp(-CLIMB_RATE * dt)));
+    const risen = eased - target.y;
     setVec3(x, eased, z, target);
-    if (phase !== 'over') return;
+    this.fitToScreen();
+    if (phase !== 'over') {
+      this.jumped = players[me].grounded ? this.jumped * Math.exp(-LEDGE_RATE * dt) : this.jumped + risen;
+      this.jumped = leapt ? 0 : clamp(this.jumped, 0, JUMP_HEIGHT);
+      view.height = CAMERA.height - this.jumped;
+      return;
+    }
 
     view.input = undefined;
     this.danceYaw ??= view.yaw + this.roomiestTurn();
@@ -70,6 +89,13 @@ export class CameraRig {
     if (isMaze) view.update(Infinity);
   }
 
+  /** The server sends only those whom a screen of `WIDEST_ASPECT` could show, so a wider one shows no more. */
+  private fitToScreen(): void {
+    const { camera } = this.view;
+    const share = Math.min(1, WIDEST_ASPECT / (camera.getEngine().getAspectRatio(camera) || 1));
+    camera.fov = 2 * Math.atan(Math.tan(CAMERA.fov / 2) * share);
+  }
+
   /** The least turn after which the camera has the most room. */
   private roomiestTurn(): number {
     const from = createVec3(this.target.x, this.target.y + AT_THE_RESULTS.height, this.target.z);
@@ -84,6 +110,10 @@ export class CameraRig {
       .reduce((a, b) => (room(b) > room(a) ? b : a));
   }
 
-  private readonly sweep = (from: Vec3Like, to: Vec3Like, radius: number): number =>
-    this.bsp && sweepSphere(this.bsp, from, to, radius, this.hit) ? this.hit.distance : Infinity;
+  /** Besides the level, the camera meets a ceiling `CAMERA.rise` over its pivot. */
+  private readonly sweep = (from: Vec3Like, to: Vec3Like, radius: number): number => {
+    if (!this.bsp) return Infinity;
+    const toCeiling = to.y - from.y > CAMERA.rise ? (distanceVec3(from, to) * CAMERA.rise) / (to.y - from.y) : Infinity;
+    return Math.min(toCeiling, sweepSphere(this.bsp, from, to, radius, this.hit) ? this.hit.distance : Infinity);
+  };
 }

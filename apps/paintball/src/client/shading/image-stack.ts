@@ -5,6 +5,10 @@ export interface ImageStack {
   count: number;
 }
 
+/** 64 MiB of RGBA. */
+const MOST_TEXELS = 2 ** 24;
+const LONGEST_SIDE = 1024;
+
 /** Decodes images and stretches each to a square. What is transparent, or cannot be decoded, is grey. */
 export async function stackImages(
   images: readonly Blob[],
@@ -28,4 +32,37 @@ export async function stackImages(
     pixels.set(context.getImageData(0, 0, side, side).data, 4 * side * side * index);
   }
   return { pixels, side, count: images.length };
+}
+
+/** Stacks the images of a dropped level, each as large as the memory for them all allows. */
+export async function stackLevelImages(
+  images: readonly Uint8Array[],
+  onUnreadable = (): unknown => undefined,
+): Promise<ImageStack | undefined> {
+  if (images.length === 0) return undefined;
+  const side = Math.min(LONGEST_SIDE, 2 ** Math.floor(Math.log2(MOST_TEXELS / images.length) / 2));
+  return stackImages(
+    images.map((bytes) => new Blob([bytes as Uint8Array<ArrayBuffer>])),
+    side,
+    onUnreadable,
+  );
+}
+
+/** Encodes each image of a stack as a JPEG, at the best quality that keeps them all within so many bytes. */
+export async function encodeStack({ pixels, side, count }: ImageStack, mostBytes: number): Promise<Uint8Array[]> {
+  const canvas = new OffscreenCanvas(side, side);
+  const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  const images: Uint8Array[] = [];
+  for (const quality of [0.92, 0.7, 0.4, 0.15]) {
+    for (let i = 0; i < count; i++) {
+      context.putImageData(
+        new ImageData(new Uint8ClampedArray(pixels.buffer, 4 * side * side * i, 4 * side * side), side),
+        0,
+        0,
+      );
+      images[i] = new Uint8Array(await (await canvas.convertToBlob({ type: 'image/jpeg', quality })).arrayBuffer());
+    }
+    if (images.reduce((sum, { length }) => sum + length, 0) <= mostBytes) break;
+  }
+  return images;
 }

@@ -3,7 +3,7 @@ import { createAudio, type Clip, type Voice } from '@engine/audio';
 import { attachAudio } from '@engine/audio/babylon';
 import { isSegmentBlocked, type Bsp } from '@engine/bsp';
 import { addScaledVec3, copyVec3, createVec3, distanceVec3, type Vec3Like } from '@engine/math';
-import { PISTOL, teamOf, type Flare, type GameEvent } from '../../sim';
+import { EARSHOT, PISTOL, teamOf, type Flare, type GameEvent } from '../../sim';
 import type { View } from '../../net';
 import { assetUrl } from '../assets';
 
@@ -29,8 +29,8 @@ const SOUNDS = {
 type Sound = keyof typeof SOUNDS;
 
 const UP = createVec3(0, 1, 0);
-/** Beyond this many times its full-volume distance, a sound is lost among the nearer ones. */
-const EARSHOT = 6;
+/** A sound is at full volume within this share of its earshot. Beyond its earshot it is lost among the nearer ones. */
+const FULL_VOLUME = 1 / 6;
 /** How much a hedge or a wall muffles, from 0 to 1. */
 const MUFFLING = 0.7;
 
@@ -70,14 +70,16 @@ export class GameSounds {
   hear({ type, player, other, weapon, position, direction }: GameEvent, { me, winner }: View): void {
     switch (type) {
       case 'shot':
-        return this.playAt(weapon === PISTOL ? 'pistol' : 'marker', position, 5);
+        return this.playAt(weapon === PISTOL ? 'pistol' : 'marker', position, EARSHOT.shot);
       case 'impact':
-        return this.playAt('splat', addScaledVec3(position, direction, 0.1, createVec3()), 3, 0.7);
+        return this.playAt('splat', addScaledVec3(position, direction, 0.1, createVec3()), EARSHOT.impact, 0.7);
       case 'hit':
         if (player === me) this.play('hit');
-        return other === me ? this.play('hurt') : this.playAt('splat', position, 4);
+        return other === me ? this.play('hurt') : this.playAt('splat', position, EARSHOT.hit);
       case 'out':
         return player === me ? this.play('hit', 0.7) : undefined;
+      case 'step':
+        return this.step(position);
       case 'land':
       case 'stick':
         return this.step(position, 1);
@@ -86,7 +88,7 @@ export class GameSounds {
       case 'empty':
       case 'switch':
       case 'throw':
-        return this.playAt(type, addScaledVec3(position, UP, 0.3, createVec3()), 3, 0.7);
+        return this.playAt(type, addScaledVec3(position, UP, 0.3, createVec3()), EARSHOT[type], 0.7);
       case 'count':
         return this.play('beep');
       case 'start':
@@ -97,7 +99,7 @@ export class GameSounds {
   }
 
   step(foot: Vec3Like, volume = 0.5): void {
-    this.playAt('step', addScaledVec3(foot, UP, 0.2, createVec3()), 2.5, volume);
+    this.playAt('step', addScaledVec3(foot, UP, 0.2, createVec3()), EARSHOT.step, volume);
   }
 
   /** Keeps one hiss going for each flare. */
@@ -126,10 +128,10 @@ export class GameSounds {
     if (clips) this.audio.play(clips, { pitch, priority: 1 });
   }
 
-  /** `distance` is how far the sound carries at full volume. */
-  private playAt(sound: Sound, position: Vec3Like, distance: number, volume = 1): void {
+  private playAt(sound: Sound, position: Vec3Like, earshot: number, volume = 1): void {
     const clips = this.clips.get(sound);
-    if (!clips || distanceVec3(position, this.ears) > distance * EARSHOT) return;
+    if (!clips || distanceVec3(position, this.ears) > earshot) return;
+    const distance = earshot * FULL_VOLUME;
     this.audio.play(clips, { at: copyVec3(position, createVec3()), distance, volume, pitchVariation: 0.07 });
   }
 }

@@ -1,14 +1,12 @@
 import { createTouchControls, type Game, type TouchControls } from '@engine/render-babylon';
 import type { Session, View } from '../../net';
 import { teamOf } from '../../sim';
-import type { LevelRequest } from '../levels/level-job';
 import type { Palette } from '../palette';
 import { TOUCH_BUTTONS } from '../play/actions';
 import type { SettingsStore } from '../settings';
-import { byId, onClick, showAll } from './dom';
+import { byId, onClick, showAll, textOf } from './dom';
 import { listKeys, listRebindableKeys } from './keys';
-import { bindLevelDialog } from './level-dialog';
-import { notify } from './notices';
+import { keepProgressIn, notify } from './notices';
 import { GOALS, tabulateScores } from './scoreboard';
 import { bindForm } from './settings-forms';
 import { copyLink, showLink } from './share';
@@ -17,11 +15,26 @@ import { copyLink, showLink } from './share';
 export interface Commands {
   play(): void;
   host(): void;
+  quickMatch(): void;
+  quickMatchTogether(): void;
+  /** Drops the invitation to a room. */
+  decline(): void;
+  /** Gives up what the progress bar shows. */
+  cancel(): void;
   leave(): void;
   rematch(): void;
   newMaze(): void;
   chooseLevel(): void;
-  rereadLevel(reading: LevelRequest['reading']): void;
+}
+
+/** What the title's big button leads to, where that is a room. */
+export interface Invitation {
+  room: string;
+  party?: string;
+  /** Whether the player has been in it. */
+  isReturn: boolean;
+  /** What went wrong last. */
+  problem?: string;
 }
 
 export type Screen = 'title' | 'match';
@@ -33,6 +46,8 @@ export class Menus {
   private readonly dialogs = (['level', 'settings', 'help', 'results', 'menu'] as const).map(dialog);
   private readonly touch: TouchControls;
   private screen: Screen = 'title';
+  private readonly showNextMatch = textOf('next-match');
+  private hasAskedForRematch = false;
 
   constructor(
     private readonly game: Game,
@@ -41,13 +56,16 @@ export class Menus {
   ) {
     this.touch = createTouchControls(game.input, { buttons: TOUCH_BUTTONS, parent: byId('touch') });
     this.bindSettings();
-    const thenPlay = (command: () => void) => (): void => {
-      command();
-      this.takeMouse();
-    };
-    onClick('#play', thenPlay(commands.play));
-    onClick('#rematch', thenPlay(commands.rematch));
+    onClick('#play', commands.play);
+    onClick('#rematch', () => {
+      this.hasAskedForRematch = true;
+      commands.rematch();
+    });
     onClick('.host', commands.host);
+    onClick('#quick-match', commands.quickMatch);
+    onClick('#quick-together', commands.quickMatchTogether);
+    onClick('#decline', commands.decline);
+    onClick('#cancel', commands.cancel);
     onClick('.leave', commands.leave);
     onClick('#new-maze', commands.newMaze);
     onClick('.open-level', commands.chooseLevel);
@@ -65,7 +83,6 @@ export class Menus {
     for (const button of byId('tools').children)
       button.addEventListener('mousedown', (event) => event.preventDefault());
 
-    bindLevelDialog(commands.rereadLevel);
     // The browser keeps Escape to itself while the pointer is locked, so the lock's end stands for that key.
     document.addEventListener('pointerlockchange', () => !game.input.locked && this.isPlaying && this.open('menu'));
   }
@@ -91,17 +108,22 @@ export class Menus {
     else if (!byId('title').contains(document.activeElement)) byId('play').focus();
     if (screen === 'title') this.game.input.unlockPointer();
 
-    byId('menu-title').textContent = session.room ? 'Your room is open' : 'Paused';
+    keepProgressIn(undefined);
+    const isPublic = Boolean(session.online?.party);
+    byId('menu-title').textContent = isPublic ? 'Quick match' : session.room ? 'Your room is open' : 'Paused';
+    byId('quick-together').hidden = isPublic;
     byId('menu').classList.toggle('online', session.room !== null);
     showLink(session);
   }
 
   /** Turns the title into an invitation to a room, or back. */
-  setInvited(invited: boolean, canHost: boolean): void {
-    byId('play').textContent = invited ? 'Join' : 'Play';
-    byId('invitation').hidden = !invited;
-    byId('setup').classList.toggle('invited', invited);
-    showAll('.host', canHost && !invited);
+  setInvitation(invitation: Invitation | null, canHost: boolean): void {
+    byId('play').textContent = !invitation ? 'Play' : invitation.isReturn ? 'Rejoin' : 'Join';
+    byId('invitation').textContent =
+      invitation?.problem ?? (invitation?.isReturn ? 'You were in a match.' : 'You have been invited to a match.');
+    showAll('#invitation, #decline', invitation !== null);
+    byId('setup').classList.toggle('invited', invitation !== null);
+    showAll('.host, #online-row', canHost && !invitation);
   }
 
   open(name: DialogName): void {
@@ -116,11 +138,20 @@ export class Menus {
     byId('verdict').dataset.team = String(view.winner);
     byId('verdict').textContent = view.winner < 0 ? 'A draw' : view.winner === teamOf(view.me) ? 'Victory!' : 'Defeat';
     byId('final-scores').replaceChildren(...tabulateScores(view, palette));
+    this.hasAskedForRematch = false;
     this.open('results');
   }
 
+  /** Says when the next round starts, given `rematchIn`. */
+  countDown(seconds: number): void {
+    const waiting = this.hasAskedForRematch ? 'Waiting for the others. ' : '';
+    this.showNextMatch(seconds < 0 ? '' : `${waiting}The next match starts in ${Math.ceil(seconds)} s.`);
+  }
+
   hideResults(): void {
+    if (!dialog('results').open) return;
     dialog('results').close();
+    if (this.isPlaying) this.takeMouse();
   }
 
   /** Call once a frame, after the input was polled. */
@@ -129,6 +160,7 @@ export class Menus {
     if (input.pressed('menu')) this.open('menu');
     if (input.pressed('help')) this.open('help');
     if (input.pressed('fullscreen')) void this.toggleFullscreen();
+    keepProgressIn(this.topDialog);
     if (input.enabled !== this.isPlaying) input.enabled = this.touch.visible = this.isPlaying;
   }
 
@@ -154,7 +186,8 @@ export class Menus {
     listRebindableKeys(input, () => this.settings.change({ bindings: input.saveBindings() }));
   }
 
-  private takeMouse(): void {
+  /** A browser allows this only just after a click. Otherwise the HUD asks for one. */
+  takeMouse(): void {
     const { input } = this.game;
     if (input.device === 'keyboard' && !matchMedia('(pointer: coarse)').matches) void input.lockPointer();
   }

@@ -1,6 +1,6 @@
 import { clamp, createBox, createVec3, distanceVec3, type BoxLike, type Vec3Like } from '@engine/math';
 import { findCell, getCellBounds, isCellVisible, type Pvs } from '@engine/visibility';
-import { BODY, isInPlay, measureTriangle, type Arena, type Flare, type Player } from '../../sim';
+import { BODY, FLARE_REVEAL_METRES, isInPlay, measureTriangle, type Arena, type Flare, type Player } from '../../sim';
 import type { View } from '../../net';
 import type { Palette } from '../palette';
 import { byId } from './dom';
@@ -10,8 +10,6 @@ const MARGIN = 10;
 const REDRAW_SECONDS = 1 / 20;
 /** A late joiner has many splats to catch up on. */
 const SPLATS_A_DRAW = 200;
-/** An opponent this near a flare shows on the map at night. */
-const GIVEAWAY_METRES = 5;
 
 type Context = CanvasRenderingContext2D;
 
@@ -96,7 +94,7 @@ export class Minimap {
   }
 
   private shows(player: Player, { players, me, flares }: View): boolean {
-    const isLit = ({ position }: Flare): boolean => distanceVec3(position, player.position) < GIVEAWAY_METRES;
+    const isLit = ({ position }: Flare): boolean => distanceVec3(position, player.position) < FLARE_REVEAL_METRES;
     return isInPlay(player) && (player.team === players[me].team || (this.arena.night && flares.some(isLit)));
   }
 

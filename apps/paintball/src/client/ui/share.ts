@@ -5,12 +5,14 @@ import { notify } from './notices';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** Fills in the menu's link to a room, and says what a friend will not get by it. */
-export function showLink({ room, arena }: Session): void {
+/** Fills in the menu's link to a room. */
+export function showLink({ room, online }: Session): void {
   byId('share').hidden = !room;
-  byId<HTMLInputElement>('room-link').value = room ? linkTo(room) : '';
+  byId<HTMLInputElement>('room-link').value = room ? linkTo(room, online?.party ?? null) : '';
   byId('share-local').hidden = !LOOPBACK.test(location.hostname);
-  byId('share-skins').hidden = !arena.surfaces.some(({ skin }) => skin);
+  byId('share-how').textContent = online?.party
+    ? 'Friends join your team with this link, where it has room.'
+    : 'Friends join with this link, even in mid-match.';
 }
 
 export async function copyLink(): Promise<void> {

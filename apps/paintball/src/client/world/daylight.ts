@@ -5,8 +5,8 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { clamp } from '@engine/math';
 import { createSkyBox, type SkyBox } from '@engine/render-babylon';
+import { TO_SUN } from '../../sim';
 
-const TO_SUN = new Vector3(0.56, 0.7, 0.36).normalize();
 /** The level of light at which the sky is reddest. */
 const DUSK = 0.4;
 
@@ -26,7 +26,7 @@ export class Daylight {
 
   constructor(scene: Scene) {
     this.sky = createSkyBox(scene, { sun: TO_SUN, clouds: 0.55 });
-    this.sun = new DirectionalLight('sun', TO_SUN.negate(), scene);
+    this.sun = new DirectionalLight('sun', new Vector3(-TO_SUN.x, -TO_SUN.y, -TO_SUN.z), scene);
     this.sun.specular = this.sun.diffuse;
     // Tilted, so that walls which the sun cannot reach still differ in shade.
     this.ambient = new HemisphericLight('ambient', new Vector3(-0.25, 1, 0.45), scene);

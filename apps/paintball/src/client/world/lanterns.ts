@@ -3,6 +3,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { clamp, type Vec3Like } from '@engine/math';
 import { createSprite, type Sprite } from '@engine/render-babylon';
+import { LIGHT_RANGE } from '../../sim';
 
 /** An arena's lanterns, which come on as the daylight goes. */
 export class Lanterns {
@@ -12,7 +13,7 @@ export class Lanterns {
   constructor(scene: Scene, centres: readonly Vec3Like[]) {
     this.lamps = centres.map((position) => {
       const light = new PointLight('lantern', new Vector3(position.x, position.y, position.z), scene);
-      light.range = 8;
+      light.range = LIGHT_RANGE.lamp;
       light.diffuse.set(1, 0.8, 0.5);
       light.specular = light.diffuse;
       return { light, halo: createSprite(scene, null, { position, size: 2.2, color: '#ffc070', additive: true }) };

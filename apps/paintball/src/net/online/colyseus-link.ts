@@ -1,28 +1,37 @@
-import { MatchMakeError, type Client, type Room } from 'colyseus.js';
+import type { EngineError } from '@engine/math';
+import type { Client, Room } from 'colyseus.js';
 import type { SessionStatus } from '../session';
-import { Reader } from '../wire/bytes';
-import { CHANNEL, DOWN, RECONNECT_SECONDS } from '../wire/messages';
+import { Reader, Writer } from '../wire/bytes';
+import { LevelPieces } from '../wire/level-pieces';
+import { CHANNEL, DOWN, RECONNECT_SECONDS, UP, type Dismissal, type Hello } from '../wire/messages';
 import type { Link } from './link';
+import { openRoom } from './matchmaking';
+import { withTimeLimit } from './time-limit';
 
-/** Snapshots come thirty times a second, so this many silent seconds mean a line that has died without closing. */
+/** A room says something every second at least, so this many silent seconds mean a line that has died without closing. */
 const SILENT_SECONDS = 5;
-/** Until the first snapshot, a level may be on its way or baking. */
-const LOADING_SECONDS = 180;
+/** Before the first word, the line may be full of a level on its way up. */
+const FIRST_WORD_SECONDS = 15;
 const RETRY_MILLISECONDS = 500;
-/** A request may be sent down an idle connection that died with the line. Only giving it up lets the next use another. */
-const REQUEST_MILLISECONDS = 2000;
-/** Colyseus's code for a room that does not exist. */
-export const NO_SUCH_ROOM = 4212;
+/**
+ * A request may be sent down an idle connection that died with the line, and only giving it up lets the next use
+ * another. Each try gets a second longer, so that a slow line gets through too.
+ */
+const FIRST_TRY_SECONDS = 2;
 
-/** A link over a Colyseus room. */
+/** A link over a Colyseus room. It mends itself by joining again with the same key. */
 export class ColyseusLink implements Link {
   readonly room: string;
   status: SessionStatus = 'connected';
   closeReason = '';
+  fate: Link['fate'] = 'open';
+  /** The room's dropped level, once it has come. */
+  level: Uint8Array | undefined;
   onMessage: Link['onMessage'] = () => {};
   onClose: Link['onClose'] = () => {};
+  onLevelProgress: (share: number) => void = () => {};
   /** Counted in timer calls, not read from a clock, so that a busy page does not take its own stall for silence. */
-  private silence = -LOADING_SECONDS;
+  private silence = SILENT_SECONDS - FIRST_WORD_SECONDS;
   /** Between a reconnection and its welcome, the session still sends as if on the old line. */
   private muted = false;
   private readonly watchdog = setInterval(() => ++this.silence >= SILENT_SECONDS && void this.reconnect(), 1000);
@@ -30,6 +39,7 @@ export class ColyseusLink implements Link {
   constructor(
     private readonly client: Client,
     private connection: Room,
+    private readonly hello: Hello,
   ) {
     this.room = connection.roomId;
     this.attach(connection);
@@ -41,65 +51,65 @@ export class ColyseusLink implements Link {
   }
 
   close(): void {
-    this.end('You left the room.');
+    this.end('You left the room.', 'open');
   }
 
   private attach(connection: Room): void {
+    const pieces = new LevelPieces();
     this.connection = connection;
     connection.onLeave(() => connection === this.connection && void this.reconnect());
     connection.onMessage(CHANNEL, (message: Uint8Array) => {
       if (connection !== this.connection || this.status !== 'connected') return;
       const reader = new Reader(message);
       const kind = reader.int();
-      this.muted = false;
-      if (kind === DOWN.snapshot) this.silence = 0;
-      if (kind === DOWN.farewell) this.end(reader.text());
-      else this.onMessage(message);
+      this.silence = 0;
+      if (kind === DOWN.welcome) this.muted = false;
+      if (kind === DOWN.dismissal) {
+        const { reason, room } = JSON.parse(reader.text()) as Dismissal;
+        this.end(reason, room);
+      } else if (kind === DOWN.level) {
+        this.level = pieces.add(reader);
+        this.onLevelProgress(pieces.share);
+      } else this.onMessage(message);
     });
+    const hello: Hello = { ...this.hello, hasLevel: this.hello.hasLevel || this.level !== undefined };
+    connection.sendBytes(CHANNEL, new Writer().int(UP.hello).text(JSON.stringify(hello)).finish());
   }
 
   private async reconnect(): Promise<void> {
     if (this.status !== 'connected') return;
     this.status = 'reconnecting';
-    const [, token] = this.connection.reconnectionToken.split(':');
     this.connection.connection.close();
     const limit = setTimeout(
-      () => this.end('The connection was lost. Open the link again to rejoin.'),
+      () => this.end('The connection to the game server was lost.', 'open'),
       RECONNECT_SECONDS * 1000,
     );
-    while (this.status === 'reconnecting') {
+    for (let seconds = FIRST_TRY_SECONDS; this.status === 'reconnecting'; seconds = Math.min(seconds + 1, 6)) {
       try {
-        this.resume(await this.reclaimSeat(token));
+        const route = `joinById/${this.room}`;
+        this.resume(await withTimeLimit(seconds, undefined, (signal) => openRoom(this.client, route, {}, signal)));
       } catch (error) {
-        if ((error as { code?: number }).code === NO_SUCH_ROOM) this.end('The room has closed.');
+        if ((error as EngineError).code === 'NO_SUCH_ROOM') this.end('The room has closed.', 'closed');
         else await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
       }
     }
     clearTimeout(limit);
   }
 
-  /** As `client.reconnect`, which has no time limit. */
-  private async reclaimSeat(reconnectionToken: string): Promise<Room> {
-    const { data } = await this.client.http.post(`matchmake/reconnect/${this.room}`, {
-      body: { reconnectionToken },
-      signal: AbortSignal.timeout(REQUEST_MILLISECONDS),
-    });
-    if (data.error) throw new MatchMakeError(data.error, data.code);
-    return this.client.consumeSeatReservation({ ...data, reconnectionToken });
-  }
-
   private resume(connection: Room): void {
+    // With no greeting, this leaves the place to whatever has taken over from this link.
+    if (this.status === 'closed') return void connection.leave(false);
     this.attach(connection);
     this.silence = 0;
     this.muted = true;
-    if (this.status === 'closed') void connection.leave();
-    else this.status = 'connected';
+    this.status = 'connected';
   }
 
-  private end(reason: string): void {
+  private end(reason: string, fate: Link['fate']): void {
     if (this.status === 'closed') return;
     this.status = 'closed';
     this.closeReason = reason;
+    this.fate = fate;
     clearInterval(this.watchdog);
     if (this.connection.connection.isOpen) void this.connection.leave();
     this.onClose();

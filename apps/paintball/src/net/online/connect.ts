@@ -1,63 +1,52 @@
 import { EngineError } from '@engine/math';
-import { Client, type Room } from 'colyseus.js';
+import { Client } from 'colyseus.js';
 import { USUAL_MATCH } from '../../sim/match/rules';
+import { createKey } from '../key';
 import { cleanName } from '../names';
-import type { HostOptions, JoinOptions, Session } from '../session';
+import type { EntryOptions, HostOptions, JoinOptions, Session } from '../session';
 import { encodeLevel } from '../wire/level';
-import { PROTOCOL, ROOM_TYPE, type RoomRequest } from '../wire/messages';
-import { ColyseusLink, NO_SUCH_ROOM } from './colyseus-link';
-import { enterRoom, uploadLevel } from './enter';
+import { cutLevel } from '../wire/level-pieces';
+import { ROOM_TYPE, UP, type RoomRequest } from '../wire/messages';
+import { ColyseusLink } from './colyseus-link';
+import { enterRoom } from './enter';
+import { ask, noSuchRoom, openRoom } from './matchmaking';
+import { ANSWER_SECONDS, withTimeLimit } from './time-limit';
 
 /** Makes a room and takes its first place. */
-export async function host({
-  server,
-  arena,
-  mode,
-  name,
-  skill = USUAL_MATCH.skill,
-  teamSize = USUAL_MATCH.teamSize,
-  seconds = USUAL_MATCH.seconds,
-}: HostOptions): Promise<Session> {
-  if (mode === 'free') throw new EngineError('BAD_OPTION', 'Free play is for one player. Host Classic or Turf.');
-  const level = arena.seed === null ? encodeLevel(arena) : null;
+export async function host(options: HostOptions): Promise<Session> {
+  const { arena, images = [], mode } = options;
+  const { skill = USUAL_MATCH.skill, teamSize = USUAL_MATCH.teamSize, seconds = USUAL_MATCH.seconds } = options;
+  if (mode === 'free') throw new EngineError('BAD_OPTION', 'Free play is for one player. Host another game.');
+  const level = arena.seed === null ? encodeLevel(arena, images) : null;
   const request: RoomRequest = { mode, skill, teamSize, seconds, night: arena.night, mazeSeed: arena.seed };
-  const link = await open(server, (client) => client.create(ROOM_TYPE, { ...request, ...introduce(name) }));
-  if (level) uploadLevel(link, level);
-  return enterRoom(link, arena);
+  const link = await connect(options, `create/${ROOM_TYPE}`, request, { hasLevel: true });
+  if (level) for (const piece of cutLevel(UP.level, level)) link.send(piece);
+  return enterRoom(link, options, { arena, images });
 }
 
 /** Takes a place in a room. */
-export async function join({ server, room, name }: JoinOptions): Promise<Session> {
+export async function join(options: JoinOptions): Promise<Session> {
+  const { room, party } = options;
   if (!/^[\w-]{1,32}$/.test(room)) throw noSuchRoom();
-  return enterRoom(await open(server, (client) => client.joinById(room, introduce(name))));
+  return enterRoom(await connect(options, `joinById/${room}`, {}, { hasLevel: false, party }), options);
 }
 
-function introduce(name?: string): { name: string; protocol: number } {
-  return { name: cleanName(name), protocol: PROTOCOL };
-}
-
-async function open(server: string, request: (client: Client) => Promise<Room>): Promise<ColyseusLink> {
-  const client = new Client(server);
-  try {
-    return new ColyseusLink(client, await request(client));
-  } catch (cause) {
-    const { code, message = '' } = cause as { code?: number; message?: string };
-    if (/is locked|already full/.test(message))
-      throw new EngineError('ROOM_FULL', 'That room is full. Try again when somebody leaves, or make your own.');
-    if (code === NO_SUCH_ROOM) throw noSuchRoom();
-    // Our server words its refusals for the player, as whole sentences.
-    if (code && message.endsWith('.')) throw new EngineError('ROOM_REFUSED', message, { cause });
-    throw new EngineError(
-      'SERVER_UNREACHABLE',
-      'The game server does not answer. Check the connection, or play offline.',
-      { cause },
-    );
-  }
-}
-
-function noSuchRoom(): EngineError {
-  return new EngineError(
-    'NO_SUCH_ROOM',
-    'That room has closed, or the link is incomplete. Ask for a new link, or make a room.',
+/** Takes a place in whichever public room the server chooses. */
+export async function joinPublic(options: EntryOptions): Promise<Session> {
+  const { server, key = createKey(), answerSeconds = ANSWER_SECONDS } = options;
+  const { room } = await withTimeLimit(answerSeconds, options.signal, (signal) =>
+    ask<{ room: string }>(new Client(server), `quick/${ROOM_TYPE}`, { key }, signal),
   );
+  return join({ ...options, key, room });
+}
+
+async function connect(
+  { server, name, key = createKey(), answerSeconds = ANSWER_SECONDS, signal }: EntryOptions,
+  route: string,
+  body: object,
+  about: { hasLevel: boolean; party?: string },
+): Promise<ColyseusLink> {
+  const client = new Client(server);
+  const room = await withTimeLimit(answerSeconds, signal, (limit) => openRoom(client, route, body, limit));
+  return new ColyseusLink(client, room, { ...about, key, name: cleanName(name) });
 }

@@ -1,47 +1,61 @@
 import { EngineError } from '@engine/math';
 import { assemble, type Arena } from '../../sim/arena/arena';
 import { createMaze } from '../../sim/arena/maze';
-import type { Session } from '../session';
-import { Reader, Writer } from '../wire/bytes';
+import type { EntryOptions, Session } from '../session';
+import { Reader } from '../wire/bytes';
 import { decodeLevel } from '../wire/level';
-import { DOWN, LEVEL_CHUNK_BYTES, UP, type Welcome } from '../wire/messages';
-import type { Link } from './link';
+import { DOWN, type Welcome } from '../wire/messages';
+import type { ColyseusLink } from './colyseus-link';
 import { OnlineSession } from './online-session';
 
-/** Sends the level that a new room is waiting for. */
-export function uploadLevel(link: Link, level: Uint8Array): void {
-  for (let at = 0; at < level.length; at += LEVEL_CHUNK_BYTES) {
-    link.send(
-      new Writer()
-        .int(UP.level)
-        .int(level.length)
-        .raw(level.subarray(at, at + LEVEL_CHUNK_BYTES))
-        .finish(),
+interface RoomArena {
+  arena: Arena;
+  images: Uint8Array[];
+}
+
+/** Waits for the room's welcome, builds its arena unless it is given, has it prepared, and only then takes a place. */
+export async function enterRoom(link: ColyseusLink, options: EntryOptions, own?: RoomArena): Promise<Session> {
+  const { signal, onProgress } = options;
+  let cancel = (): void => {};
+  const ended = new Promise<never>((_, reject) => {
+    cancel = () => reject(signal?.reason);
+    link.onClose = () => reject(new EngineError(link.fate === 'full' ? 'ROOM_FULL' : 'ROOM_CLOSED', link.closeReason));
+  });
+  const unlessEnded = <Value>(step: Value | Promise<Value>): Promise<Value> => Promise.race([ended, step]);
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+  try {
+    link.onLevelProgress = (share) => onProgress?.("Fetching the room's level…", share);
+    const welcome = await unlessEnded(awaitWelcome(link));
+    const { arena, images } = own ?? buildArena(welcome, link.level);
+    await unlessEnded(options.prepare?.(arena, images));
+    return await unlessEnded(
+      new Promise<Session>((resolve) => {
+        const session: Session = new OnlineSession(link, arena, welcome, {
+          onSeated: () => resolve(session),
+          onWait: () => onProgress?.('A match has just ended. You are in the next one…'),
+        });
+      }),
     );
+  } catch (error) {
+    link.close();
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
   }
 }
 
-/** Waits for the room's welcome, builds its arena unless it is given, and takes a place. */
-export function enterRoom(link: Link, arena?: Arena): Promise<Session> {
-  return new Promise((resolve, reject) => {
-    link.onClose = () => reject(new EngineError('ROOM_CLOSED', link.closeReason));
+function awaitWelcome(link: ColyseusLink): Promise<Welcome> {
+  return new Promise<string>((resolve) => {
     link.onMessage = (message) => {
-      try {
-        const reader = new Reader(message);
-        if (reader.int() !== DOWN.welcome) return;
-        const welcome = JSON.parse(reader.text()) as Welcome;
-        const built = arena ?? buildArena(welcome, reader.rest());
-        const session: Session = new OnlineSession(link, built, welcome, () => resolve(session));
-      } catch (error) {
-        reject(error);
-        link.close();
-      }
+      const reader = new Reader(message);
+      if (reader.int() === DOWN.welcome) resolve(reader.text());
     };
-  });
+  }).then(JSON.parse);
 }
 
-function buildArena({ mazeSeed, night, bounds, spawns }: Welcome, level: Uint8Array): Arena {
-  if (mazeSeed !== null) return createMaze({ seed: mazeSeed, night });
-  const { name, parts } = decodeLevel(level);
-  return { name, night, seed: null, ...assemble(parts), bounds, spawns, sandPit: null, lamps: [] };
+function buildArena({ mazeSeed, night, bounds, spawns }: Welcome, level: Uint8Array = new Uint8Array()): RoomArena {
+  if (mazeSeed !== null) return { arena: createMaze({ seed: mazeSeed, night }), images: [] };
+  const { name, parts, images } = decodeLevel(level);
+  return { arena: { name, night, seed: null, ...assemble(parts), bounds, spawns, sandPit: null, lamps: [] }, images };
 }

@@ -6,15 +6,16 @@ import { BALL_SECONDS, flyBall, launchBall } from '../../sim/match/flight';
 import { Hitboxes, LEVEL, NOTHING } from '../../sim/match/hitboxes';
 import type { Input } from '../../sim/match/input';
 import { createMatchArena } from '../../sim/match/match-arena';
+import { TICK } from '../../sim/match/rules';
 import { createMatchState, type Ball, type MatchState } from '../../sim/match/state';
 import { Surroundings } from '../../sim/match/surroundings';
 import { Projectiles, showParts } from '../blending';
-import type { Session, SessionStatus, View } from '../session';
+import type { OnlineFeatures, Session, SessionStatus, View } from '../session';
 import { Ticker } from '../ticker';
 import { Reader, Writer } from '../wire/bytes';
 import { unpackFields } from '../wire/fields';
 import { DOWN, UP, writeInput, type Welcome } from '../wire/messages';
-import { readFrame, readReceipt, type Receipt } from '../wire/snapshot';
+import { readFrame, readReceipt, type Frame, type Receipt } from '../wire/snapshot';
 import type { Link } from './link';
 import { Prediction } from './prediction';
 import { Timeline } from './timeline';
@@ -23,15 +24,21 @@ import { Timeline } from './timeline';
 const STALE_TICKS = 60;
 /** About as far as a ball flies between two snapshots, and less than the gap between two balls of a stream. */
 const SAME_BALL = 1.5;
+/** A ball that flies into view is given this age, so that it is not drawn leaving a gun. */
+const LATE_BALL_SECONDS = 0.3;
 
 /**
  * A place in a match that runs on a server. The local player is predicted and the others are shown a little late.
  * Balls are flown here from their `shot` events, for show alone: hits and paint come from the server.
  */
-export class OnlineSession implements Session {
+export class OnlineSession implements Session, OnlineFeatures {
   readonly bsp: Bsp;
   readonly view: View;
   readonly events: GameEvent[] = [];
+  readonly party: string | null;
+  rematchIn = -1;
+  onMove: OnlineFeatures['onMove'] = () => {};
+  onNotice: OnlineFeatures['onNotice'] = () => {};
   private readonly world: Surroundings;
   private readonly hitboxes: Hitboxes;
   private readonly timeline: Timeline;
@@ -47,14 +54,15 @@ export class OnlineSession implements Session {
   /** Missing until the server has given this connection a place. */
   private prediction: Prediction | undefined;
 
-  /** Asks for a place. `onSeated` is called once the view is filled. */
+  /** Asks for a place. `onSeated` is called once the view is filled, and `onWait` while the place is in the next round. */
   constructor(
     private readonly link: Link,
     readonly arena: Arena,
-    { mode, seed }: Welcome,
-    private readonly onSeated: () => void,
+    { mode, seed, party }: Welcome,
+    private readonly entry: { onSeated(): void; onWait?(): void },
   ) {
     this.world = new Surroundings(createMatchArena(arena), mode, seed);
+    this.party = party;
     this.bsp = this.world.arena.bsp;
     this.hitboxes = new Hitboxes(this.bsp, arena.movingParts);
     this.view = { ...createMatchState(mode), me: 0 };
@@ -66,6 +74,14 @@ export class OnlineSession implements Session {
 
   get room(): string {
     return this.link.room;
+  }
+
+  get online(): OnlineFeatures {
+    return this;
+  }
+
+  get canRejoin(): boolean {
+    return this.link.fate !== 'closed';
   }
 
   get status(): SessionStatus {
@@ -105,6 +121,10 @@ export class OnlineSession implements Session {
     this.link.send(this.writer.reset().int(UP.rematch).finish());
   }
 
+  quickMatchTogether(): void {
+    this.link.send(this.writer.reset().int(UP.quickMatch).finish());
+  }
+
   leave(): void {
     this.link.close();
   }
@@ -118,9 +138,19 @@ export class OnlineSession implements Session {
   private receive(reader: Reader): void {
     const kind = reader.int();
     if (kind === DOWN.welcome) this.askForPlace();
-    if (kind !== DOWN.snapshot) return;
-    this.receipt = readReceipt(reader);
-    const frame = readFrame(reader, this.fields);
+    else if (kind === DOWN.snapshot) this.takeSnapshot(readReceipt(reader), readFrame(reader, this.fields));
+    else if (kind === DOWN.wait && reader.int() === 1) this.entry.onWait?.();
+    else if (kind === DOWN.move) this.onMove(reader.text());
+    else if (kind === DOWN.notice) this.onNotice(reader.text());
+  }
+
+  private takeSnapshot(receipt: Receipt, frame: Frame): void {
+    // It was meant for the connection before this one.
+    if (!this.prediction && !frame.whole) return;
+    this.receipt = receipt;
+    this.rematchIn = receipt.rematchTicks < 0 ? -1 : receipt.rematchTicks * TICK;
+    // Between rounds, a player may be moved to the other team.
+    this.view.me = receipt.slot;
     this.fields = frame.fields;
     // The predicted player is ahead of what is shown, and so feels the newest paint.
     const round = this.newest.round;
@@ -129,11 +159,10 @@ export class OnlineSession implements Session {
     for (const splat of frame.splats) this.world.turf.paint(splat);
     this.timeline.add(frame);
     if (this.prediction) return;
-    this.view.me = this.receipt.slot;
-    this.prediction = new Prediction(this.world, this.receipt.slot);
+    this.prediction = new Prediction(this.world, receipt.slot);
     this.reconcile();
     this.timeline.advance(0, this.replay);
-    this.onSeated();
+    this.entry.onSeated();
   }
 
   private reconcile(): void {
@@ -144,11 +173,13 @@ export class OnlineSession implements Session {
 
   private readonly replay = (event: GameEvent, ticksAgo: number): void => {
     if (event.type === 'end') this.balls.length = 0;
-    if (event.type === 'hit') this.burst(event);
+    if (event.type === 'hit' && !event.unseen) this.burst(event);
     if (event.player === this.view.me && PREDICTED_EVENTS.has(event.type)) return;
-    if (ticksAgo > STALE_TICKS && event.player >= 0) return;
+    if (ticksAgo > STALE_TICKS && (event.player >= 0 || event.unseen)) return;
     this.events.push(event);
-    if (event.type === 'shot') this.balls.push(launchBall(event, ++this.lastBallId));
+    if (event.type === 'shot' && !event.unseen) this.balls.push(launchBall(event, ++this.lastBallId));
+    if (event.type === 'ball')
+      this.balls.push(Object.assign(launchBall(event, ++this.lastBallId), { age: LATE_BALL_SECONDS }));
   };
 
   /** The ball of a hit may have missed here, where its victim is shown at another moment. */

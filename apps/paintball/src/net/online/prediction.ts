@@ -60,14 +60,14 @@ export class Prediction {
   }
 
   /** Starts again from the server's word. */
-  reconcile(state: MatchState, { done, waiting, position, velocity }: Receipt): void {
+  reconcile(state: MatchState, { slot, done, waiting, position, velocity }: Receipt): void {
     const { player, pending, correction, offset, before } = this;
     pending.splice(0, done - this.done);
     this.done = done;
     this.ping += ((pending.length - waiting) * TICK - this.ping) * 0.1;
 
     copyVec3(player.position, correction);
-    copyInto(state.players[player.slot], player);
+    copyInto(state.players[slot], player);
     copyVec3(position, player.position);
     copyVec3(velocity, player.velocity);
     for (const other of state.players) this.everyone[other.slot] = other.slot === player.slot ? player : other;

@@ -73,8 +73,11 @@ export class Timeline {
     this.unpacked = next;
     const share = next ? (this.tick - this.fromTick) / (next.tick - this.fromTick) : 0;
     for (const player of from.players) {
-      copyInto(player, view.players[player.slot]);
-      if (next) blendPose(player, to.players[player.slot], share, view.players[player.slot]);
+      const [shown, later] = [view.players[player.slot], to.players[player.slot]];
+      // One who is about to be sent is shown at once, at the first place that is known.
+      if (next && player.hidden) copyInto(later, shown).name = player.name;
+      else copyInto(player, shown);
+      if (next && !player.hidden && !later.hidden) blendPose(player, later, share, shown);
     }
     from.flares.forEach((flare, i) => {
       const blended = copyInto(flare, (flares[i] ??= createFlare()));

@@ -105,6 +105,10 @@ export class Reader {
     return new TextDecoder().decode(this.bytes.subarray(start, this.at));
   }
 
+  raw(length: number): Uint8Array {
+    return this.bytes.subarray(this.take(length), this.at);
+  }
+
   /** All that is left. */
   rest(): Uint8Array {
     return this.bytes.subarray(this.take(this.left));

@@ -6,7 +6,7 @@ import type { Reader, Writer } from './bytes';
 import { FIELD_COUNT, MILLIMETRES } from './fields';
 import { DOWN } from './messages';
 
-/** The part of a snapshot that all clients get alike. */
+/** The match as one client may know it. */
 export interface Frame {
   tick: number;
   /** A whole frame stands alone and has all the round's paint. Any other follows on from the one before. */
@@ -26,6 +26,8 @@ export interface Receipt {
   done: number;
   /** How many more the server has in its queue. */
   waiting: number;
+  /** Until the next round starts, or -1 where none is due. */
+  rematchTicks: number;
   /** To the last bit, so that a right prediction needs no correction. */
   position: Vec3Like;
   velocity: Vec3Like;
@@ -37,8 +39,11 @@ const CENTIMETRES = 100;
 const NO_FIELDS = new Int32Array(FIELD_COUNT);
 
 /** Starts a snapshot. The frame's bytes follow. */
-export function writeReceipt(writer: Writer, { slot, done, waiting, position, velocity }: Receipt): Writer {
-  writer.int(DOWN.snapshot).int(slot).int(done).int(waiting);
+export function writeReceipt(
+  writer: Writer,
+  { slot, done, waiting, rematchTicks, position, velocity }: Receipt,
+): Writer {
+  writer.int(DOWN.snapshot).int(slot).int(done).int(waiting).int(rematchTicks);
   for (const { x, y, z } of [position, velocity]) writer.float64(x).float64(y).float64(z);
   return writer;
 }
@@ -46,7 +51,14 @@ export function writeReceipt(writer: Writer, { slot, done, waiting, position, ve
 /** Reads the start of a snapshot, after its kind. */
 export function readReceipt(reader: Reader): Receipt {
   const exact = (): Vec3Like => ({ x: reader.float64(), y: reader.float64(), z: reader.float64() });
-  return { slot: reader.int(), done: reader.int(), waiting: reader.int(), position: exact(), velocity: exact() };
+  return {
+    slot: reader.int(),
+    done: reader.int(),
+    waiting: reader.int(),
+    rematchTicks: reader.int(),
+    position: exact(),
+    velocity: exact(),
+  };
 }
 
 /** Writes a frame. Of its fields, only the changes since `previous` are sent, each after the count of fields skipped. */

@@ -1,7 +1,6 @@
-import { EngineError } from '@engine/math';
-import { decodeText } from '@engine/math/file';
-import { readLevel, type UpAxis } from '@engine/math/levels';
+import { readLevel, type LevelMesh, type LevelSource, type UpAxis } from '@engine/math/levels';
 import type { Part } from '../arena/arena';
+import { MOST_LEVEL_BYTES, MOST_LEVEL_TRIANGLES } from './limits';
 import { gatherParts, packColor, type Piece } from './parts';
 
 /** A level as its file has it, in the file's units and axes. */
@@ -16,58 +15,46 @@ export interface LevelFile {
   warnings: string[];
 }
 
-interface Content {
-  pieces: Piece[];
-  warnings: string[];
-}
-
-const MOST_TRIANGLES = 500_000;
-
-/** Reads an `.obj`, `.glb` or `.ase` level. What it throws has a message fit for the player. */
-export async function readLevelFile(name: string, bytes: Uint8Array): Promise<LevelFile> {
-  const isAse = /\.ase$/i.test(name) || decodeText(bytes.subarray(0, 512)).includes('*3DSMAX_ASCIIEXPORT');
-  const { pieces, warnings } = await (isAse ? readAse : readObjOrGltf)(name, bytes);
-
-  const triangles = pieces.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  if (triangles === 0) throw new EngineError('LEVEL_EMPTY', `"${name}" holds no triangles. Export it with its meshes.`);
-  if (triangles > MOST_TRIANGLES) {
-    throw new EngineError(
-      'LEVEL_TOO_LARGE',
-      `"${name}" has ${triangles} triangles, and the game takes ${MOST_TRIANGLES}. Simplify it, or export a part of it.`,
-    );
-  }
-  return { name, ...gatherParts(pieces), usualUp: isAse ? 'z' : 'y', warnings };
-}
-
-async function readObjOrGltf(name: string, bytes: Uint8Array): Promise<Content> {
-  const { meshes, warnings } = await readLevel(bytes, { name });
-  const pieces = meshes.map(({ positions, indices, uvs, material }): Piece => {
-    // glTF's colours are linear, and the game lights what the screen shows.
-    const color = material?.color && packColor(material.color.map((part) => part ** (1 / 2.2)));
-    return { positions, indices, uvs, color, image: material?.texture?.bytes };
+/** Reads a level in any format that the engine knows. What it throws has a message fit for the player. */
+export async function readLevelFile(name: string, source: LevelSource): Promise<LevelFile> {
+  let usualUp = 'y' as UpAxis;
+  const level = await readLevel(source, {
+    name,
+    maxTriangles: MOST_LEVEL_TRIANGLES,
+    maxBytes: MOST_LEVEL_BYTES,
+    readModel: async (file) => {
+      if (file.format !== 'x') usualUp = 'z';
+      return (await import('@engine/ase-loader/level')).readModelLevel(file);
+    },
   });
-  return { pieces, warnings };
+  const { meshes, warnings } = level;
+  const pieces = meshes.map((mesh) => toPiece(mesh, usualUp));
+  if (meshes.some(({ material }) => material?.seeThrough))
+    warnings.push('Its glass and cut-outs are drawn solid, since they stop paint like any wall.');
+  if (meshes.some(({ colors }) => colors?.some((value, i) => Math.abs(value - colors[i % 4]) > 0.05)))
+    warnings.push("Its vertex colours are shown as each mesh's average. Bake them into an image to keep their detail.");
+  return { name: (level.name ?? name).split('/').at(-1) ?? name, ...gatherParts(pieces), usualUp, warnings };
 }
 
-async function readAse(name: string, bytes: Uint8Array): Promise<Content> {
-  const { parseAse, worldMeshes } = await import('@engine/ase-loader');
-  try {
-    const pieces = worldMeshes(parseAse(bytes)).map(({ positions, indices, material, color: { r, g, b } }): Piece => {
-      // A map, which is in another file, replaces the colour, so exporters leave any value under it.
-      return {
-        positions: toFileAxes(positions),
-        indices,
-        color: material && !material.maps.diffuse ? packColor([r, g, b]) : undefined,
-      };
-    });
-    return { pieces, warnings: [] };
-  } catch (cause) {
-    if (!(cause instanceof EngineError)) throw cause;
-    throw new EngineError(cause.code, `"${name}" cannot be read. ${cause.message}`, { cause });
-  }
+function toPiece({ positions, indices, uvs, colors, material }: LevelMesh, up: UpAxis): Piece {
+  const linear = colors ? (material?.color ?? [1, 1, 1]).map((part, i) => part * meanOf(colors, i)) : material?.color;
+  return {
+    positions: up === 'z' ? toZUp(positions) : positions,
+    indices,
+    uvs,
+    // The reader's colours are linear, and the game lights what the screen shows.
+    color: linear && packColor(linear.map((part) => part ** (1 / 2.2))),
+    image: material?.texture?.bytes,
+  };
 }
 
-/** The reader turns 3ds Max's Z-up axes to Y up. The player is told of the file's own, so that is undone. */
-function toFileAxes(positions: Float32Array): Float32Array {
+function meanOf(colors: Float32Array, channel: number): number {
+  let sum = 0;
+  for (let i = channel; i < colors.length; i += 4) sum += colors[i];
+  return sum / (colors.length / 4);
+}
+
+/** The reader turns 3ds Max's axes to Y up. The player is told of the file's own, so that is undone. */
+function toZUp(positions: Float32Array): Float32Array {
   return positions.map((value, i) => (i % 3 === 0 ? value : i % 3 === 1 ? -positions[i + 1] : positions[i - 1]));
 }

@@ -1,5 +1,5 @@
-import { createInput, holdStill, keepButtons, type Input } from '../sim/match/input';
-import { TICK_RATE } from '../sim/match/rules';
+import { createInput, holdStill, keepButtons, type Input } from '../../sim/match/input';
+import { TICK_RATE } from '../../sim/match/rules';
 
 /** A second of inputs. Beyond it the oldest are dropped. */
 const LONGEST = TICK_RATE;
@@ -15,6 +15,8 @@ const PATIENCE_TICKS = 20;
 export class InputQueue {
   /** How many inputs have been given out or dropped. */
   done = 0;
+  /** How many ticks old the sender's view of the others was, at the last input given out. At first, the worst. */
+  lag = Infinity;
   private readonly entries: { input: Input; shownTick: number }[] = [];
   private last = createInput();
   private starvedTicks = 0;
@@ -44,7 +46,7 @@ export class InputQueue {
     }
     this.done++;
     this.starvedTicks = 0;
-    entry.input.lag = tick - entry.shownTick;
+    entry.input.lag = this.lag = tick - entry.shownTick;
     return (this.last = entry.input);
   }
 

@@ -1,10 +1,24 @@
-import { malformed, type Reader } from '../net/wire/bytes';
-import { ONLINE_LEVEL } from '../net/wire/level';
+import { Writer, malformed, type Reader } from './bytes';
+import { ONLINE_LEVEL } from './level';
+import { LEVEL_CHUNK_BYTES } from './messages';
 
-/** Gathers the pieces of a host's level. */
-export class LevelUpload {
+/** Cuts an encoded level into messages of one kind. */
+export function* cutLevel(kind: number, level: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < level.length; at += LEVEL_CHUNK_BYTES) {
+    const piece = level.subarray(at, at + LEVEL_CHUNK_BYTES);
+    yield new Writer().int(kind).int(level.length).raw(piece).finish();
+  }
+}
+
+/** Puts those pieces together again. */
+export class LevelPieces {
   private bytes: Uint8Array | undefined;
   private received = 0;
+
+  /** How much has come, from 0 to 1. */
+  get share(): number {
+    return this.bytes ? this.received / this.bytes.length : 0;
+  }
 
   /** Takes a piece, and returns the level once it is whole. */
   add(reader: Reader): Uint8Array | undefined {

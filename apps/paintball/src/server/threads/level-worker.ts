@@ -1,0 +1,23 @@
+import { constants, setPriority } from 'node:os';
+import { parentPort, workerData } from 'node:worker_threads';
+import { decodeLevel } from '../../net/wire/level';
+import { prepareArena } from '../../sim/bots';
+import { settleLevel } from '../../sim/level/settle';
+import type { Command, MatchSettings, Report } from '../match/protocol';
+import { runMatch } from '../match/run-match';
+
+const { level, settings } = workerData as { level: Uint8Array; settings: MatchSettings };
+
+// So that the mazes keep their time where cores are few. Only on Linux is this a thread's own, and not the process's.
+if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+
+const batch: Report[] = [];
+function report(news: Report): void {
+  const copy = news.type === 'message' ? { ...news, bytes: news.bytes.slice() } : news;
+  if (batch.push(copy) === 1) queueMicrotask(() => parentPort?.postMessage(batch.splice(0)));
+}
+
+// What this throws ends the thread, and reaches the room as its error.
+const { name, parts } = decodeLevel(level);
+const runner = runMatch(prepareArena(settleLevel(name, parts, settings.night)), settings, report);
+parentPort?.on('message', (command: Command) => runner.command(command));

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import type { Worker } from 'node:worker_threads';
+import { EngineError } from '@engine/math';
+import type { MazeOptions } from '../../sim/arena/maze';
+import type { PreparedArena } from '../../sim/bots';
+import { startThread } from './start-thread';
+
+/** Most rooms are in the first maze, and share it. */
+const MOST_KEPT = 4;
+
+/** Prepares mazes one at a time on another thread, so that running matches keep their tick. */
+export class MazeBuilder {
+  private worker: Worker | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly kept = new Map<string, PreparedArena>();
+  private closed = false;
+
+  constructor(private readonly seconds: number) {}
+
+  /** Starts the thread ahead of the first maze. */
+  open(): Worker {
+    if (this.worker) return this.worker;
+    const worker = startThread('./maze-worker.ts');
+    worker.on('error', () => {
+      if (this.worker === worker) this.worker = undefined;
+    });
+    return (this.worker = worker);
+  }
+
+  /** Rejects with words for the player. A maze that is no longer wanted when its turn comes is skipped. */
+  async build(options: Required<MazeOptions>, isWanted: () => boolean): Promise<PreparedArena> {
+    const { kept } = this;
+    const name = `${options.seed} ${options.night}`;
+    const inTurn = (): PreparedArena | Promise<PreparedArena> => {
+      if (this.closed || !isWanted()) throw new EngineError('ROOM_CLOSED', 'The room has closed.');
+      return kept.get(name) ?? this.run(options);
+    };
+    let prepared = kept.get(name);
+    if (!prepared) {
+      const building = this.queue.then(inTurn);
+      this.queue = building.then(
+        (built) => kept.set(name, built),
+        () => {},
+      );
+      prepared = await building;
+    }
+    kept.delete(name);
+    kept.set(name, prepared);
+    for (const oldest of kept.keys()) if (kept.size > MOST_KEPT) kept.delete(oldest);
+    return prepared;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.worker?.terminate();
+  }
+
+  private async run(options: MazeOptions): Promise<PreparedArena> {
+    const worker = this.open();
+    worker.postMessage(options);
+    try {
+      const [prepared] = await once(worker, 'message', { signal: AbortSignal.timeout(this.seconds * 1000) });
+      return prepared as PreparedArena;
+    } catch (cause) {
+      this.worker = undefined;
+      void worker.terminate();
+      throw new EngineError('BAKE_FAILED', 'The server could not prepare the maze. Try again, or play offline.', {
+        cause,
+      });
+    }
+  }
+}

@@ -50,6 +50,8 @@ export interface OnlineFeatures {
   readonly rematchIn: number;
   /** Asks to take everybody in a room for friends to a public one, on one team. */
   quickMatchTogether(): void;
+  /** The round that has just ended, for `loadReplay`. It is given once, and never before the whistle: otherwise null. */
+  fetchReplay(): Promise<Uint8Array | null>;
   /** Gets the public room that keeps a place for this player's key, once anybody has asked for that. */
   onMove: (room: string) => void;
   /** Gets words for the player. */

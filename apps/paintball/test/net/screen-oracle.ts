@@ -3,7 +3,7 @@
 import { createHit, isSegmentBlocked, raycast, sweepSphere } from '@engine/bsp';
 import { createRandom, distanceVec3, randomBetween, type Vec3Like } from '@engine/math';
 import { Sight } from '../../src/server/secrecy/sight';
-import { BODY, CAMERA, LIGHT_RANGE, TO_SUN, WIDEST_ASPECT } from '../../src/sim';
+import { BODY, CAMERA, CROUCHED, LIGHT_RANGE, TO_SUN, WIDEST_ASPECT, type Player } from '../../src/sim';
 import type { Lineup } from '../../src/sim/bots';
 import type { MatchArena } from '../../src/sim/match/match-arena';
 
@@ -22,14 +22,18 @@ export function placeCamera({ bsp }: MatchArena, feet: Vec3Like, yaw: number, pi
   const ahead = { x: -Math.sin(yaw) * cos, y: sin, z: -Math.cos(yaw) * cos };
   const up = { x: Math.sin(yaw) * sin, y: cos, z: Math.cos(yaw) * sin };
   const right = { x: Math.cos(yaw), y: 0, z: -Math.sin(yaw) };
+  // Under its ceiling, the camera's boom is lowered and keeps its length.
+  const rise = Math.min(-sin * CAMERA.distance, Math.max(0, CAMERA.rise - Math.max(0, jumped - 1.09)));
+  const flat = Math.sqrt(1 - (rise / CAMERA.distance) ** 2);
+  const boom = { x: Math.sin(yaw) * flat, y: rise / CAMERA.distance, z: Math.cos(yaw) * flat };
   let eye = along(feet, UP, 2 * CAMERA.radius);
   for (const [way, far] of [
     [UP, CAMERA.height - Math.min(1.09, jumped) - 2 * CAMERA.radius],
     [right, CAMERA.shoulder],
-    [ahead, -(pitch < 0 ? Math.min(CAMERA.distance, CAMERA.rise / -sin) : CAMERA.distance)],
+    [boom, CAMERA.distance],
   ] as const) {
     const isStopped = sweepSphere(bsp, eye, along(eye, way, far), CAMERA.radius, hit);
-    eye = along(eye, way, isStopped ? Math.sign(far) * Math.max(0, hit.distance - 0.005) : far);
+    eye = along(eye, way, isStopped ? Math.max(0, hit.distance - 0.005) : far);
   }
   const hasLineTo = (point: Vec3Like) => !isSegmentBlocked(bsp, eye, point);
   const frames = (point: Vec3Like) => {
@@ -41,9 +45,13 @@ export function placeCamera({ bsp }: MatchArena, feet: Vec3Like, yaw: number, pi
 }
 
 /** The top of the head, the tip of the gun unless it is in a wall, and three rings round the body. */
-export function bodyPoints({ bsp }: MatchArena, { position, yaw }: { position: Vec3Like; yaw: number }) {
+export function bodyPoints(
+  { bsp }: MatchArena,
+  { position, yaw, crouched }: Pick<Player, 'position' | 'yaw' | 'crouched'>,
+) {
+  const scale = crouched ? CROUCHED.height / BODY.height : 1;
   const at = (height: number, turn: number, far: number) =>
-    along(along(position, UP, height), { x: -Math.sin(yaw + turn), y: 0, z: -Math.cos(yaw + turn) }, far);
+    along(along(position, UP, height * scale), { x: -Math.sin(yaw + turn), y: 0, z: -Math.cos(yaw + turn) }, far);
   const rings = [0.3, 0.9, 1.4].flatMap((height) => [0, 1, 2, 3].map((i) => at(height, i * 1.57 + height, 0.3)));
   const gun = at(BODY.muzzle, 0, 0.8);
   return [at(BODY.height, 0, 0), ...rings, ...(isSegmentBlocked(bsp, at(BODY.muzzle, 0, 0), gun) ? [] : [gun])];
@@ -91,7 +99,7 @@ export function watchScreens(lineup: Lineup) {
     }
     for (const sight of sights) sight.update(LAG_TICKS);
     history.unshift({
-      players: state.players.map(({ position, yaw }) => ({ position: { ...position }, yaw })),
+      players: state.players.map(({ position, yaw, crouched }) => ({ position: { ...position }, yaw, crouched })),
       flares: state.flares.map(({ position }) => ({ ...position })),
       sent: sights.map((sight) => state.players.map((other) => sight.shows(other))),
     });

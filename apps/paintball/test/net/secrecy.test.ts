@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { createMaze, type Arena, type GameEvent } from '../../src/sim';
 import { prepareArena } from '../../src/sim/bots';
 import { createFlare, createPlayer } from '../../src/sim/match/state';
+import { loadReplay } from '../../src/sim/replay/replay-file';
 import { createBotMatch } from '../sim/bot-match';
 import { createYard } from '../sim/yard';
 import { watchScreens } from './screen-oracle';
@@ -11,11 +12,13 @@ import { simulateRoom } from './simulated-room';
 /** A wall 16 m long between the bases, too high to see over or for a shadow to clear. */
 const walled = createYard((model) => model.box('stone', 0, 0, 16, 0.6, -0.1, 9));
 
+const prepared = prepareArena(walled);
+
 /** A, at z = 5, and what A's page is told of B, at z = -5. */
-function duel(arena: Arena = walled) {
+function duel(arena: Arena = walled, seconds = 60) {
   const { match, run, join } = simulateRoom(
     arena,
-    createBotMatch(prepareArena(arena), { mode: 'classic', teamSize: 1 }),
+    createBotMatch(arena === walled ? prepared : prepareArena(arena), { mode: 'classic', teamSize: 1, seconds }),
   );
   const [a, b] = [join('A'), join('B')];
   run(240);
@@ -88,6 +91,19 @@ test('their ball is sent once it flies into view, and their prints once the sand
   const prints = listen(40).filter(({ type }) => type === 'print');
   expect(prints.length).toBeGreaterThanOrEqual(2);
   for (const { position } of prints) expect(Math.abs(position.z + 5)).toBeLessThan(0.2);
+});
+
+test('a replay is sent only after the whistle, and once', async () => {
+  const { match, run, a } = duel(walled, 2);
+  const fetchReplay = () => {
+    const answer = a.session.online.fetchReplay();
+    run(20);
+    return answer;
+  };
+  expect([await fetchReplay(), match.state.phase]).toEqual([null, 'playing']);
+  while (match.state.phase !== 'over') run(1);
+  expect(loadReplay(await fetchReplay()).result).toEqual(match.recording.result);
+  expect(await fetchReplay()).toBeNull();
 });
 
 test('in a bot match nobody is on screen who was not sent, and many who are hidden are left out', () => {

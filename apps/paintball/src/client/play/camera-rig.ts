@@ -14,8 +14,9 @@ const FROM_THE_AIR = { distance: 17, height: 1, shoulder: -4.5, pitch: -0.46 };
 const CLIMB_RATE = 16;
 /** Further than this in a frame, the player has been moved and the camera cuts. */
 const LEAP = 2.5;
-/** The most by which the camera stays behind in a jump, and how fast it catches up on a ledge, per second. */
+/** The pivot stays behind by up to a jump's height. In a climb, the camera then gives up its rise as well. */
 const JUMP_HEIGHT = 1.09;
+/** How fast it catches up on a ledge, per second. */
 const LEDGE_RATE = 5;
 
 /** Moves the camera: over the shoulder in play, round the arena behind the title, and to the front for the dance. */
@@ -62,12 +63,13 @@ export class CameraRig {
     this.fitToScreen();
     if (phase !== 'over') {
       this.jumped = players[me].grounded ? this.jumped * Math.exp(-LEDGE_RATE * dt) : this.jumped + risen;
-      this.jumped = leapt ? 0 : clamp(this.jumped, 0, JUMP_HEIGHT);
-      view.height = CAMERA.height - this.jumped;
+      this.jumped = leapt ? 0 : clamp(this.jumped, 0, JUMP_HEIGHT + CAMERA.rise);
+      view.height = CAMERA.height - Math.min(this.jumped, JUMP_HEIGHT);
       return;
     }
 
     view.input = undefined;
+    this.jumped = 0;
     this.danceYaw ??= view.yaw + this.roomiestTurn();
     const share = 1 - Math.exp(-4 * dt);
     view.yaw = lerp(view.yaw, this.danceYaw, share);
@@ -80,6 +82,7 @@ export class CameraRig {
   tour(dt: number, { arena, bsp, view: { players } }: Session): void {
     const { view } = this;
     const isMaze = arena.seed !== null;
+    this.jumped = 0;
     view.input = undefined;
     this.bsp = isMaze ? undefined : bsp;
     Object.assign(view, isMaze ? FROM_THE_AIR : OVER_SHOULDER);
@@ -113,7 +116,9 @@ export class CameraRig {
   /** Besides the level, the camera meets a ceiling `CAMERA.rise` over its pivot. */
   private readonly sweep = (from: Vec3Like, to: Vec3Like, radius: number): number => {
     if (!this.bsp) return Infinity;
-    const toCeiling = to.y - from.y > CAMERA.rise ? (distanceVec3(from, to) * CAMERA.rise) / (to.y - from.y) : Infinity;
+    // The sweep up to the pivot is short by as much as the pivot stays behind, so the ceiling never stops it.
+    const rise = CAMERA.rise - Math.max(0, this.jumped - JUMP_HEIGHT);
+    const toCeiling = to.y - from.y > rise ? (distanceVec3(from, to) * rise) / (to.y - from.y) : Infinity;
     return Math.min(toCeiling, sweepSphere(this.bsp, from, to, radius, this.hit) ? this.hit.distance : Infinity);
   };
 }

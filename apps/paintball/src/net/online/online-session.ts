@@ -46,6 +46,7 @@ export class OnlineSession implements Session, OnlineFeatures {
   private readonly projectiles = new Projectiles();
   private readonly writer = new Writer();
   private readonly balls: Ball[] = [];
+  private readonly replayWaiters: ((bytes: Uint8Array | null) => void)[] = [];
   private lastBallId = 0;
   private readonly unsent: Input[] = [];
   private readonly newest: MatchState;
@@ -69,6 +70,11 @@ export class OnlineSession implements Session, OnlineFeatures {
     this.newest = createMatchState(mode);
     this.timeline = new Timeline(this.view);
     link.onMessage = (message) => this.receive(new Reader(message));
+    const { onClose } = link;
+    link.onClose = () => {
+      this.answerReplays(null);
+      onClose();
+    };
     this.askForPlace();
   }
 
@@ -125,11 +131,22 @@ export class OnlineSession implements Session, OnlineFeatures {
     this.link.send(this.writer.reset().int(UP.quickMatch).finish());
   }
 
+  fetchReplay(): Promise<Uint8Array | null> {
+    if (this.link.status !== 'connected') return Promise.resolve(null);
+    this.link.send(this.writer.reset().int(UP.replay).finish());
+    return new Promise((resolve) => this.replayWaiters.push(resolve));
+  }
+
   leave(): void {
     this.link.close();
   }
 
+  private answerReplays(bytes: Uint8Array | null): void {
+    for (const resolve of this.replayWaiters.splice(0)) resolve(bytes);
+  }
+
   private askForPlace(): void {
+    this.answerReplays(null);
     this.prediction = this.receipt = undefined;
     this.unsent.length = 0;
     this.link.send(this.writer.reset().int(UP.ready).finish());
@@ -140,6 +157,7 @@ export class OnlineSession implements Session, OnlineFeatures {
     if (kind === DOWN.welcome) this.askForPlace();
     else if (kind === DOWN.snapshot) this.takeSnapshot(readReceipt(reader), readFrame(reader, this.fields));
     else if (kind === DOWN.wait && reader.int() === 1) this.entry.onWait?.();
+    else if (kind === DOWN.replay) this.answerReplays(reader.left > 0 ? reader.rest().slice() : null);
     else if (kind === DOWN.move) this.onMove(reader.text());
     else if (kind === DOWN.notice) this.onNotice(reader.text());
   }

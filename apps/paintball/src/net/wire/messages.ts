@@ -4,7 +4,7 @@ import type { Mode, Skill } from '../../sim/match/rules';
 import type { Reader, Writer } from './bytes';
 
 /** Raise it with any change to the messages, the rules or the maze: page and server must agree on them all. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 /** The name of the Colyseus room type. */
 export const ROOM_TYPE = 'paintball';
 /** Every message is bytes of this one Colyseus type, and starts with its kind. */
@@ -29,6 +29,7 @@ export const UP = {
   hello: 4,
   /** Asks to take everybody in this room to a public one, as a party. */
   quickMatch: 5,
+  replay: 6,
 } as const;
 
 /** The kinds of message that the server sends. */
@@ -46,6 +47,8 @@ export const DOWN = {
   move: 5,
   /** Words for the player. */
   notice: 6,
+  /** The bytes of a replay file, or none where the client may not have it. */
+  replay: 7,
 } as const;
 
 /** Who a connection is. */

@@ -4,6 +4,7 @@ import { DOWN, MOST_INPUTS_IN_A_MESSAGE, UP, readInput } from '../../net/wire/me
 import type { Lineup } from '../../sim/bots/lineup';
 import type { Input } from '../../sim/match/input';
 import { SLOTS, TICK_RATE, teamOf, type Team } from '../../sim/match/rules';
+import { saveReplay } from '../../sim/replay/replay-file';
 import { InputQueue } from './input-queue';
 import type { Command, MatchSettings, Report } from './protocol';
 import { Recipient, Snapshots } from './snapshots';
@@ -26,6 +27,8 @@ interface Participant {
   /** Missing until their connection has had a whole snapshot of their present slot. */
   recipient: Recipient | undefined;
   wantsRematch: boolean;
+  /** The last round whose replay they were sent. */
+  replayRound: number;
 }
 
 /** Runs one match for its people: seats them, takes their inputs and sends them snapshots. It knows no sockets and no clock. */
@@ -39,6 +42,7 @@ export class MatchHost {
   private isLastRound = false;
   private steps = 0;
   private ticksOver = 0;
+  private replay: Uint8Array | undefined;
 
   constructor(
     readonly lineup: Lineup,
@@ -82,7 +86,7 @@ export class MatchHost {
   }
 
   private admit(id: number, name: string, team: Team): void {
-    const person = this.people.get(id) ?? { id, name, team, slot: -1, wantsRematch: false };
+    const person = this.people.get(id) ?? { id, name, team, slot: -1, wantsRematch: false, replayRound: 0 };
     const admitted = Object.assign(person, { isPresent: true, queue: new InputQueue(), recipient: undefined });
     this.people.set(id, admitted);
     if (admitted.slot < 0 && !this.isOver) this.seat(admitted);
@@ -113,12 +117,24 @@ export class MatchHost {
         for (let i = 0; i < count; i++) person.queue.push(readInput(reader), shownTick - (count - 1 - i));
         this.started = true;
       } else if (kind === UP.rematch) person.wantsRematch = this.isOver;
+      else if (kind === UP.replay) this.sendReplay(person);
       else throw malformed(`kind ${kind} is not expected now`);
       if (reader.left > 0) throw malformed('it is too long');
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
       this.report({ type: 'refused', id: person.id, reason: error.message });
     }
+  }
+
+  /** A replay holds everybody's every move, so it waits for the whistle. */
+  private sendReplay(person: Participant): void {
+    const { recording, state } = this.lineup.match;
+    const writer = new Writer().int(DOWN.replay);
+    if (this.isOver && recording?.result && person.replayRound !== state.round) {
+      person.replayRound = state.round;
+      writer.raw((this.replay ??= saveReplay(recording)));
+    }
+    this.report({ type: 'message', id: person.id, bytes: writer.finish() });
   }
 
   /** The next round starts at once when everybody has asked, and otherwise when they have had time to read the result. */
@@ -132,6 +148,7 @@ export class MatchHost {
     for (const person of people) person.wantsRematch = false;
     this.lineup.match.rematch();
     this.ticksOver = 0;
+    this.replay = undefined;
     this.report({ type: 'phase', isOver: false });
   }
 

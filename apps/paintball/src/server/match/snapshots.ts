@@ -36,7 +36,7 @@ export class Snapshots {
   /** Call after each tick. */
   noteTick(): void {
     for (const event of this.match.events) this.events.push(event);
-    this.footsteps.step(this.match.state, this.events);
+    this.footsteps.step(this.match, this.events);
   }
 
   /** Call before `write`, and `end` after. */

@@ -14,8 +14,8 @@ import { isSegmentBlocked, type Bsp } from '@engine/bsp';
 import { clamp, copyVec3, distanceVec3, setVec3, type Vec3Like } from '@engine/math';
 import type { MatchArena } from '../../sim/match/match-arena';
 import { CAMERA, WIDEST_ASPECT } from '../../sim/match/perception';
-import { MOTION } from '../../sim/match/rules';
-import { vector } from '../../sim/match/state';
+import { BODY, MOTION } from '../../sim/match/rules';
+import { createPlayer, vector, type Player } from '../../sim/match/state';
 import { Points, UP } from './points';
 
 /** How far to the side the camera can look and still have the point on screen. */
@@ -47,8 +47,8 @@ export class CameraRange {
   private readonly swings = Array.from({ length: 2 * SWINGS.length }, () => vector());
   private readonly probe = vector();
   private distance = 0;
-  private readonly velocity = vector();
-  private fullRun = 0;
+  private player = createPlayer(0);
+  private seconds = 0;
 
   constructor({ bsp, wallCores }: MatchArena) {
     this.needsManyRays = wallCores === null;
@@ -60,10 +60,10 @@ export class CameraRange {
     this.lanes = Array.from({ length }, () => ({ depth: 0, eye: vector() }));
   }
 
-  /** Takes a player at `feet`, who has so many seconds to run in. */
-  standAt({ x, y, z }: Vec3Like, velocity: Vec3Like, seconds: number): void {
-    this.fullRun = MOTION.speed * seconds;
-    copyVec3(velocity, this.velocity);
+  /** Takes a player, were they at `feet`, who has so many seconds to move in. */
+  standAt({ x, y, z }: Vec3Like, player: Player, seconds: number): void {
+    this.seconds = seconds;
+    this.player = player;
     this.pivots.count = 0;
     this.pivots.add(setVec3(x, y + CAMERA.height, z, this.probe));
   }
@@ -97,11 +97,14 @@ export class CameraRange {
     }
 
     eyes.count = 0;
+    // A step up lifts the camera just over the hedges, from where it sees only those who are off the ground.
+    const step = target.y > head.y - CAMERA.height + BODY.stepHeight / 2 ? BODY.stepHeight : 0;
+    const rise = CAMERA.rise + step + (this.player.climbing ? MOTION.climbSpeed * this.seconds : 0);
     for (const { depth, eye } of lanes) {
       if (depth === Infinity) continue;
       // Cores stand on the ground under an open sky, so there the highest camera sees all that a lower one does.
-      if (this.needsManyRays) eyes.addToward(eyes.add(eye), UP, CAMERA.rise + CLIMB * this.fullRun);
-      else eyes.add(eye).y += CAMERA.rise;
+      if (this.needsManyRays) eyes.addToward(eyes.add(eye), UP, rise + CLIMB * MOTION.speed * this.seconds);
+      else eyes.add(eye).y += rise;
     }
   }
 
@@ -112,10 +115,19 @@ export class CameraRange {
     return false;
   }
 
-  /** A run that starts at less than full speed falls short. The camera's own offset to the side is added. */
+  /** How far the player can get along a way, with the camera's own offset to the side. */
   private reachAlong(way: Vec3Like): number {
-    const lacking = MOTION.speed - (this.velocity.x * way.x + this.velocity.z * way.z);
-    return Math.max(0, this.fullRun - (lacking * lacking) / (2 * MOTION.groundGrip)) + CAMERA.shoulder;
+    const { velocity, slideTicks } = this.player;
+    const speed = velocity.x * way.x + velocity.z * way.z;
+    const start = Math.max(speed, MOTION.speed);
+    const secondsToRun = Math.min(this.seconds, (start - speed) / MOTION.groundGrip);
+    const left = this.seconds - secondsToRun;
+    // One who is off their own paint must get to some before they can slide.
+    const secondsToSlide = slideTicks > 0 ? left : left / 2;
+    const gaining = clamp((MOTION.slideSpeed - start) / MOTION.slideGain, 0, secondsToSlide);
+    const bySliding = MOTION.slideGain * gaining * (secondsToSlide - gaining / 2);
+    const byRunning = (speed + (MOTION.groundGrip * secondsToRun) / 2) * secondsToRun + start * left;
+    return Math.max(0, byRunning + bySliding) + CAMERA.shoulder;
   }
 
   /** Offers cameras all along a line to their lanes. */

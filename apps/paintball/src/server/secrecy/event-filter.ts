@@ -52,14 +52,15 @@ export class EventFilter {
   private consider(event: GameEvent): void {
     const { type, player, other, position } = event;
     const { players } = this.match.state;
-    // A hit happens at its victim. A flare is everybody's to see, and a page flies the balls that it knows of.
+    // A hit happens at its victim. Flares and paint are everybody's to see. A page finds the impacts of the balls that it
+    // knows of, and the steps of the players.
     const subject = type === 'hit' || type === 'out' ? other : player;
-    if (subject < 0 || type === 'stick' || this.sight.shows(players[subject])) {
-      if (type !== 'impact' && type !== 'step') this.chosen.push(event);
+    if (subject < 0 || type === 'stick' || type === 'burst' || this.sight.shows(players[subject])) {
+      if (type !== 'impact' && type !== 'step' && type !== 'print') this.chosen.push(event);
       return;
     }
-    if (type === 'step' && this.isInSand(position) && this.prints.push(event) > MOST_PRINTS) this.prints.shift();
-    const earshot = (EARSHOT as Partial<Record<EventType, number>>)[type] ?? 0;
+    if (type === 'print' && this.prints.push(event) > MOST_PRINTS) this.prints.shift();
+    const earshot = (EARSHOT as Partial<Record<EventType, number>>)[type] ?? -1;
     const isHeard = distanceVec3(position, this.sight.me.position) <= earshot;
     const isNews = NEWS.has(type) || (type === 'hit' && player === this.sight.me.slot);
     if (!isHeard && !isNews) return;
@@ -103,11 +104,6 @@ export class EventFilter {
       this.chosen.push(createEvent('print', -1, print.position, print.direction));
       return false;
     });
-  }
-
-  private isInSand({ x, z }: Vec3Like): boolean {
-    const { sandPit } = this.match.arena;
-    return sandPit !== null && x > sandPit.min.x && x < sandPit.max.x && z > sandPit.min.z && z < sandPit.max.z;
   }
 }
 

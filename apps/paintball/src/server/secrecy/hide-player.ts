@@ -1,18 +1,9 @@
 import { FIELD_COUNT, packFields } from '../../net/wire/fields';
 import { SLOTS } from '../../sim/match/rules';
-import { createMatchState, type Player } from '../../sim/match/state';
+import { TALLY_COUNTERS, createMatchState, type Player } from '../../sim/match/state';
 
 /** What the scoreboard and the feed show of everybody. All else is secret, including a field that is added later. */
-const PUBLIC: ReadonlySet<string> = new Set<keyof Player>([
-  'active',
-  'bot',
-  'outTicks',
-  'hits',
-  'taken',
-  'tags',
-  'outs',
-  'painted',
-]);
+const PUBLIC: ReadonlySet<string> = new Set<keyof Player>(['active', 'bot', ...TALLY_COUNTERS]);
 
 const PLACES = Array.from({ length: SLOTS }, (_, slot) => ({
   secrets: locate(slot, (key) => !PUBLIC.has(key)),

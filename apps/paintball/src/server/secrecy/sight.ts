@@ -54,7 +54,7 @@ export class Sight {
     const { match, me } = this;
     const { tick } = match;
     const aheadTicks = Math.min(Math.max(0, lagTicks), MOST_LAG_TICKS) + JITTER_TICKS + CHECK_TICKS;
-    this.cameras.standAt(me.position, me.velocity, aheadTicks * TICK);
+    this.cameras.standAt(me.position, me, aheadTicks * TICK);
     const wasMoved = hasLeapt(this.lastFeet, me.position);
     this.lastFeet.x = me.position.x;
     this.lastFeet.z = me.position.z;
@@ -72,9 +72,9 @@ export class Sight {
       copyVec3(other.position, check.feet);
       let isSeen = this.couldSeePlayer(me.position, other);
       if (base && !isSeen) {
-        this.cameras.standAt(base, me.velocity, aheadTicks * TICK);
+        this.cameras.standAt(base, me, aheadTicks * TICK);
         isSeen = this.couldSeePlayer(base, other);
-        this.cameras.standAt(me.position, me.velocity, aheadTicks * TICK);
+        this.cameras.standAt(me.position, me, aheadTicks * TICK);
       }
       if (isSeen) check.sentUntil = tick + linger;
       check.dueAt = tick + (isSeen ? LINGER_TICKS.withCores : CHECK_TICKS);
@@ -144,7 +144,7 @@ export class Sight {
   }
 }
 
-/** Whether a player has gone further than the margins allow for, as by a jump or a return to base. */
+/** Whether a player has gone further than the margins allow for, as by a jump, a slide or a return to base. */
 function hasLeapt(from: Vec3Like, to: Vec3Like): boolean {
-  return Math.abs(to.y - from.y) > RISE || distanceVec3(from, to) > MARGIN;
+  return Math.abs(to.y - from.y) > RISE || distanceVec3(from, to) > MARGIN - BODY.radius + 0.01;
 }

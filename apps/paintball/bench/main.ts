@@ -1,8 +1,10 @@
-import { hashData } from '@engine/math/file';
 import { compare, report, type Table } from '@engine/test-kit/bench';
 import { LEVEL_NAMES, hasCorpus } from '@engine/test-kit/corpus';
-import { PaintMap, createMaze, type Arena, type Splat } from '../src/sim';
+import { PaintMap, createMaze, type Arena } from '../src/sim';
 import { prepareArena, type PreparedArena } from '../src/sim/bots';
+import { hashMatch } from '../src/sim/match/hash';
+import type { Match } from '../src/sim/match/match';
+import { saveReplay } from '../src/sim/replay';
 import { corpusArena, createBotMatch } from '../test/sim/bot-match';
 import { measureServer } from './server-load';
 
@@ -12,16 +14,17 @@ const SPLATS_TIMED = 1000;
 /** Times whole matches, and checks that each repeat ends in the same state. */
 async function timeMatches(prepared: PreparedArena) {
   const hashes = new Set<string>();
-  let splats: Splat[] = [];
+  let turfMatch: Match | undefined;
   const play = (mode: 'classic' | 'turf') => () => {
     const lineup = createBotMatch(prepared, { mode, skill: 'hard' });
     while (lineup.match.state.phase !== 'over') lineup.step();
-    hashes.add(hashData(lineup.match.state));
-    if (mode === 'turf') splats = lineup.match.state.splats;
+    hashes.add(hashMatch(lineup.match.state));
+    if (mode === 'turf') turfMatch = lineup.match;
   };
   const { classic, turf } = await compare({ classic: play('classic'), turf: play('turf') }, { rounds: 2, warmups: 0 });
-  if (hashes.size !== 2) throw new Error('The same seed gave two different matches.');
-  return { speeds: [classic, turf].map((milliseconds) => (1000 * MATCH_SECONDS) / milliseconds), splats };
+  if (hashes.size !== 2 || !turfMatch?.recording) throw new Error('The same seed gave two different matches.');
+  const speeds = [classic, turf].map((milliseconds) => (1000 * MATCH_SECONDS) / milliseconds);
+  return { speeds, splats: turfMatch.state.splats, replayBytes: saveReplay(turfMatch.recording).length };
 }
 
 async function measureMatches(): Promise<Table> {
@@ -36,16 +39,24 @@ async function measureMatches(): Promise<Table> {
     const arena = await load();
     const prepared = prepareArena(arena);
     const seconds = (performance.now() - start) / 1000;
-    const { speeds, splats } = await timeMatches(prepared);
+    const { speeds, splats, replayBytes } = await timeMatches(prepared);
     const map = new PaintMap(prepared.arena.bsp);
     let round = 0;
     const { paint } = await compare({ paint: () => map.sync(splats, round++, SPLATS_TIMED) }, { rounds: 1 });
-    rows.push([name, arena.mesh.indices.length / 3, seconds, ...speeds, paint / SPLATS_TIMED]);
+    rows.push([name, arena.mesh.indices.length / 3, seconds, ...speeds, replayBytes / 1000, paint / SPLATS_TIMED]);
   }
   return {
     title: 'A headless match of eight bots',
     method: `Three-minute matches between hard bots, on one thread; the mean of two runs, which must end with the same hash. The goal is 100 times real time. Preparing is reading the file, guessing its units, and building the BSP, the navmesh and the spawns. The last column is what a page spends to turn a splat into texels, over the first ${SPLATS_TIMED} of the Turf match.`,
-    columns: ['arena', 'triangles', 'prepare, s', 'Classic, × real time', 'Turf, × real time', 'paint a splat, ms'],
+    columns: [
+      'arena',
+      'triangles',
+      'prepare, s',
+      'Classic, × real time',
+      'Turf, × real time',
+      'Turf replay, kB',
+      'paint a splat, ms',
+    ],
     rows,
   };
 }

@@ -76,12 +76,18 @@ export class Hitboxes {
     const { slot } = player;
     const { x, y, z } = pose.position;
     const body = (pose.crouched ? this.crouched : this.standing)[slot];
-    (pose.crouched ? this.standing : this.crouched)[slot].layer = LAYER.outOfPlay;
-    body.layer = isInPlay(player) ? LAYER.teams[teamOf(slot)] : LAYER.outOfPlay;
+    setLayer((pose.crouched ? this.standing : this.crouched)[slot], LAYER.outOfPlay);
+    setLayer(body, isInPlay(player) ? LAYER.teams[teamOf(slot)] : LAYER.outOfPlay);
     const { centre } = this;
     setVec3(x, y + postureOf(pose).height / 2, z, centre);
     const { position } = body;
     if (position.x !== centre.x || position.y !== centre.y || position.z !== centre.z) this.world.place(body, centre);
+  }
+
+  /** Takes a player's hitbox out of play until it is next placed. */
+  withdraw(slot: number): void {
+    setLayer(this.standing[slot], LAYER.outOfPlay);
+    setLayer(this.crouched[slot], LAYER.outOfPlay);
   }
 
   raycast(team: Team, origin: Vec3Like, direction: Vec3Like, distance: number): number {
@@ -101,4 +107,9 @@ export class Hitboxes {
   private nameHit(isMet: boolean): number {
     return isMet ? (this.hit.body?.data ?? LEVEL) : NOTHING;
   }
+}
+
+/** The world files a body anew at each write of its layer. */
+function setLayer(body: Body<number>, layer: number): void {
+  if (body.layer !== layer) body.layer = layer;
 }

@@ -2,6 +2,7 @@ import { createHit, raycast } from '@engine/bsp';
 import {
   addScaledVec3,
   distanceVec3,
+  lengthVec3,
   normalizeVec3,
   setVec3,
   stableCos,
@@ -24,6 +25,7 @@ import {
   SLOTS,
   SOAK_LIMIT,
   SPLAT_STEPS,
+  TICK,
   WEAPONS,
   postureOf,
   teamOf,
@@ -58,22 +60,17 @@ export class Impacts {
     const { hitboxes } = this;
     const { balls, players } = this.state;
     let kept = 0;
-    // By the team of the ball: the lag for which its opponents' hitboxes are in place.
-    let lag0 = -1;
-    let lag1 = -1;
     for (const ball of balls) {
       const poses = this.past.at(ball.lag);
-      if (ball.lag !== (ball.team === 0 ? lag0 : lag1)) {
-        for (let slot = 1 - ball.team; slot < SLOTS; slot += 2) hitboxes.place(players[slot], poses[slot]);
-        if (ball.team === 0) lag0 = ball.lag;
-        else lag1 = ball.lag;
+      // Moving a hitbox costs more than a ray, so only those that the ball could reach in this tick are put in place.
+      const reach = lengthVec3(ball.velocity) * TICK + BODY.height + 0.2;
+      for (let slot = 1 - ball.team; slot < SLOTS; slot += 2) {
+        if (distanceVec3(poses[slot].position, ball.position) < reach) hitboxes.place(players[slot], poses[slot]);
+        else hitboxes.withdraw(slot);
       }
       const met = flyBall(hitboxes, ball);
-      if (met !== NOTHING) {
-        this.land(ball, met);
-        // Somebody may be out now.
-        lag0 = lag1 = -1;
-      } else if (ball.age < BALL_SECONDS) balls[kept++] = ball;
+      if (met !== NOTHING) this.land(ball, met);
+      else if (ball.age < BALL_SECONDS) balls[kept++] = ball;
     }
     balls.length = kept;
   }

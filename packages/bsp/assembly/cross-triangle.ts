@@ -1,20 +1,20 @@
-// The twin of src/ray/cross-triangle.ts, which explains it. The two do the same operations in the same order, and a test
+// The twin of src/ray/cross-triangle.ts, which explains it. The two give each result by the same operations, and a test
 // holds them to the same bits. The copy is worth having because a call out to JavaScript for each likely triangle would
 // keep a batch of rays from running wholly in the kernel.
-import { RAY_DIRECTION, RAY_DOUBT, RAY_LIMIT, RAY_ORIGIN } from '../src/ray/kernel-layout';
+import { Given } from '../src/ray/kernel-layout';
 
 const ROUNDING: f64 = 1.0 / 562949953421312;
 
 /** The distance at which the ray crosses the triangle whose corners are at `corners`, or -1. */
-export function crossTriangle(corners: usize, kz: usize): f64 {
+export function crossTriangle(ray: usize, corners: usize, kz: usize): f64 {
   const kx = ((<usize>1) << kz) & 3,
     ky = ((<usize>1) << kx) & 3;
-  const pace = 1 / load<f64>(kz * 8, RAY_DIRECTION);
-  const shearX = load<f64>(kx * 8, RAY_DIRECTION) * pace,
-    shearY = load<f64>(ky * 8, RAY_DIRECTION) * pace;
-  const ox = load<f64>(kx * 8, RAY_ORIGIN),
-    oy = load<f64>(ky * 8, RAY_ORIGIN),
-    oz = load<f64>(kz * 8, RAY_ORIGIN);
+  const pace = 1 / load<f64>(ray + kz * 8, Given.DIRECTION);
+  const shearX = load<f64>(ray + kx * 8, Given.DIRECTION) * pace,
+    shearY = load<f64>(ray + ky * 8, Given.DIRECTION) * pace;
+  const ox = load<f64>(ray + kx * 8, Given.ORIGIN),
+    oy = load<f64>(ray + ky * 8, Given.ORIGIN),
+    oz = load<f64>(ray + kz * 8, Given.ORIGIN);
   const x = corners + kx * 12,
     y = corners + ky * 12,
     z = corners + kz * 12;
@@ -30,14 +30,14 @@ export function crossTriangle(corners: usize, kz: usize): f64 {
   let u = bx * cy - by * cx,
     v = cx * ay - cy * ax,
     w = ax * by - ay * bx;
-  const side = select<f64>(-1, 1, u + v + w < 0);
+  const side = copysign<f64>(1, u + v + w);
   u *= side;
   v *= side;
   w *= side;
   const a = Math.abs(ax) + Math.abs(ay),
     b = Math.abs(bx) + Math.abs(by),
     c = Math.abs(cx) + Math.abs(cy);
-  const error = ROUNDING * (a + b + c + Math.abs(az) + Math.abs(bz) + Math.abs(cz)) + load<f64>(RAY_DOUBT);
+  const error = ROUNDING * (a + b + c + Math.abs(az) + Math.abs(bz) + Math.abs(cz)) + load<f64>(ray, Given.DOUBT);
   if (u < -error * (b + c) || v < -error * (c + a) || w < -error * (a + b)) return -1;
   if (u + v + w <= 4 * error * (a + b + c)) return -1;
   let along = (u * az + v * bz + w * cz) / (u + v + w);
@@ -52,6 +52,6 @@ export function crossTriangle(corners: usize, kz: usize): f64 {
     along = pz + ((u < 0 ? cz : v < 0 ? az : bz) - pz) * share;
   }
   const distance = along * pace;
-  if (distance < -error || distance > load<f64>(RAY_LIMIT)) return -1;
+  if (distance < -error || distance > load<f64>(ray, Given.LIMIT)) return -1;
   return distance > 0 ? distance : 0;
 }

@@ -4,7 +4,7 @@ import { castInYard, playYard, walkYard } from './support/yard';
 
 // These change only when moves do. Then recorded games no longer replay, which users must be told.
 const YARD_HASH = '24846e625624f298';
-const WALK_HASH = '118e168b3b7de0f1';
+const WALK_HASH = '2dfad502cbb10ff1';
 
 test('a walk among lifts and other characters plays out to the same bits', () => {
   expect(walkYard()).toBe(WALK_HASH);

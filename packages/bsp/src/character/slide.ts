@@ -48,6 +48,8 @@ function noteContact(walker: Walker): void {
     walker.bumped = owner;
     walker.bumpNormal.copy(normal);
   }
+  walker.near.lift = walker.stepHeight + 2 * walker.skin;
+  walker.mayStepUp ||= !walker.near.isStillInWay(walker.probe);
   walker.hitWall = true;
   walker.wallNormal.copy(normal);
   walker.wallHeight = point.y;

@@ -28,10 +28,11 @@ export function settle(walker: Walker, drop: Vector): boolean {
 export function stride(walker: Walker, motion: Vector): void {
   const { start, plain, wish } = walker;
   start.copy(walker);
-  walker.hitWall = false;
+  walker.hitWall = walker.mayStepUp = false;
   slide(walker, wish.copy(motion));
+  const { mayStepUp } = walker;
   snap(walker);
-  if (walker.hitWall && walker.stepHeight > 0) {
+  if (mayStepUp && walker.stepHeight > 0) {
     plain.copy(walker);
     if (!stepUp(walker, motion)) walker.copy(plain);
   }

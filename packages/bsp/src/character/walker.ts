@@ -7,6 +7,7 @@ import { testSweep } from '../query/probe-tests';
 import { Separator, SNAG } from '../query/separator';
 import { visit } from '../query/visit';
 import { TOUCH } from '../shape/convex';
+import { NONE } from '../space/box-tree';
 import { DRIVEN, type Obstacle } from '../space/obstacle';
 import { Scope } from '../space/space';
 import { Vector } from '../vector';
@@ -60,7 +61,7 @@ export class Walker extends Stance {
   /** A point that it sends along a line, to learn about its surroundings without moving. */
   readonly feeler = new Probe(this.scope);
   readonly separator = new Separator(this.scope);
-  private readonly near = new NearSweeper(this.scope);
+  readonly near = new NearSweeper(this.scope);
   radius = 0.5;
   halfHeight = 0.5;
   skin = 0.5;
@@ -77,6 +78,8 @@ export class Walker extends Stance {
   crusher: Obstacle | undefined = undefined;
   /** Whether a door has closed over it. It then hangs where it is, and can only walk out. */
   isCaught = false;
+  /** Whether the last slide met a wall that may be low enough to step onto. */
+  mayStepUp = false;
   /** The first body or character that it ran into from the side. */
   bumped: Obstacle | undefined = undefined;
   readonly bumpNormal = new Vector();
@@ -126,6 +129,7 @@ export class Walker extends Stance {
     this.scope.mask = character.mask;
     this.scope.meetsCharacters = character.meetsCharacters;
     this.near.cache = cache;
+    this.near.ownLeaf = NONE;
     this.radius = character.radius;
     this.halfHeight = character.height / 2;
     this.fitShape();
@@ -190,18 +194,22 @@ export class Walker extends Stance {
     const { near, centre, rest, radius, skin } = this;
     const { box } = near;
     const length = Math.min(Math.sqrt(rest.x * rest.x + rest.z * rest.z), 2 * radius);
-    const wide = radius + length + 4 * skin,
-      tall = this.halfHeight + 4 * skin;
+    const tall = this.halfHeight + 4 * skin;
+    // A slide keeps within the circle that has the move as its diameter.
+    const share = length > 0 ? length / Math.sqrt(rest.x * rest.x + rest.z * rest.z) / 2 : 0;
+    const x = centre.x + rest.x * share,
+      z = centre.z + rest.z * share,
+      wide = 1.2 * radius + length / 2;
     near.origin.copy(centre);
     near.longest = 4 * this.halfHeight;
     const rise = Math.min(near.longest, Math.max(rest.y, this.stepHeight)),
       drop = Math.min(near.longest, Math.max(-rest.y, this.snapDistance + length));
-    box[0] = centre.x - wide;
+    box[0] = x - wide;
     box[1] = centre.y - tall - drop;
-    box[2] = centre.z - wide;
-    box[3] = centre.x + wide;
+    box[2] = z - wide;
+    box[3] = x + wide;
     box[4] = centre.y + tall + rise;
-    box[5] = centre.z + wide;
+    box[5] = z + wide;
     near.gather();
   }
 

@@ -1,5 +1,6 @@
 import { LEAF, MAX_DEPTH, type Tree } from '../bsp';
 import { doubled } from '../doubled';
+import { Bounds, boundsOf } from './triangle-bounds';
 
 const RECENT = 1024;
 
@@ -9,6 +10,7 @@ const RECENT = 1024;
  */
 export class TriangleCache {
   tree: Tree | undefined = undefined;
+  bounds: Float32Array | undefined = undefined;
   readonly box = new Float64Array(6);
   triangles = new Int32Array(16);
   count = 0;
@@ -26,12 +28,15 @@ export class BoxWalk {
   /** A small table of the triangles seen in this walk. One that falls out of it is listed again, which does no harm. */
   private readonly recent = new Int32Array(2 * RECENT);
   private walk = 0;
+  private found = new Int32Array(256);
 
   /** Lists the triangles whose bounds touch the cache's box. */
   fill(cache: TriangleCache, tree: Tree): void {
-    const { nodes, planes, members, corners } = tree;
+    const { nodes, planes, members } = tree;
     const { stack, recent } = this;
     const { box } = cache;
+    if (cache.tree !== tree) cache.bounds = boundsOf(tree);
+    const bounds = cache.bounds as Float32Array;
     cache.tree = tree;
     cache.count = 0;
     for (let axis = 0; axis < 3; axis++) if (box[axis] > tree.box[axis + 3] || box[axis + 3] < tree.box[axis]) return;
@@ -40,6 +45,12 @@ export class BoxWalk {
       this.walk = 1;
     }
     const { walk } = this;
+    const x = (box[0] + box[3]) / 2,
+      y = (box[1] + box[4]) / 2,
+      z = (box[2] + box[5]) / 2;
+    const halfX = box[3] - x,
+      halfY = box[4] - y,
+      halfZ = box[5] - z;
     let count = 0;
     stack[0] = 0;
     for (let top = 1; top > 0;) {
@@ -55,32 +66,30 @@ export class BoxWalk {
         continue;
       }
       const end = nodes[node + 1];
-      while (cache.triangles.length < count + end - first) cache.triangles = doubled(cache.triangles, Int32Array);
-      const { triangles } = cache;
+      while (this.found.length < count + end - first) this.found = doubled(this.found, Int32Array);
+      const triangles = this.found;
       for (let member = first; member < end; member++) {
         const triangle = members[member];
-        const slot = (triangle & (RECENT - 1)) << 1;
-        const isNew = +(recent[slot] !== triangle) | +(recent[slot + 1] !== walk);
-        recent[slot] = triangle;
-        recent[slot + 1] = walk;
+        const at = triangle * Bounds.STRIDE;
         triangles[count] = triangle;
-        count += isNew & touchesBox(corners, triangle, box);
+        // Comparisons are combined as bits: as branches, many would be mispredicted.
+        count +=
+          +(Math.abs(bounds[at] - x) <= bounds[at + 3] + halfX) &
+          +(Math.abs(bounds[at + 1] - y) <= bounds[at + 4] + halfY) &
+          +(Math.abs(bounds[at + 2] - z) <= bounds[at + 5] + halfZ);
       }
     }
-    cache.count = count;
+    const triangles = this.found;
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const triangle = (triangles[kept] = triangles[i]);
+      const slot = (triangle & (RECENT - 1)) << 1;
+      kept += +(recent[slot] !== triangle) | +(recent[slot + 1] !== walk);
+      recent[slot] = triangle;
+      recent[slot + 1] = walk;
+    }
+    while (cache.triangles.length < kept) cache.triangles = doubled(cache.triangles, Int32Array);
+    for (let i = 0; i < kept; i++) cache.triangles[i] = triangles[i];
+    cache.count = kept;
   }
-}
-
-/** 1 if a triangle's bounds touch a box, or 0. Comparisons are summed as bits: as branches, many would be mispredicted. */
-export function touchesBox(corners: Float32Array, triangle: number, box: Float64Array): number {
-  let isOutside = 0;
-  for (let axis = 0, at = triangle * 9; axis < 3; axis++, at += 3) {
-    const a = corners[at],
-      b = corners[at + 1],
-      c = corners[at + 2],
-      low = box[axis],
-      high = box[axis + 3];
-    isOutside |= (+(a < low) & +(b < low) & +(c < low)) | (+(a > high) & +(b > high) & +(c > high));
-  }
-  return isOutside ^ 1;
 }

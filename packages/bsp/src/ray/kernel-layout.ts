@@ -1,19 +1,30 @@
 // The memory of the ray kernel, in bytes. The kernel in assembly/ reads these constants too.
 
-// The ray, in doubles. The direction is a unit vector, and a hit brings the limit down to its distance.
-export const RAY_ORIGIN = 0;
-export const RAY_DIRECTION = 24;
-export const RAY_LIMIT = 48;
-export const RAY_DOUBT = 56;
+// A ray starts with these doubles. The direction is a unit vector, and a hit brings the limit down to its distance.
+export const enum Given {
+  ORIGIN = 0,
+  DIRECTION = 24,
+  LIMIT = 48,
+  DOUBT = 56,
+}
 
-/** The kernel's working room while it traces. */
-export const TRACE_ROOM = 64;
-/** Its working room while it folds a tree: four subtrees at each level. */
-export const BRANCHES = 4096;
+export const RAY_GIVEN_BYTES = 64;
+/** With what assembly/ray-state.ts adds. It is an odd number of cache lines, so that rays do not evict each other. */
+export const RAY_BYTES = 1856;
+
+/** The ray that is traced alone. The host writes its doubles by the offsets above. */
+export const SINGLE_RAY = 0;
+/** Working room for folding a tree: four subtrees at each level. */
+export const BRANCHES = 2048;
+
+// The rays of a batch that are under way, and two queues of their addresses.
+export const RAYS_IN_FLIGHT = 24;
+export const BATCH_QUEUES = 15360;
+export const BATCH_RAYS = 16384;
 
 // A batch of rays, in doubles, and its results.
-export const BATCH_SIZE = 1024;
-export const BATCH_ORIGINS = 16384;
+export const BATCH_SIZE = 2048;
+export const BATCH_ORIGINS = BATCH_RAYS + RAYS_IN_FLIGHT * RAY_BYTES;
 export const BATCH_DIRECTIONS = BATCH_ORIGINS + BATCH_SIZE * 24;
 export const BATCH_DISTANCES = BATCH_DIRECTIONS + BATCH_SIZE * 24;
 export const BATCH_TRIANGLES = BATCH_DISTANCES + BATCH_SIZE * 8;
@@ -29,3 +40,5 @@ export const SLOT_LAYERS = 12;
 export const SLOT_FORKS = 16;
 export const SLOT_BOX = 20;
 export const SLOT_HEADER_BYTES = 64;
+/** Members are read four at a time, so three zeros follow the last. */
+export const MEMBERS_PADDING_BYTES = 12;

@@ -18,7 +18,7 @@ const MOST_BYTES = 1 << 30;
 
 interface Exports {
   fold(slot: number): number;
-  trace(slot: number, mainAxis: number, mask: number, isAnyEnough: boolean): number;
+  trace(slot: number, mainAxis: number, mask: number, isAnyEnough: number): number;
   traceBatch(slot: number, count: number, stride: number, mask: number, maxDistance: number, range: number): number;
 }
 
@@ -36,10 +36,11 @@ export class RayKernelSlot {
 }
 
 export class RayKernel {
-  /** The memory, as doubles and as words. Both are replaced when it grows. */
+  /** The memory. The view is replaced when it grows. */
   doubles = new Float64Array(0);
-  words = new Int32Array(0);
   readonly exports: Exports;
+  /** Kept apart, since looking it up in `exports` is slow. */
+  readonly trace: Exports['trace'];
   generation = 0;
   private readonly memory: WebAssembly.Memory;
   private end = layout.FIRST_SLOT;
@@ -52,6 +53,7 @@ export class RayKernel {
   constructor({ memory, exports }: Kernel<Exports>) {
     this.memory = memory;
     this.exports = exports;
+    this.trace = exports.trace;
   }
 
   /** Copies a BSP in, and returns whether there was room. */
@@ -73,7 +75,6 @@ export class RayKernel {
       return false;
     } finally {
       this.doubles = new Float64Array(this.memory.buffer);
-      this.words = new Int32Array(this.memory.buffer);
     }
   }
 
@@ -81,7 +82,7 @@ export class RayKernel {
   private copy({ nodes, members, corners, layers, box }: Tree, slot: number): number {
     const nodesAt = slot + layout.SLOT_HEADER_BYTES;
     const membersAt = nodesAt + nodes.byteLength;
-    const cornersAt = membersAt + members.byteLength;
+    const cornersAt = membersAt + members.byteLength + layout.MEMBERS_PADDING_BYTES;
     const layersAt = cornersAt + corners.byteLength;
     // The kernel reads three corners as a vector of four, so one float past the last.
     const forksAt = Math.ceil((layersAt + layers.length + 4) / 64) * 64;
@@ -96,6 +97,7 @@ export class RayKernel {
     new Float32Array(buffer, slot + layout.SLOT_BOX).set(box);
     new Int32Array(buffer, nodesAt).set(nodes);
     new Int32Array(buffer, membersAt).set(members);
+    new Uint8Array(buffer).fill(0, membersAt + members.byteLength, cornersAt);
     new Float32Array(buffer, cornersAt).set(corners);
     new Uint8Array(buffer, layersAt).set(layers);
     return this.exports.fold(slot);

@@ -1,5 +1,5 @@
 import type { Vec3Like } from '@engine/math';
-import { invalidDirection } from '@engine/math/check';
+import { invalidDirection, invalidPoint, MAX_COORDINATE } from '@engine/math/check';
 import { layerOf, type Tree } from '../bsp';
 import type { Hit } from '../hit';
 import { Pool } from '../pool';
@@ -24,16 +24,18 @@ export class Ray {
   readonly byAxis = new Float64Array(6);
   /** The kernel's slot for the BSP that it was last cast at, which is likely to be the next. */
   slot: RayKernelSlot | undefined = undefined;
+  /** The limit of its origin's coordinates. One that is taken into a part's space has none. */
+  range = MAX_COORDINATE;
   private readonly walk = new LeafWalk();
   private readonly size = new Vector();
 
-  /** Takes a user's vectors. */
   aim(origin: Vec3Like, direction: Vec3Like): void {
-    this.aimFrom(this.origin.takePoint('origin', origin), this.direction.take(direction));
-  }
-
-  aimFrom({ x, y, z }: Vector, direction: Vector): void {
+    const { x, y, z } = origin;
     const { x: dx, y: dy, z: dz } = direction;
+    const { range } = this;
+    if (!(Math.abs(x) <= range && Math.abs(y) <= range && Math.abs(z) <= range)) {
+      throw invalidPoint('origin', origin, 'BAD_VECTOR');
+    }
     const xx = dx * dx,
       yy = dy * dy,
       zz = dz * dz;

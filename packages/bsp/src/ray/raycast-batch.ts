@@ -45,10 +45,14 @@ export function raycastBatch(level: Level, batch: RayBatch, results: RayBatchRes
   const room = Math.min(distances.length, triangles ? triangles.length : count);
   if (room < count) throw invalidArgument('The room for results', room, `arrays that hold all ${count} rays`);
   const slot = spaceOf(level) ? undefined : slotOf(treeOf(level as Bsp));
-  const kernel = slot && kernelFor(slot, count);
+  // Results that are plain arrays, as a caller without types may pass, are filled one by one.
+  const isTyped = ArrayBuffer.isView(distances) && (!triangles || ArrayBuffer.isView(triangles));
+  const kernel = slot && isTyped ? kernelFor(slot, count) : undefined;
   const ray = rays.take();
   try {
-    return kernel ? castInKernel(ray, kernel, slot.address, batch, results) : castInTurn(ray, level, batch, results);
+    return slot && kernel
+      ? castInKernel(ray, kernel, slot.address, batch, results)
+      : castInTurn(ray, level, batch, results);
   } finally {
     rays.release();
   }
@@ -57,7 +61,7 @@ export function raycastBatch(level: Level, batch: RayBatch, results: RayBatchRes
 function castInKernel(ray: Ray, kernel: RayKernel, slot: number, batch: RayBatch, results: RayBatchResults): number {
   const { origins, directions, maxDistance = Infinity, mask = ALL_LAYERS } = batch;
   const { distances, triangles } = results;
-  const { doubles, words, exports } = kernel;
+  const { doubles, exports } = kernel;
   const total = directions.length / 3;
   const isShared = origins.length === 3;
   let hits = 0;
@@ -69,14 +73,15 @@ function castInKernel(ray: Ray, kernel: RayKernel, slot: number, batch: RayBatch
     // The kernel names a ray that makes no sense, and aiming it throws the error.
     if (found < 0) aimAt(ray, batch, first - 1 - found);
     hits += found;
-    for (let i = 0; i < count; i++) distances[first + i] = doubles[(BATCH_DISTANCES >> 3) + i];
-    for (let i = 0; triangles && i < count; i++) triangles[first + i] = words[(BATCH_TRIANGLES >> 2) + i];
+    distances.set(new Float64Array(doubles.buffer, BATCH_DISTANCES, count), first);
+    triangles?.set(new Int32Array(doubles.buffer, BATCH_TRIANGLES, count), first);
   }
   return hits;
 }
 
 function copyIn(from: ArrayLike<number>, first: number, count: number, to: Float64Array, at: number): void {
-  for (let i = 0; i < count; i++) to[at + i] = from[first + i];
+  if (ArrayBuffer.isView(from)) to.set((from as Float64Array).subarray(first, first + count), at);
+  else for (let i = 0; i < count; i++) to[at + i] = from[first + i];
 }
 
 function castInTurn(ray: Ray, level: Level, batch: RayBatch, results: RayBatchResults): number {

@@ -55,7 +55,7 @@ export function isSegmentBlocked(level: Level, from: Vec3Like, to: Vec3Like, fil
     direction.takePoint('end', to).subtract(origin);
     ray.limit = Math.sqrt(dot(direction, direction).value);
     if (ray.limit <= 1e-150) return false;
-    ray.aimFrom(origin, direction);
+    ray.aim(origin, direction);
     return castAimedRay(ray, level, undefined, filter);
   } finally {
     rays.release();

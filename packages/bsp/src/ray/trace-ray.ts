@@ -2,7 +2,7 @@
 // costs little: sweeps need the same LeafWalk.
 import type { Tree } from '../bsp';
 import { crossTriangle } from './cross-triangle';
-import { RAY_DIRECTION, RAY_DOUBT, RAY_LIMIT, RAY_ORIGIN } from './kernel-layout';
+import { Given } from './kernel-layout';
 import type { Ray } from './ray';
 import { kernelFor, slotOf } from './ray-kernel';
 
@@ -14,16 +14,16 @@ export function traceRay(ray: Ray, tree: Tree, mask: number, isAnyEnough: boolea
   if (kernel === undefined) return traceWithoutKernel(ray, tree, mask, isAnyEnough);
   const { doubles } = kernel;
   const { byAxis } = ray;
-  doubles[RAY_ORIGIN >> 3] = byAxis[0];
-  doubles[(RAY_ORIGIN >> 3) + 1] = byAxis[1];
-  doubles[(RAY_ORIGIN >> 3) + 2] = byAxis[2];
-  doubles[RAY_DIRECTION >> 3] = byAxis[3];
-  doubles[(RAY_DIRECTION >> 3) + 1] = byAxis[4];
-  doubles[(RAY_DIRECTION >> 3) + 2] = byAxis[5];
-  doubles[RAY_LIMIT >> 3] = ray.limit;
-  doubles[RAY_DOUBT >> 3] = ray.doubt;
-  const found = kernel.exports.trace(slot.address, ray.mainAxis, mask, isAnyEnough);
-  ray.crossing = ray.limit = doubles[RAY_LIMIT >> 3];
+  doubles[Given.ORIGIN >> 3] = byAxis[0];
+  doubles[(Given.ORIGIN >> 3) + 1] = byAxis[1];
+  doubles[(Given.ORIGIN >> 3) + 2] = byAxis[2];
+  doubles[Given.DIRECTION >> 3] = byAxis[3];
+  doubles[(Given.DIRECTION >> 3) + 1] = byAxis[4];
+  doubles[(Given.DIRECTION >> 3) + 2] = byAxis[5];
+  doubles[Given.LIMIT >> 3] = ray.limit;
+  doubles[Given.DOUBT >> 3] = ray.doubt;
+  const found = kernel.trace(slot.address, ray.mainAxis, mask, +isAnyEnough);
+  ray.crossing = ray.limit = doubles[Given.LIMIT >> 3];
   return found;
 }
 

@@ -30,6 +30,7 @@ export class WorldRay {
   private readonly unwanted = createHit();
 
   constructor() {
+    this.local.range = Infinity;
     this.probe.shape.radius = 0;
     this.probe.shape.finishSegment();
   }
@@ -85,7 +86,7 @@ export class WorldRay {
     transform.toLocal(origin.copy(ray.origin).subtract(position));
     transform.toLocal(direction.copy(ray.direction));
     this.stretch = Math.sqrt(dot(direction, direction).value);
-    local.aimFrom(origin, direction);
+    local.aim(origin, direction);
     local.doubt = doubt;
     local.limit = ray.limit * this.stretch * (1 + ROUNDING);
   }

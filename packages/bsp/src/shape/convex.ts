@@ -29,6 +29,8 @@ export class Convex implements Piece {
   readonly extent = new Vector();
   /** Whether the core is the segment from `-half` to `half`, as in spheres and capsules. */
   isSegment = true;
+  /** Whether it is a sphere, or a capsule that stands upright. */
+  isUpright = true;
   readonly half = new Vector();
   readonly frame = new Frame();
   readonly axes = [this.frame.x, this.frame.y, this.frame.z];
@@ -51,16 +53,12 @@ export class Convex implements Piece {
     else throw invalidArgument("The shape's kind", kind, "'sphere', 'capsule', 'box' or 'convex'");
   }
 
-  /** Whether it is a sphere, or a capsule that stands upright. */
-  get isUpright(): boolean {
-    return this.isSegment && this.half.x === 0 && this.half.z === 0;
-  }
-
   /** Makes this a sphere or capsule, once `radius` and `half` are set. */
   finishSegment(): void {
     this.checkRadius();
     if (this.radius < LEAST_RADIUS) this.radius = LEAST_RADIUS;
     this.isSegment = true;
+    this.isUpright = this.half.x === 0 && this.half.z === 0;
     this.extent.x = Math.abs(this.half.x) + this.radius;
     this.extent.y = Math.abs(this.half.y) + this.radius;
     this.extent.z = Math.abs(this.half.z) + this.radius;
@@ -109,7 +107,7 @@ export class Convex implements Piece {
     const { x, y, z } = this.halfExtents.takePoint('halfExtents', halfExtents);
     if (x < 0 || y < 0 || z < 0) throw invalidArgument('halfExtents', halfExtents, 'sizes of zero or more');
     this.frame.set(rotation ?? own);
-    this.isSegment = false;
+    this.isSegment = this.isUpright = false;
     this.radius = LEAST_RADIUS;
     this.halfExtents.x = Math.max(0, x - LEAST_RADIUS);
     this.halfExtents.y = Math.max(0, y - LEAST_RADIUS);
@@ -121,7 +119,7 @@ export class Convex implements Piece {
   private setCustom(shape: ConvexShape, rotation: QuatLike | undefined): void {
     if (typeof shape.support !== 'function') throw invalidArgument('support', shape.support, 'a function');
     this.frame.set(rotation ?? shape.rotation);
-    this.isSegment = false;
+    this.isSegment = this.isUpright = false;
     this.custom = shape;
     this.radius = shape.radius ?? 0;
     this.checkRadius();

@@ -6,14 +6,18 @@
 // 10,000 bodies added in order along a road took 1.2 s a step, where scattered ones took 35 ms.
 import { doubled } from '../doubled';
 
-/** A node's box is six doubles, lowest corner first. */
-export const BOX = 6;
-/** A node's links are these words. A leaf has no children, and a free node keeps the next free one as its parent. */
-export const LINKS = 4;
-export const LEFT = 0;
-export const RIGHT = 1;
-export const LAYERS = 2;
-const PARENT = 3;
+/** The layout of a node, as an enum so that the bundler writes it in as numbers. */
+export const enum BoxNode {
+  /** A node's box is six doubles, lowest corner first. */
+  BOX = 6,
+  /** A node's links are these words. A leaf has no children, and a free node keeps the next free one as its parent. */
+  LINKS = 4,
+  LEFT = 0,
+  RIGHT = 1,
+  LAYERS = 2,
+  PARENT = 3,
+}
+
 export const NONE = -1;
 
 /** The heights of two siblings differ by no more than about this, which bounds the depth. */
@@ -30,8 +34,8 @@ export const IN_HEAP = -1;
 const HEAP_SIZE = 16;
 
 export class BoxTree<Item> {
-  boxes = new Float64Array(16 * BOX);
-  links = new Int32Array(16 * LINKS);
+  boxes = new Float64Array(16 * BoxNode.BOX);
+  links = new Int32Array(16 * BoxNode.LINKS);
   readonly items: (Item | undefined)[] = [];
   root = NONE;
   private heights = new Int32Array(16);
@@ -52,10 +56,10 @@ export class BoxTree<Item> {
   add(item: Item, box: Float64Array, layers: number): number {
     const leaf = this.allocate();
     this.items[leaf] = item;
-    this.links[leaf * LINKS + LEFT] = this.links[leaf * LINKS + RIGHT] = NONE;
-    this.links[leaf * LINKS + LAYERS] = layers;
+    this.links[leaf * BoxNode.LINKS + BoxNode.LEFT] = this.links[leaf * BoxNode.LINKS + BoxNode.RIGHT] = NONE;
+    this.links[leaf * BoxNode.LINKS + BoxNode.LAYERS] = layers;
     this.heights[leaf] = 0;
-    this.boxes.set(box, leaf * BOX);
+    this.boxes.set(box, leaf * BoxNode.BOX);
     this.attach(leaf);
     return leaf;
   }
@@ -67,14 +71,14 @@ export class BoxTree<Item> {
   }
 
   setLayers(leaf: number, layers: number): void {
-    this.links[leaf * LINKS + LAYERS] = layers;
-    this.repair(this.links[leaf * LINKS + PARENT]);
+    this.links[leaf * BoxNode.LINKS + BoxNode.LAYERS] = layers;
+    this.repair(this.links[leaf * BoxNode.LINKS + BoxNode.PARENT]);
   }
 
   move(leaf: number, box: Float64Array): void {
     const { boxes, links, anchors } = this;
-    for (let i = 0; i < BOX; i++) boxes[leaf * BOX + i] = box[i];
-    let node = links[leaf * LINKS + PARENT];
+    for (let i = 0; i < BoxNode.BOX; i++) boxes[leaf * BoxNode.BOX + i] = box[i];
+    let node = links[leaf * BoxNode.LINKS + BoxNode.PARENT];
     if (node === NONE || this.contains(node, leaf)) return;
     const size = box[3] - box[0] + box[4] - box[1] + box[5] - box[2];
     const at = leaf * 3;
@@ -85,7 +89,11 @@ export class BoxTree<Item> {
       this.attach(leaf);
       return;
     }
-    for (let child = leaf; node !== NONE && !this.contains(node, child); node = links[node * LINKS + PARENT]) {
+    for (
+      let child = leaf;
+      node !== NONE && !this.contains(node, child);
+      node = links[node * BoxNode.LINKS + BoxNode.PARENT]
+    ) {
       this.refit(node);
       child = node;
     }
@@ -111,7 +119,7 @@ export class BoxTree<Item> {
     stack[top++] = this.root;
     while (top > 0) {
       const node = stack[--top];
-      const at = node * BOX;
+      const at = node * BoxNode.BOX;
       // Comparisons are summed as bits: as branches, most of them would be mispredicted.
       const isApart =
         +(boxes[at] > highX) |
@@ -120,10 +128,10 @@ export class BoxTree<Item> {
         +(boxes[at + 3] < lowX) |
         +(boxes[at + 4] < lowY) |
         +(boxes[at + 5] < lowZ) |
-        +((links[node * LINKS + LAYERS] & mask) === 0);
-      const left = links[node * LINKS + LEFT];
+        +((links[node * BoxNode.LINKS + BoxNode.LAYERS] & mask) === 0);
+      const left = links[node * BoxNode.LINKS + BoxNode.LEFT];
       stack[top] = left;
-      stack[top + 1] = links[node * LINKS + RIGHT];
+      stack[top + 1] = links[node * BoxNode.LINKS + BoxNode.RIGHT];
       const isLeaf = left >>> 31;
       top += ((isApart | isLeaf) ^ 1) << 1;
       if ((isLeaf & (isApart ^ 1)) === 0) continue;
@@ -133,37 +141,83 @@ export class BoxTree<Item> {
     return count;
   }
 
+  /**
+   * {@link findInBox}, minding heaps, for a box round one of the leaves. The leaf's ancestors need no test, so it starts
+   * from their other children. It also goes breadth first, which lets the processor work on several nodes at once.
+   */
+  findNear(leaf: number, box: Float64Array, mask: number, out: Item[]): number {
+    if (leaf === NONE) return this.findInBox(box, mask, out, true);
+    const { boxes, links, stack: queue } = this;
+    const lowX = box[0],
+      lowY = box[1],
+      lowZ = box[2],
+      highX = box[3],
+      highY = box[4],
+      highZ = box[5];
+    let tail = 0;
+    for (
+      let node = leaf, parent = links[leaf * BoxNode.LINKS + BoxNode.PARENT];
+      parent !== NONE;
+      parent = links[node * BoxNode.LINKS + BoxNode.PARENT]
+    ) {
+      queue[tail++] =
+        links[parent * BoxNode.LINKS + BoxNode.LEFT] + links[parent * BoxNode.LINKS + BoxNode.RIGHT] - node;
+      node = parent;
+    }
+    let count = 0;
+    for (let head = 0; head < tail; head++) {
+      if (tail >= STACK_SIZE - 2 || count >= HEAP_SIZE) return this.findInBox(box, mask, out, true);
+      const node = queue[head];
+      const at = node * BoxNode.BOX;
+      const isNear =
+        +(boxes[at] <= highX) &
+        +(boxes[at + 1] <= highY) &
+        +(boxes[at + 2] <= highZ) &
+        +(boxes[at + 3] >= lowX) &
+        +(boxes[at + 4] >= lowY) &
+        +(boxes[at + 5] >= lowZ) &
+        +((links[node * BoxNode.LINKS + BoxNode.LAYERS] & mask) !== 0);
+      const left = links[node * BoxNode.LINKS + BoxNode.LEFT];
+      queue[tail] = left;
+      queue[tail + 1] = links[node * BoxNode.LINKS + BoxNode.RIGHT];
+      const isLeaf = left >>> 31;
+      tail += (isNear & (isLeaf ^ 1)) << 1;
+      if ((isNear & isLeaf) !== 0) out[count++] = this.items[node] as Item;
+    }
+    return count < HEAP_SIZE ? count : this.findInBox(box, mask, out, true);
+  }
+
   private coversCentre(node: number, box: Float64Array): boolean {
     const { boxes } = this;
     for (let axis = 0; axis < 3; axis++) {
       const centre = (box[axis] + box[axis + 3]) / 2;
-      if (centre < boxes[node * BOX + axis] || centre > boxes[node * BOX + axis + 3]) return false;
+      if (centre < boxes[node * BoxNode.BOX + axis] || centre > boxes[node * BoxNode.BOX + axis + 3]) return false;
     }
     return true;
   }
 
   private contains(outer: number, inner: number): boolean {
     const { boxes } = this;
-    const a = outer * BOX,
-      b = inner * BOX;
+    const a = outer * BoxNode.BOX,
+      b = inner * BoxNode.BOX;
     const isLower = +(boxes[b] < boxes[a]) | +(boxes[b + 1] < boxes[a + 1]) | +(boxes[b + 2] < boxes[a + 2]);
     const isHigher = +(boxes[b + 3] > boxes[a + 3]) | +(boxes[b + 4] > boxes[a + 4]) | +(boxes[b + 5] > boxes[a + 5]);
     return (isLower | isHigher) === 0;
   }
 
   private attach(leaf: number): void {
-    for (let axis = 0; axis < 3; axis++) this.anchors[leaf * 3 + axis] = this.boxes[leaf * BOX + axis];
+    for (let axis = 0; axis < 3; axis++) this.anchors[leaf * 3 + axis] = this.boxes[leaf * BoxNode.BOX + axis];
     if (this.root === NONE) {
       this.root = leaf;
-      this.links[leaf * LINKS + PARENT] = NONE;
+      this.links[leaf * BoxNode.LINKS + BoxNode.PARENT] = NONE;
       return;
     }
     const parent = this.allocate();
     const { links, heights, areas } = this;
     let sibling = this.root;
-    while (links[sibling * LINKS + LEFT] !== NONE) {
-      const left = links[sibling * LINKS + LEFT],
-        right = links[sibling * LINKS + RIGHT];
+    while (links[sibling * BoxNode.LINKS + BoxNode.LEFT] !== NONE) {
+      const left = links[sibling * BoxNode.LINKS + BoxNode.LEFT],
+        right = links[sibling * BoxNode.LINKS + BoxNode.RIGHT];
       this.measure(0, left, leaf);
       this.measure(1, right, leaf);
       this.measure(2, left, left);
@@ -175,22 +229,26 @@ export class BoxTree<Item> {
         leftCost === rightCost ? areas[0] + heights[left] <= areas[1] + heights[right] : leftCost < rightCost;
       sibling = prefersLeft ? left : right;
     }
-    this.replace(links[sibling * LINKS + PARENT], sibling, parent);
-    links[parent * LINKS + LEFT] = sibling;
-    links[parent * LINKS + RIGHT] = leaf;
-    links[sibling * LINKS + PARENT] = links[leaf * LINKS + PARENT] = parent;
+    this.replace(links[sibling * BoxNode.LINKS + BoxNode.PARENT], sibling, parent);
+    links[parent * BoxNode.LINKS + BoxNode.LEFT] = sibling;
+    links[parent * BoxNode.LINKS + BoxNode.RIGHT] = leaf;
+    links[sibling * BoxNode.LINKS + BoxNode.PARENT] = links[leaf * BoxNode.LINKS + BoxNode.PARENT] = parent;
     this.repair(parent);
   }
 
   private detach(leaf: number): void {
     const { links } = this;
-    const parent = links[leaf * LINKS + PARENT];
+    const parent = links[leaf * BoxNode.LINKS + BoxNode.PARENT];
     if (parent === NONE) {
       this.root = NONE;
       return;
     }
-    const above = links[parent * LINKS + PARENT];
-    this.replace(above, parent, links[parent * LINKS + LEFT] + links[parent * LINKS + RIGHT] - leaf);
+    const above = links[parent * BoxNode.LINKS + BoxNode.PARENT];
+    this.replace(
+      above,
+      parent,
+      links[parent * BoxNode.LINKS + BoxNode.LEFT] + links[parent * BoxNode.LINKS + BoxNode.RIGHT] - leaf,
+    );
     this.recycle(parent);
     this.repair(above);
   }
@@ -198,13 +256,16 @@ export class BoxTree<Item> {
   /** Puts `next` in the place of a child of `parent`, or of the root. */
   private replace(parent: number, child: number, next: number): void {
     const { links } = this;
-    links[next * LINKS + PARENT] = parent;
+    links[next * BoxNode.LINKS + BoxNode.PARENT] = parent;
     if (parent === NONE) this.root = next;
-    else links[parent * LINKS + (links[parent * LINKS + LEFT] === child ? LEFT : RIGHT)] = next;
+    else
+      links[
+        parent * BoxNode.LINKS + (links[parent * BoxNode.LINKS + BoxNode.LEFT] === child ? BoxNode.LEFT : BoxNode.RIGHT)
+      ] = next;
   }
 
   private repair(from: number): void {
-    for (let node = from; node !== NONE; node = this.links[node * LINKS + PARENT]) {
+    for (let node = from; node !== NONE; node = this.links[node * BoxNode.LINKS + BoxNode.PARENT]) {
       this.rotate(node);
       this.refit(node);
     }
@@ -216,12 +277,12 @@ export class BoxTree<Item> {
     let bestSaving = 0,
       bestChild = NONE,
       bestGrandchild = NONE;
-    for (let side = LEFT; side <= RIGHT; side++) {
-      const child = links[node * LINKS + side],
-        sibling = links[node * LINKS + 1 - side];
+    for (let side = BoxNode.LEFT; side <= BoxNode.RIGHT; side++) {
+      const child = links[node * BoxNode.LINKS + side],
+        sibling = links[node * BoxNode.LINKS + 1 - side];
       if (heights[sibling] === 0) continue;
-      const left = links[sibling * LINKS + LEFT],
-        right = links[sibling * LINKS + RIGHT];
+      const left = links[sibling * BoxNode.LINKS + BoxNode.LEFT],
+        right = links[sibling * BoxNode.LINKS + BoxNode.RIGHT];
       if (heights[sibling] - heights[child] > MOST_IMBALANCE) {
         bestChild = child;
         bestGrandchild = heights[left] > heights[right] ? left : right;
@@ -242,7 +303,7 @@ export class BoxTree<Item> {
       }
     }
     if (bestChild === NONE) return;
-    const sibling = links[bestGrandchild * LINKS + PARENT];
+    const sibling = links[bestGrandchild * BoxNode.LINKS + BoxNode.PARENT];
     this.replace(node, bestChild, bestGrandchild);
     this.replace(sibling, bestGrandchild, bestChild);
     this.refit(sibling);
@@ -251,8 +312,8 @@ export class BoxTree<Item> {
   /** Half the area of the box round two nodes, into `areas`. */
   private measure(into: number, first: number, second: number): void {
     const { boxes } = this;
-    const a = first * BOX,
-      b = second * BOX;
+    const a = first * BoxNode.BOX,
+      b = second * BoxNode.BOX;
     const x = Math.max(boxes[a + 3], boxes[b + 3]) - Math.min(boxes[a], boxes[b]),
       y = Math.max(boxes[a + 4], boxes[b + 4]) - Math.min(boxes[a + 1], boxes[b + 1]),
       z = Math.max(boxes[a + 5], boxes[b + 5]) - Math.min(boxes[a + 2], boxes[b + 2]);
@@ -262,24 +323,25 @@ export class BoxTree<Item> {
   /** Works out an inner node from its children. */
   private refit(node: number): void {
     const { boxes, links, heights } = this;
-    const left = links[node * LINKS + LEFT],
-      right = links[node * LINKS + RIGHT];
-    links[node * LINKS + LAYERS] = links[left * LINKS + LAYERS] | links[right * LINKS + LAYERS];
+    const left = links[node * BoxNode.LINKS + BoxNode.LEFT],
+      right = links[node * BoxNode.LINKS + BoxNode.RIGHT];
+    links[node * BoxNode.LINKS + BoxNode.LAYERS] =
+      links[left * BoxNode.LINKS + BoxNode.LAYERS] | links[right * BoxNode.LINKS + BoxNode.LAYERS];
     heights[node] = 1 + Math.max(heights[left], heights[right]);
     const leftShare = heights[left] === 0 ? this.spare : 0,
       rightShare = heights[right] === 0 ? this.spare : 0;
-    for (let axis = 0, a = left * BOX, b = right * BOX; axis < 3; axis++, a++, b++) {
+    for (let axis = 0, a = left * BoxNode.BOX, b = right * BoxNode.BOX; axis < 3; axis++, a++, b++) {
       const leftSpare = (boxes[a + 3] - boxes[a]) * leftShare,
         rightSpare = (boxes[b + 3] - boxes[b]) * rightShare;
-      boxes[node * BOX + axis] = Math.min(boxes[a] - leftSpare, boxes[b] - rightSpare);
-      boxes[node * BOX + axis + 3] = Math.max(boxes[a + 3] + leftSpare, boxes[b + 3] + rightSpare);
+      boxes[node * BoxNode.BOX + axis] = Math.min(boxes[a] - leftSpare, boxes[b] - rightSpare);
+      boxes[node * BoxNode.BOX + axis + 3] = Math.max(boxes[a + 3] + leftSpare, boxes[b + 3] + rightSpare);
     }
   }
 
   private allocate(): number {
     const node = this.free;
     if (node !== NONE) {
-      this.free = this.links[node * LINKS + PARENT];
+      this.free = this.links[node * BoxNode.LINKS + BoxNode.PARENT];
       return node;
     }
     if (this.items.length === this.heights.length) {
@@ -292,7 +354,7 @@ export class BoxTree<Item> {
   }
 
   private recycle(node: number): void {
-    this.links[node * LINKS + PARENT] = this.free;
+    this.links[node * BoxNode.LINKS + BoxNode.PARENT] = this.free;
     this.free = node;
   }
 }

@@ -1,6 +1,6 @@
 import type { Reach } from '../query/leaf-walk';
 import type { Vector } from '../vector';
-import { BOX, LAYERS, LEFT, LINKS, NONE, RIGHT, STACK_SIZE, type BoxTree } from './box-tree';
+import { NONE, BoxNode, STACK_SIZE, type BoxTree } from './box-tree';
 
 /** Visits the items of a {@link BoxTree} that a box meets as it moves in a line, roughly nearest first. */
 export class PathSearch<Item> {
@@ -48,10 +48,10 @@ export class PathSearch<Item> {
       const top = --this.pending;
       if (pendingTimes[top] > this.reach.limit) continue;
       const node = pendingNodes[top];
-      const left = tree.links[node * LINKS + LEFT];
+      const left = tree.links[node * BoxNode.LINKS + BoxNode.LEFT];
       if (left === NONE) return tree.items[node];
       this.offer(tree, left);
-      this.offer(tree, tree.links[node * LINKS + RIGHT]);
+      this.offer(tree, tree.links[node * BoxNode.LINKS + BoxNode.RIGHT]);
       if (this.pending < top + 2 || pendingTimes[top] >= pendingTimes[top + 1]) continue;
       const time = pendingTimes[top];
       pendingTimes[top] = pendingTimes[top + 1];
@@ -69,13 +69,13 @@ export class PathSearch<Item> {
     for (let axis = 0; axis < 3; axis++) {
       const rate = inverse[axis];
       const flip = 3 * +(rate < 0);
-      const near = (boxes[node * BOX + axis + flip] - origin[axis] - extent[axis]) * rate,
-        far = (boxes[node * BOX + axis + 3 - flip] - origin[axis] + extent[axis]) * rate;
+      const near = (boxes[node * BoxNode.BOX + axis + flip] - origin[axis] - extent[axis]) * rate,
+        far = (boxes[node * BoxNode.BOX + axis + 3 - flip] - origin[axis] + extent[axis]) * rate;
       if (near > enter) enter = near;
       if (far < leave) leave = far;
     }
     this.pendingNodes[this.pending] = node;
     this.pendingTimes[this.pending] = enter;
-    this.pending += +(enter <= leave) & +((links[node * LINKS + LAYERS] & this.mask) !== 0);
+    this.pending += +(enter <= leave) & +((links[node * BoxNode.LINKS + BoxNode.LAYERS] & this.mask) !== 0);
   }
 }

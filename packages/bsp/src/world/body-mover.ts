@@ -120,6 +120,7 @@ export class BodyMover {
     box[4] = y + tall;
     box[5] = z + wide;
     near.cache = body.cache;
+    near.ownLeaf = body.leaf;
     near.gather();
   }
 

@@ -131,6 +131,7 @@ export class Characters {
     scope.enterSpace(this.host.space);
     scope.passed = body.caughtIn;
     walker.load(character, body.cache);
+    if (body.character) walker.near.ownLeaf = body.leaf;
     // While a door presses on it, it does not grow.
     if (character.crushedBy.length > 0) {
       const radius = Math.min(character.radius, character.fittedRadius);

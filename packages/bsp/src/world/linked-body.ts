@@ -57,7 +57,8 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
   lastSeconds = 0.5;
   private ownLayer = 0;
   private holder: BoxTree<Obstacle> | undefined = undefined;
-  private leaf = 0;
+  /** Its leaf there. */
+  leaf = 0;
   private readonly frame: Frame | undefined;
 
   constructor(

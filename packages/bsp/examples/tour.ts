@@ -1,9 +1,11 @@
 import {
   buildBsp,
   buildBspInWorker,
+  clipDecal,
   closestPoint,
   createCharacter,
   createHit,
+  createMover,
   createWorld,
   createWorldHit,
   isSolid,
@@ -96,3 +98,46 @@ const bar = { value: 0 };
 const level = await buildBspInWorker(mesh, { signal, onProgress: (share) => (bar.value = share) });
 // #endregion worker
 console.log(level.triangleCount, bar.value);
+
+// #region mover
+const arena = createWorld(bsp);
+const hero = createMover(arena, { position: { x: 0, y: 0, z: 4 } });
+const guard = createMover(arena, { position: { x: 2, y: 0, z: 4 } });
+hero.crouch = true;
+for (let frame = 0; frame < 60; frame++) {
+  hero.walk({ x: 3, y: 0, z: 0 }, 1 / 60); // Pass true as a third argument to jump.
+  guard.walk({ x: 0, y: 0, z: 0 }, 1 / 60);
+}
+console.log(hero.character.position.x.toFixed(1), hero.eyeHeight.toFixed(2)); // 1.4 0.93
+// #endregion mover
+
+// #region crush
+const press = arena.add({ bsp: deck, position: { x: 1.4, y: 2, z: 4 }, data: 'press' });
+arena.onCrush(({ character, by }) => {
+  if (character === hero.character) console.log('crushed by the', by?.data); // crushed by the press
+});
+arena.move(press, { x: 0, y: -1.5, z: 0 });
+hero.walk({ x: 0, y: 0, z: 0 }, 1 / 60);
+// #endregion crush
+
+// #region parts
+const town = createWorld<string>();
+for (let x = 0; x < 100; x++) town.addPart({ bsp: deck, position: { x: 2 * x, y: 0, z: 0 }, data: `tile ${x}` });
+const bridge = town.addPart({ bsp: deck, position: { x: 0, y: 3, z: 0 }, scale: { x: -4, y: 1, z: 1 } });
+town.remove(bridge);
+
+raycast(town, { x: 3.2, y: 5, z: 0 }, { x: 0, y: -1, z: 0 }, 100, found);
+console.log(found.part?.data); // tile 2
+// #endregion parts
+
+// #region decal
+const splash = clipDecal(town, { position: found.point, normal: found.normal, width: 1 });
+console.log(splash.indices.length > 0, splash.uvs.length / 2 === splash.positions.length / 3); // true true
+// #endregion decal
+
+// #region ground
+const dunes = createWorld(undefined, { ground: { heightAt: (x, z) => 2 + Math.sin(x / 5) * Math.cos(z / 5) } });
+const hiker = createMover(dunes, { position: { x: 0, y: 3, z: 0 } });
+hiker.walk({ x: 0, y: 0, z: 0 }, 1);
+console.log(hiker.character.position.y.toFixed(1)); // 2.0
+// #endregion ground

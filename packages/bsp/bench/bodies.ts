@@ -1,7 +1,7 @@
 import { createWorld } from '@engine/bsp';
 import { compare, type Table } from '@engine/test-kit/bench';
 import { createJoltBalls } from './peers/jolt';
-import { createRapierBalls, RAPIER_PACKAGE } from './peers/rapier';
+import { createRapierBalls, PLAIN_RAPIER, RAPIER_PACKAGE } from './peers/rapier';
 import { BALL_RADIUS, BOUNCE, GRAVITY, SECONDS, type Balls, type Level, type Throw } from './workload';
 
 const BODIES = 1000;
@@ -10,7 +10,8 @@ const STEPS = 15;
 
 export async function benchBodies(levels: Level[]): Promise<Table> {
   const rows: Table['rows'] = [];
-  for (const level of levels) {
+  // The first level runs twice, so that nothing is timed while V8 is still optimising it.
+  for (const level of [levels[0], ...levels]) {
     const { name, bsp, feet, directions } = level;
     const world = createWorld(bsp, { gravity: GRAVITY });
     const shape = { kind: 'sphere', radius: BALL_RADIUS } as const;
@@ -24,29 +25,30 @@ export async function benchBodies(levels: Level[]): Promise<Table> {
     }
     const all: Balls[] = [
       { step: () => world.step(SECONDS) },
+      createRapierBalls(level, throws, PLAIN_RAPIER as never),
       createRapierBalls(level, throws),
       createJoltBalls(level, throws),
     ];
     const play = (balls: Balls) => () => {
       for (let step = 0; step < STEPS; step++) balls.step();
     };
-    const [ours, rapier, jolt] = Object.values(
+    const [ours, ...peers] = Object.values(
       await compare(Object.fromEntries(all.map((balls, i) => [i, play(balls)])), { rounds: 7, warmups: 2 }),
     );
     for (const balls of all) balls.dispose?.();
-    rows.push([name, ours / STEPS, rapier / STEPS, jolt / STEPS, rapier / ours, jolt / ours]);
+    rows.push([name, ...[ours, ...peers].map((time) => time / STEPS), peers[0] / ours, Math.min(...peers) / ours]);
   }
-  const times = ['@engine/bsp, ms a step', 'Rapier, ms a step', 'Jolt, ms a step'];
+  const times = ['@engine/bsp, ms a step', 'Rapier, ms a step', 'its SIMD build, ms a step', 'Jolt, ms a step'];
   return {
     title: '1,000 moving bodies',
     method:
       'Balls thrown at 5 m/s bounce off the level and each other under gravity, at 60 steps a second; the median of ' +
-      "seven interleaved rounds of 15 steps. Rapier's SIMD build has one solver iteration and no rotation, and Jolt has " +
-      'two velocity steps and one position step. Neither has continuous collision turned on. They pass momentum between ' +
+      "seven interleaved rounds of 15 steps. Rapier's builds have one solver iteration and no rotation, and Jolt has " +
+      'two velocity steps and one position step. None has continuous collision turned on. They pass momentum between ' +
       'bodies, which ours do not; ours are swept, and cannot tunnel.',
-    columns: ['level', ...times, '× Rapier', '× Jolt'],
-    rows,
+    columns: ['level', ...times, '× Rapier', '× the fastest'],
+    rows: rows.slice(1),
     chart: { columns: times, better: 'lower' },
-    peers: [RAPIER_PACKAGE, 'jolt-physics'],
+    peers: ['@dimforge/rapier3d-compat', RAPIER_PACKAGE, 'jolt-physics'],
   };
 }

@@ -27,7 +27,7 @@ export async function benchBuild(levels: Level[]): Promise<Table> {
         three: () => buildBvh(mesh),
         ten: () => buildBsp(larger),
       },
-      bsp.triangleCount > 100_000 ? { rounds: 1, warmups: 0 } : { rounds: 3, warmups: 1 },
+      bsp.triangleCount > 100_000 ? { rounds: 3, warmups: 0 } : { rounds: 5, warmups: 2 },
     );
     const ours = tenTimes / 10;
     rows.push([name, ours, three, ours / three, ten / ours, measureBsp(bsp).bytes / bsp.triangleCount]);
@@ -36,7 +36,7 @@ export async function benchBuild(levels: Level[]): Promise<Table> {
   return {
     title: 'Build and memory',
     method:
-      "The median of three interleaved builds, or one for the largest level, beside three-mesh-bvh's SAH build with its default leaves; ours is the mean of ten in a row. Ten times the " +
+      "The median of interleaved builds, beside three-mesh-bvh's SAH build with its default leaves; ours is the mean of ten in a row. Ten times the " +
       'triangles is ten copies of the level side by side. Bytes are all that the BSP holds once rays have begun: its ' +
       "copy of the triangles, the tree, and the ray kernel's own copy of both, with its folded tree.",
     columns: ['level', ...times, 'ours ÷ theirs', 'time for 10× the triangles, ×', 'bytes a triangle'],

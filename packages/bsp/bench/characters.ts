@@ -44,7 +44,7 @@ async function race(
   const all = Object.values(ENGINES).map((create) => create(level, feet, isCrowd));
   const contenders = Object.fromEntries(all.map((walkers, i) => [i, () => play(walkers, paces)]));
   const times = Object.values(
-    await compare(contenders, isCrowd ? { rounds: 5, warmups: 3 } : { rounds: 3, warmups: 2 }),
+    await compare(contenders, isCrowd ? { rounds: 3, warmups: 3 } : { rounds: 3, warmups: 2 }),
   );
   const distances = all.map(
     ({ where }) =>
@@ -69,7 +69,8 @@ function table(title: string, method: string, unit: string, rows: Table['rows'])
 
 export async function benchCharacters(levels: Level[]): Promise<Table> {
   const rows: Table['rows'] = [];
-  for (const level of levels) {
+  // The first level runs twice, so that no engine is timed while V8 is still optimising it.
+  for (const level of [levels[0], ...levels]) {
     const { times, ratios } = await race(level, level.feet.slice(0, WALKERS), false, (walkers, paces) => {
       paces.forEach((_, i) => walkers.reset(i));
       for (let move = 0; move < MOVES; move++) for (let i = 0; i < WALKERS; i++) walkers.move(i, paces[i]);
@@ -81,12 +82,12 @@ export async function benchCharacters(levels: Level[]): Promise<Table> {
     "and pass through one another; the median of three interleaved rounds. Jolt's is `CharacterVirtual.ExtendedUpdate`, " +
     "Rapier's is the `KinematicCharacterController` of its SIMD build, Havok's is Babylon's `PhysicsCharacterController`, " +
     "and crashcat's is `kcc.update`. No world is stepped. The last column shows that the walks are alike.";
-  return table('Character moves', method, 'µs', rows);
+  return table('Character moves', method, 'µs', rows.slice(1));
 }
 
 export async function benchCrowd(levels: Level[]): Promise<Table> {
   const rows: Table['rows'] = [];
-  for (const level of levels) {
+  for (const level of [levels[0], ...levels]) {
     const feet: Vector3[] = [];
     const isApart = (a: Vector3, b: Vector3) =>
       Math.abs(a.y - b.y) > HEIGHT || Math.hypot(a.x - b.x, a.z - b.z) > 2.2 * RADIUS;
@@ -102,8 +103,8 @@ export async function benchCrowd(levels: Level[]): Promise<Table> {
     rows.push([level.name, ...times.map((time) => time / CROWD_FRAMES), ...ratios]);
   }
   const method =
-    'The same moves, by 1,000 characters in one world that block each other; the median of five interleaved rounds of two ' +
+    'The same moves, by 1,000 characters in one world that block each other; the median of three interleaved rounds of two ' +
     'frames, after six frames of warming up. Jolt and crashcat give each character an inner body. Rapier and Havok step ' +
     'their world once a frame, without which their characters do not see each other move.';
-  return table('1,000 characters in one world', method, 'ms a frame', rows);
+  return table('1,000 characters in one world', method, 'ms a frame', rows.slice(1));
 }

@@ -1,16 +1,21 @@
+import PLAIN_RAPIER from '@dimforge/rapier3d-compat';
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import type { Vector3 } from 'three';
 import { BALL_RADIUS, BOUNCE, GRAVITY, HEIGHT, RADIUS, STEP_HEIGHT } from '../workload';
 import type { Balls, Level, Throw, Walkers } from '../workload';
 
-await RAPIER.init();
+await Promise.all([RAPIER.init(), PLAIN_RAPIER.init()]);
 
-export { RAPIER };
+export { PLAIN_RAPIER, RAPIER };
 export const RAPIER_PACKAGE = '@dimforge/rapier3d-simd-compat';
 
-export function createRapierLevel({ positions, indices }: Level['mesh'], gravity = { x: 0, y: 0, z: 0 }) {
-  const world = new RAPIER.World(gravity);
-  const collider = world.createCollider(RAPIER.ColliderDesc.trimesh(positions, indices));
+export function createRapierLevel(
+  { positions, indices }: Level['mesh'],
+  gravity = { x: 0, y: 0, z: 0 },
+  rapier = RAPIER,
+) {
+  const world = new rapier.World(gravity);
+  const collider = world.createCollider(rapier.ColliderDesc.trimesh(positions, indices));
   world.step();
   return { world, collider };
 }
@@ -39,18 +44,18 @@ export function createRapierWalkers({ mesh }: Level, feet: Vector3[], isCrowd: b
   };
 }
 
-export function createRapierBalls({ mesh }: Level, throws: Throw[]): Balls {
-  const { world } = createRapierLevel(mesh, GRAVITY);
+export function createRapierBalls({ mesh }: Level, throws: Throw[], rapier = RAPIER): Balls {
+  const { world } = createRapierLevel(mesh, GRAVITY, rapier);
   for (const { position, velocity } of throws) {
-    const body = RAPIER.RigidBodyDesc.dynamic()
+    const body = rapier.RigidBodyDesc.dynamic()
       .setTranslation(...position.toArray())
       .setLinvel(...velocity.toArray())
       .lockRotations();
-    const ball = RAPIER.ColliderDesc.ball(BALL_RADIUS)
+    const ball = rapier.ColliderDesc.ball(BALL_RADIUS)
       .setFriction(0)
       .setRestitution(BOUNCE)
-      .setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max)
-      .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Min);
+      .setRestitutionCombineRule(rapier.CoefficientCombineRule.Max)
+      .setFrictionCombineRule(rapier.CoefficientCombineRule.Min);
     world.createCollider(ball, world.createRigidBody(body));
   }
   world.numSolverIterations = 1;

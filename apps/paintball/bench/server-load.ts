@@ -15,7 +15,7 @@ import { connectBare, message } from '../test/server/bare-client';
 import { endLaunched, launchServer } from '../test/server/processes';
 
 const ROOMS = 50;
-const SECONDS = 10;
+const SECONDS = 6;
 /** Each claims to be 150 ms away, which is what the filter of hidden players must allow for. */
 const LAG_TICKS = 14;
 /** What Colyseus, the WebSocket frame, TCP and IPv4 add to a message. */
@@ -88,7 +88,7 @@ export async function measureServer(): Promise<Table> {
   }, 2000 / TICK_RATE);
 
   async function measure(label: string) {
-    await sleep(4000);
+    await sleep(3000);
     const [cpuBefore, began] = [await cpuSeconds(), performance.now()];
     const ticks = players.map((player) => Object.assign(player, { bytes: 0, gaps: [] }).tick);
     await sleep(SECONDS * 1000);

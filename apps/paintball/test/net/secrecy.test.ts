@@ -1,5 +1,7 @@
-import { distanceVec3 } from '@engine/math';
+import { isSegmentBlocked } from '@engine/bsp';
+import { createRandom, distanceVec3 } from '@engine/math';
 import { expect, test } from 'vitest';
+import { Occluders } from '../../src/server/secrecy/occluders';
 import { createMaze, type Arena, type GameEvent } from '../../src/sim';
 import { prepareArena } from '../../src/sim/bots';
 import { createFlare, createPlayer } from '../../src/sim/match/state';
@@ -12,6 +14,7 @@ import { simulateRoom } from './simulated-room';
 /** A wall 16 m long between the bases, too high to see over or for a shadow to clear. */
 const walled = createYard((model) => model.box('stone', 0, 0, 16, 0.6, -0.1, 9));
 
+const maze = prepareArena(createMaze());
 const prepared = prepareArena(walled);
 
 /** A, at z = 5, and what A's page is told of B, at z = -5. */
@@ -106,8 +109,24 @@ test('a replay is sent only after the whistle, and once', async () => {
   expect(await fetchReplay()).toBeNull();
 });
 
+test('lines that are tried on remembered triangles get the same answers as the tree gives', () => {
+  const { bsp } = maze.arena;
+  const occluders = new Occluders(bsp);
+  const random = createRandom(1);
+  const near = ({ x, z }, far: number) => ({
+    x: x + far * (random() - 0.5),
+    y: 3.5 * random(),
+    z: z + far * (random() - 0.5),
+  });
+  for (let group = 0; group < 200; group++) {
+    const centre = near({ x: 0, z: 0 }, 40);
+    const lines = Array.from({ length: 30 }, () => [near(centre, 1), near(centre, 12)]);
+    expect(lines.map(([a, b]) => occluders.block(a, b))).toEqual(lines.map(([a, b]) => isSegmentBlocked(bsp, a, b)));
+  }
+});
+
 test('in a bot match nobody is on screen who was not sent, and many who are hidden are left out', () => {
-  const lineup = createBotMatch(prepareArena(createMaze()), { mode: 'classic', seconds: 25, skill: 'hard' });
+  const lineup = createBotMatch(maze, { mode: 'classic', seconds: 25, skill: 'hard' });
   const { missed, leftOut, hidden } = watchScreens(lineup);
   expect(missed).toBe(0);
   expect(leftOut / hidden).toBeGreaterThan(0.4);

@@ -10,12 +10,12 @@
 //
 // A potentially visible set lost. It is safe, but its cells reach over the hedges: with one, no hidden opponent was left
 // out, and a third were with the camera held below the hedge tops. It also cost over a second to bake for each maze.
-import { isSegmentBlocked, type Bsp } from '@engine/bsp';
 import { clamp, copyVec3, distanceVec3, setVec3, type Vec3Like } from '@engine/math';
 import type { MatchArena } from '../../sim/match/match-arena';
 import { CAMERA, WIDEST_ASPECT } from '../../sim/match/perception';
 import { BODY, MOTION } from '../../sim/match/rules';
 import { createPlayer, vector, type Player } from '../../sim/match/state';
+import { Occluders } from './occluders';
 import { Points, UP } from './points';
 
 /** How far to the side the camera can look and still have the point on screen. */
@@ -35,7 +35,7 @@ const CLIMB = 0.7;
 export class CameraRange {
   /** Whether rays are cast at the level itself, so that more of them are needed. */
   readonly needsManyRays: boolean;
-  private readonly occluders: Bsp;
+  private readonly occluders: Occluders;
   /** The player's head, and where each run would take it. */
   private readonly pivots: Points;
   private readonly eyes: Points;
@@ -52,7 +52,7 @@ export class CameraRange {
 
   constructor({ bsp, wallCores }: MatchArena) {
     this.needsManyRays = wallCores === null;
-    this.occluders = wallCores ?? bsp;
+    this.occluders = new Occluders(wallCores ?? bsp);
     this.pivots = new Points(bsp);
     this.eyes = new Points(bsp);
     this.laneMetres = wallCores ? LANE_METRES.withCores : LANE_METRES.without;
@@ -70,7 +70,12 @@ export class CameraRange {
 
   /** Whether a point is in plain view from the player's head. Most that can be seen at all are. */
   seesFromHead(point: Vec3Like): boolean {
-    return !isSegmentBlocked(this.occluders, point, this.pivots.all[0]);
+    return !this.occluders.block(point, this.pivots.all[0]);
+  }
+
+  /** Whether the last `aim` was from here and at about that place. */
+  isAimedNear(target: Vec3Like): boolean {
+    return this.pivots.count > 1 && distanceVec3(target, this.target) < this.distance / 4;
   }
 
   /** Finds the cameras that could have a place in view. */
@@ -111,7 +116,7 @@ export class CameraRange {
   /** Whether any of those cameras has a clear line to a point. */
   sees(point: Vec3Like): boolean {
     const { eyes, occluders } = this;
-    for (let i = 0; i < eyes.count; i++) if (!isSegmentBlocked(occluders, point, eyes.all[i])) return true;
+    for (let i = 0; i < eyes.count; i++) if (!occluders.block(point, eyes.all[i])) return true;
     return false;
   }
 

@@ -81,7 +81,7 @@ export class EventFilter {
     }
     this.lastBallId = Math.max(this.lastBallId, state.balls.at(-1)?.id ?? -1);
     if (this.unsentBalls.length === 0 || tick < this.ballsDueAt) return;
-    this.ballsDueAt = tick + BALL_TICKS;
+    this.ballsDueAt = tick - ((tick + 2 * sight.me.slot) % BALL_TICKS) + BALL_TICKS;
     this.unsentBalls = this.unsentBalls.filter((ball) => {
       const { owner, weapon, position, velocity } = ball;
       if (!state.balls.includes(ball)) return false;

@@ -1,10 +1,10 @@
-import { isSegmentBlocked } from '@engine/bsp';
 import { copyVec3, distanceVec3, scaleVec3, setVec3, type Vec3Like } from '@engine/math';
 import type { Match } from '../../sim/match/match';
 import { FLARE_REVEAL_METRES, LIGHT_RANGE, TO_SUN } from '../../sim/match/perception';
 import { BODY, MOTION, SLOTS, TICK } from '../../sim/match/rules';
 import { vector, type Player } from '../../sim/match/state';
 import { CameraRange, level } from './camera-range';
+import { Occluders } from './occluders';
 import { Points, UP } from './points';
 
 /** A hidden opponent is looked for this often, with a margin for how far both can move meanwhile. */
@@ -30,6 +30,7 @@ const LONGEST_SUN_SHADOW = 30;
 export class Sight {
   private readonly checks = Array.from({ length: SLOTS }, () => ({ dueAt: 0, sentUntil: -1, feet: vector() }));
   private readonly cameras: CameraRange;
+  private readonly walls: Occluders;
   private readonly points: Points;
   private readonly lastFeet = vector();
   private readonly way = vector();
@@ -40,6 +41,7 @@ export class Sight {
     readonly me: Player,
   ) {
     this.cameras = new CameraRange(match.arena);
+    this.walls = new Occluders(match.arena.bsp);
     this.points = new Points(match.arena.bsp);
   }
 
@@ -77,7 +79,8 @@ export class Sight {
         this.cameras.standAt(me.position, me, aheadTicks * TICK);
       }
       if (isSeen) check.sentUntil = tick + linger;
-      check.dueAt = tick + (isSeen ? LINGER_TICKS.withCores : CHECK_TICKS);
+      // A player's checks fall on the same ticks, and so share the rays that find where they can run to.
+      check.dueAt = tick - ((tick + 2 * me.slot) % CHECK_TICKS) + (isSeen ? LINGER_TICKS.withCores : CHECK_TICKS);
     }
   }
 
@@ -85,7 +88,7 @@ export class Sight {
   couldSee(point: Vec3Like): boolean {
     const { cameras } = this;
     if (cameras.seesFromHead(point)) return true;
-    cameras.aim(point);
+    if (!cameras.isAimedNear(point)) cameras.aim(point);
     return cameras.sees(point);
   }
 
@@ -112,12 +115,19 @@ export class Sight {
     for (const turn of turns) points.addToward(top, level(bearing + turn, way), MARGIN);
     const outline = points.count;
     if (cameras.needsManyRays) this.addLowerBody(position, bearing);
+    cameras.aim(position);
+    if (this.seesAnyFrom(0)) return true;
+
+    const body = points.count;
     points.addToward(top, FROM_SUN, LONGEST_SUN_SHADOW);
     for (const flare of state.flares) this.addShadow(flare.position, LIGHT_RANGE.flare, outline);
     if (arena.night) for (const lamp of arena.lamps) this.addShadow(lamp, LIGHT_RANGE.lamp, outline);
+    return this.seesAnyFrom(body);
+  }
 
-    cameras.aim(position);
-    for (let i = 0; i < points.count; i++) if (cameras.sees(points.all[i])) return true;
+  private seesAnyFrom(first: number): boolean {
+    const { points, cameras } = this;
+    for (let i = first; i < points.count; i++) if (cameras.sees(points.all[i])) return true;
     return false;
   }
 
@@ -138,7 +148,7 @@ export class Sight {
     for (let i = 0; i < outline; i++) {
       const point = points.all[i];
       const distance = distanceVec3(light, point);
-      if (distance >= range || isSegmentBlocked(this.match.arena.bsp, light, point)) continue;
+      if (distance >= range || this.walls.block(light, point)) continue;
       points.addToward(point, level(Math.atan2(point.z - light.z, point.x - light.x), way), range - distance);
     }
   }

@@ -6,6 +6,7 @@ import type { Input } from '../sim/match/input';
 import { Match } from '../sim/match/match';
 import { createMatchArena } from '../sim/match/match-arena';
 import { copyInto, createMatchState, vector } from '../sim/match/state';
+import type { Replay } from '../sim/replay/recording';
 import { Projectiles, blendPose, showParts, showStanding, type Pose } from './blending';
 import { cleanName } from './names';
 import type { Session, SessionOptions, View } from './session';
@@ -28,7 +29,8 @@ export async function startOffline(options: SessionOptions): Promise<Session> {
   return new OfflineSession(arena, match, (inputs) => lineup.step(inputs));
 }
 
-class OfflineSession implements Session {
+/** A place in a match that runs in this process. */
+export class OfflineSession implements Session {
   readonly bsp: Bsp;
   readonly view: View;
   readonly events: GameEvent[] = [];
@@ -54,6 +56,10 @@ class OfflineSession implements Session {
     this.inputs = players.map(() => null);
     this.before = players.map(({ position, yaw, pitch }) => ({ position: vector(position), yaw, pitch }));
     this.show();
+  }
+
+  get recording(): Replay | null {
+    return this.match.recording;
   }
 
   update(dt: number, input: Input): void {

@@ -5,6 +5,7 @@ import type { GameEvent } from '../sim/match/events';
 import type { Input } from '../sim/match/input';
 import type { Mode, Skill } from '../sim/match/rules';
 import type { MatchState } from '../sim/match/state';
+import type { Replay } from '../sim/replay/recording';
 
 /** The match as it should be drawn in this frame. */
 export interface View extends MatchState {
@@ -31,6 +32,8 @@ export interface Session {
   readonly closeReason: string;
   /** The round trip to the server, in seconds. */
   readonly ping: number;
+  /** The round so far. Only an offline session has it; online, see `fetchReplay`. */
+  readonly recording?: Replay | null;
   /** Advances by a frame of `dt` seconds. */
   update(dt: number, input: Input): void;
   /** Starts another round. Online, it asks for one once this one is over. */

@@ -48,7 +48,8 @@ export class Sight {
   /** Whether a player is to be sent, as of the last `update`. */
   shows({ team, slot }: Player): boolean {
     const { match } = this;
-    return team === this.me.team || match.state.phase === 'over' || match.tick <= this.checks[slot].sentUntil;
+    // In the countdown everybody stands at base, which is no secret.
+    return team === this.me.team || match.state.phase !== 'playing' || match.tick <= this.checks[slot].sentUntil;
   }
 
   /** Call before each snapshot. `lagTicks` is how far the player's own moves run ahead of the others on their screen. */

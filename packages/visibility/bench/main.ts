@@ -1,32 +1,58 @@
-// With no argument it runs every part; or name some of: levels, query, babylon.
-import { createRandom, createVec3 } from '@engine/math';
+// With no argument it runs every part; or name some of: live, start, query, babylon.
+import { buildBsp } from '@engine/bsp';
+import { createRandom, createVec3, mergeMeshes, type MeshLike, type Vec3Like } from '@engine/math';
 import { bytesPerCall } from '@engine/test-kit/allocation';
 import { median, report } from '@engine/test-kit/bench';
 import { hasChromium, openPage } from '@engine/test-kit/browser';
-import { createView, savePvs } from '@engine/visibility';
-import { bakeLevel, lookFrom, NAMES, type BakedLevel } from './levels';
+import { createCuller, createView } from '@engine/visibility';
+import { createCamera } from '../test/camera';
+import { createCity, splitCity } from '../test/city';
+import { bakeLevel, lookFrom, NAMES, openLevel, processorTime, wants, type BakedLevel } from './levels';
 
-const wants = (part: string): boolean => process.argv.length === 2 || process.argv.includes(part);
-const levels = new Map<string, BakedLevel>();
-async function levelNamed(name: string): Promise<BakedLevel> {
-  const level = levels.get(name) ?? (await bakeLevel(name));
-  levels.set(name, level);
-  return level;
+const SCREENS = [
+  { width: 640, height: 360, multisampled: false },
+  { width: 1920, height: 1080 },
+  { width: 3840, height: 2160 },
+];
+/** The levels whose bakes take seconds. The soak bakes them all. */
+const QUICK_BAKES = ['maze', 'nav_test', 'oa_dm2'];
+
+function liveRows(name: string, meshes: MeshLike[], eyes: Vec3Like[], split = true): (string | number)[][] {
+  const cameras = eyes.slice(0, 200).map((eye, i) => createCamera(eye, i).matrix);
+  const [ours, frustum] = [true, false].map((occludes) => {
+    const culler = createCuller();
+    for (const mesh of meshes) culler.add(mesh, { occludes, split });
+    return culler;
+  });
+  const [kept, inFrustum] = [ours, frustum].map(
+    (culler) =>
+      cameras.reduce((sum, matrix) => (culler.update(matrix, SCREENS[0]), sum + culler.triangleCount), 0) /
+      cameras.length,
+  );
+  const times = SCREENS.map((screen) =>
+    median(
+      [0, 1, 2].map(
+        () => processorTime(() => cameras.forEach((matrix) => ours.update(matrix, screen))) / cameras.length,
+      ),
+    ),
+  );
+  const bytes = bytesPerCall((i) => ours.update(cameras[i], SCREENS[0]), { calls: 100, batches: 100 });
+  return [
+    [name, Math.round(kept), Math.round(inFrustum), kept / inFrustum],
+    [name, ...times, Math.floor(bytes)],
+  ];
 }
 
-function cullingRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
-  const view = createView(pvs);
-  let [frustumOnly, ours, views] = [0, 0, 0];
-  eyes.forEach((eye, i) => {
-    for (let turn = 0; turn < 4; turn++, views++) {
-      const frustum = lookFrom(eye, i + (turn * Math.PI) / 2);
-      view.update(null, frustum);
-      frustumOnly += view.triangleCount;
-      view.update(eye, frustum);
-      ours += view.triangleCount;
-    }
-  });
-  return [name, Math.round(ours / views), Math.round(frustumOnly / views), ours / frustumOnly];
+function startRow(name: string, meshes: MeshLike[], eye: Vec3Like, rounds: number): (string | number)[] {
+  const whole = mergeMeshes(meshes);
+  const start = (): void => {
+    const culler = createCuller();
+    for (const mesh of meshes) culler.add(mesh);
+    culler.update(createCamera(eye, 0).matrix, SCREENS[1]);
+  };
+  const runs = Array.from({ length: rounds }, () => [processorTime(start), processorTime(() => buildBsp(whole))]);
+  const [ours, bsp] = [0, 1].map((column) => median(runs.map((run) => run[column])));
+  return [name, whole.indices.length / 3, ours, bsp, ours / bsp];
 }
 
 function queryRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
@@ -62,39 +88,63 @@ function queryRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
   return [name, ...times, Math.floor(bytes)];
 }
 
-if (wants('levels')) {
-  for (const name of NAMES) await levelNamed(name);
-  await report('visibility', {
-    title: 'Triangles drawn',
-    method:
-      'The mean over 1,000 random eyes 1.6 m above the floor, each looking four ways through a level 16:9 view, 90° ' +
-      'wide. Both columns cull the same chunks, baked with the defaults. `nav_test` and `truck-town` are open to the ' +
-      'sky and hide little.',
-    columns: ['level', 'ours', 'frustum alone', 'share'],
-    rows: [...levels.values()].map(cullingRow),
-    chart: { columns: ['ours', 'frustum alone'], better: 'lower' },
-  });
+if (wants('live')) {
+  const city = createCity(30);
+  const rows = [];
+  for (const name of NAMES) {
+    const { mesh, eyes } = await openLevel(name);
+    rows.push(liveRows(name, [mesh], eyes));
+  }
+  rows.push(
+    liveRows('city', city.meshes(), city.eyes),
+    liveRows('city, whole towers', city.meshes(), city.eyes, false),
+  );
+  await report(
+    'visibility',
+    {
+      title: 'Triangles drawn',
+      method:
+        'The live stage with no bake, at 640×360. The mean over 200 random eyes 1.6 m above the floor, each with a level ' +
+        '16:9 view, 90° wide. Both columns cull the same chunks. `nav_test` and `truck-town` are open to the sky and hide ' +
+        'little. The city has 900 towers and 1,047,612 triangles, and is seen from its streets.',
+      columns: ['level', 'ours', 'frustum alone', 'share'],
+      rows: rows.map(([triangles]) => triangles),
+      chart: { columns: ['ours', 'frustum alone'], better: 'lower' },
+    },
+    {
+      title: 'A frame of the live stage',
+      method:
+        '`culler.update` for the same views, in milliseconds of processor time, the median of three runs. The two larger ' +
+        'screens are multisampled.',
+      columns: ['level', '640×360', '1920×1080', '3840×2160', 'bytes allocated'],
+      rows: rows.map(([, times]) => times),
+    },
+  );
 }
 
-if (wants('levels') && !process.env.PVS_CACHE) {
+if (wants('start')) {
+  const [city, large] = [createCity(30), createCity(66)];
   await report('visibility', {
-    title: 'Bakes',
-    method: 'One bake of each level with the defaults, on every core, the start of the workers included.',
-    columns: ['level', 'triangles', 'cells', 'chunks', 'seconds', 'processor seconds', 'file, kB'],
-    rows: [...levels.values()].map(({ name, pvs, seconds, processorSeconds }) => [
-      ...[name, pvs.triangleCount, pvs.cellCount, pvs.chunkCount],
-      ...[seconds, processorSeconds, Math.round(savePvs(pvs).length / 1000)],
-    ]),
+    title: 'From the call to the first culled frame',
+    method:
+      '`createCuller`, adding the meshes and one `update`, beside `buildBsp` on the same triangles, in turns. Milliseconds ' +
+      'of processor time: the median of three runs, and one run of the largest.',
+    columns: ['city', 'triangles', 'ours', 'buildBsp', 'ratio'],
+    rows: [
+      startRow('as one mesh', [mergeMeshes(city.meshes())], city.eyes[0], 3),
+      startRow('as 10,000 meshes', splitCity(city), city.eyes[0], 3),
+      startRow('of 4,356 towers, as one mesh', [mergeMeshes(large.meshes())], large.eyes[0], 1),
+    ],
   });
 }
 
 if (wants('query')) {
   const rows = [];
-  for (const name of NAMES) rows.push(queryRow(await levelNamed(name)));
+  for (const name of NAMES.filter((each) => QUICK_BAKES.includes(each))) rows.push(queryRow(await bakeLevel(name)));
   await report('visibility', {
     title: 'A frame of queries',
     method:
-      '`view.update` with a frustum, then `view.cullBoxes` on 1,000 boxes the size of a person that stand about the ' +
+      'A bake alone: `view.update` with a frustum, then `view.cullBoxes` on 1,000 boxes the size of a person that stand about the ' +
       'level. Moving ones pace a metre and back, 5 cm a frame. The eye jumps to another cell every 20 frames. ' +
       'Processor time, the median of five runs of 4,000 frames.',
     columns: ['level', 'still, µs a frame', 'all moving, µs a frame', 'bytes allocated'],
@@ -103,17 +153,17 @@ if (wants('query')) {
 }
 
 if (wants('babylon') && hasChromium()) {
-  const { eyes } = await levelNamed('maze');
-  const { call, errors, close } = await openPage(new URL('./frames-page.ts', import.meta.url));
+  const { call, errors, close } = await openPage(new URL('./city-page.ts', import.meta.url));
   try {
-    const rows = await call<(string | number)[][]>('timeFrames', eyes.slice(0, 600));
+    const rows = await call<(string | number)[][]>('timeFrames', Number(process.env.PLACES ?? 10));
     if (errors.length > 0) throw new Error(errors.join('\n'));
     await report('visibility', {
       title: 'A Babylon frame',
       method:
-        'The maze as one mesh and 600 spheres of 256 triangles, at 320×180. A frame is `scene.render` and a read of one ' +
-        'pixel, which waits for the drawing. The scenes take turns at 12 places; at each, two frames let the occlusion ' +
-        'queries catch up and the next two are timed. The queries are set on the spheres, as optimistic and conservative.',
+        'The city as 10,000 meshes, with their world matrices and material frozen, at 320×180. A frame is `scene.render` and ' +
+        'a read of one pixel, which waits for the drawing. The four take turns at 10 places in the streets. At each, two ' +
+        'frames let the occlusion queries catch up, and the median of the next three counts. The queries are optimistic and ' +
+        'conservative.',
       columns: ['culling', 'ms a frame', 'draw calls'],
       rows,
       chart: { columns: ['ms a frame'], better: 'lower' },

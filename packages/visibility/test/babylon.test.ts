@@ -12,6 +12,7 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { bakePvs, type Pvs } from '@engine/visibility';
 import { enableCulling, type CullingOptions } from '@engine/visibility/babylon';
@@ -30,6 +31,8 @@ function createScene() {
   scene.getEngine().getCaps().instancedArrays = true;
   const wall = CreateBox('wall', { width: 0.2, height: 4, depth: 7, updatable: true }, scene);
   wall.position.set(0, 1.5, 3);
+  // Of the plain meshes of a material the first is always read, so this lets the crate go unread.
+  CreateBox('behind the eye', {}, scene).position.set(-11, 1, 3);
   const crate = CreateBox('crate', {}, scene);
   crate.position.set(8, 1, 3);
   const drawn = () => {
@@ -83,6 +86,31 @@ const CHANGES: Record<string, (parts: ReturnType<typeof createScene>) => unknown
   },
   'the crate is drawn over the walls': ({ crate }) => (crate.renderingGroupId = 1),
   'the crate ignores depth': ({ crate }) => (crate.material = matte({ depthFunction: 0x0207 })),
+  "the crate's material, which others share, comes to ignore depth": ({ scene }) =>
+    (scene.defaultMaterial.depthFunction = 0x0207),
+  'the crate is given new vertices': ({ crate }) => crate.bakeTransformIntoVertices(Matrix.Translation(-11, 0, 0)),
+  "the crate's parent moves": ({ crate, drawn }) => {
+    const parent = (crate.parent = new TransformNode('cart'));
+    drawn();
+    parent.position.x = -11;
+  },
+  'the crate is shown again somewhere else': ({ crate, drawn }) => {
+    crate.setEnabled(false);
+    drawn();
+    crate.position.x = -3;
+    drawn();
+    crate.setEnabled(true);
+  },
+  'the crate is to be always active': ({ crate }) => (crate.alwaysSelectAsActiveMesh = true),
+  'a wall that turned to glass while hidden comes into view': ({ wall, camera, drawn }) => {
+    const glass = CreateBox('glass', { size: 9 });
+    glass.position.set(4, 1.5, 3);
+    glass.scaling.x = 0.1;
+    drawn();
+    glass.visibility = 0.5;
+    drawn();
+    wall.position.y = camera.position.y + 9;
+  },
   'the wall moves': ({ wall }) => (wall.position.y = 9),
   'the wall is disabled': ({ wall }) => wall.setEnabled(false),
   'the wall is disposed of': ({ wall }) => wall.dispose(),
@@ -106,7 +134,7 @@ describe.each(['no bake', 'a bake'])('with %s, a crate shows in the very frame t
     const { scene, level, wall, drawn } = parts;
     const options = kind === 'a bake' ? { meshes: [level, wall], cellSize: 6, pvs } : {};
     pvs = (await enableCulling(scene, options)).pvs ?? undefined;
-    expect(drawn()).not.toContain('crate');
+    expect([drawn(), drawn()].flat()).not.toContain('crate');
     CHANGES[name](parts);
     expect(drawn()).toContain('crate');
   });

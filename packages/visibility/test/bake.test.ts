@@ -30,6 +30,18 @@ describe('nothing that a ray sees is hidden', () => {
     await expectConservative(await loadLevel('dungeon'), { cellSize: 16 }, 60_000);
   });
 
+  test('in a level so large that its small triangles are grouped', async () => {
+    const random = createRandom(1);
+    const leaves = Array.from({ length: 204_000 }, () => {
+      const { x, y, z } = randomPoint(random, boxAround({ x: 0, y: 1.5, z: 3 }, 1.4));
+      return [8 * x, y, z, 8 * x + 0.02, y, z, 8 * x, y + 0.02, z + 0.02];
+    }).flat();
+    const mesh = mergeMeshes([hall(), wall(), { positions: leaves }]);
+    const view = createView(await expectConservative(mesh, { chunkTriangles: 1000, cellSize: 3 }, 20_000));
+    view.update(WEST);
+    expect(view.triangleCount / 204_678).toBeLessThan(0.7);
+  });
+
   test.each([
     [1, 0, {}],
     [2, 0, { grid: { x: 5, y: 2, z: 4 } }],

@@ -39,5 +39,18 @@ export function createCity(across: number) {
   });
   /** A mesh for each tower, then the ground. */
   const meshes = () => [...towers.map(({ body, trim }) => mergeMeshes([body, ...trim])), ground];
-  return { towers, ground, eyes, meshes };
+  return { towers, width, eyes, meshes };
+}
+
+/** The city as 10,000 meshes or so: for each tower its body and ten lots of trim; then the ground, in a hundred parts. */
+export function splitCity({ towers, width }: ReturnType<typeof createCity>): IndexedMesh[] {
+  const lots = Array.from({ length: 10 }, (_, lot) => [Math.round(9.6 * lot), Math.round(9.6 * (lot + 1))]);
+  const side = (width + 10) / 10;
+  return [
+    ...towers.flatMap(({ body, trim }) => [body, ...lots.map(([from, to]) => mergeMeshes(trim.slice(from, to)))]),
+    ...Array.from({ length: 100 }, (_, i) => {
+      const [x, z] = [(i % 10) * side - 10, Math.floor(i / 10) * side - 10];
+      return box([x, -1, z], [x + side, 0, z + side]);
+    }),
+  ];
 }

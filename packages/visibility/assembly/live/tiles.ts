@@ -128,9 +128,12 @@ function cover(tile: i32, samples: v128, nearness: f32): void {
     const both = v128.or(mask, samples);
     const farther = maskDepth < nearness ? maskDepth : nearness;
     if (v128.any_true(v128.not(both))) {
-      if (!v128.any_true(v128.andnot(samples, mask))) return;
-      v128.store(masks + 16 * tile, both);
-      store<f32>(maskDepths + 4 * tile, v128.any_true(v128.andnot(mask, samples)) ? farther : nearness);
+      // A far mask would drag near samples back, so it gives way to those that are twice as far ahead of the tile.
+      const tileDepth = load<f32>(tileDepths + 4 * tile);
+      const replaces = nearness - tileDepth > 2 * (maskDepth - tileDepth);
+      if (!replaces && !v128.any_true(v128.andnot(samples, mask))) return;
+      v128.store(masks + 16 * tile, replaces ? samples : both);
+      store<f32>(maskDepths + 4 * tile, replaces || !v128.any_true(v128.andnot(mask, samples)) ? nearness : farther);
       return;
     }
     // The tile is full, and the nearer of its two parts stays as the mask.

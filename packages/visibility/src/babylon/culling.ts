@@ -1,5 +1,4 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import type { EffectLayer } from '@babylonjs/core/Layers/effectLayer.js';
 import type { Light } from '@babylonjs/core/Lights/light.js';
 import type { ShadowLight } from '@babylonjs/core/Lights/shadowLight.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -9,18 +8,19 @@ import { Logger } from '@babylonjs/core/Misc/logger.js';
 import type { ISmartArrayLike } from '@babylonjs/core/Misc/smartArray.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createVec3 } from '@engine/math';
-import { SceneReader, type DrawnMesh } from '@engine/scene-reader';
+import type { DrawnMesh } from '@engine/scene-reader';
 import * as internals from '@engine/scene-reader/internals/culling';
 import type { CullScreen } from '../live/screen';
 import type { LightLike } from '../query/lights';
 import type { SceneCullingOptions } from '../scene/api';
 import type { Outline } from '../scene/outline';
 import { SceneCuller } from '../scene/scene-culler';
-import { KEPT, NOT_DRAWN, NOT_READY, UNBOUNDED, type TrackedMesh } from '../scene/tracked-mesh';
+import { KEPT, type TrackedMesh } from '../scene/tracked-mesh';
 import { GraphHooks } from './graph-hooks';
-import { findStill, isReadyToDraw, rulesOf } from './mesh-rules';
-import { findOtherViewpoint, listPartialLayers } from './other-passes';
+import { findStill } from './mesh-rules';
+import { findOtherViewpoint } from './other-passes';
 import { PartialMesh, type DrawState } from './partial-mesh';
+import { SceneWalk } from './scene-walk';
 
 type Tracked = TrackedMesh<DrawnMesh>;
 
@@ -31,11 +31,10 @@ const AGGRESSIVE = 2;
 /** Culls a Babylon scene, for each camera as Babylon comes to it. */
 export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
   protected readonly defaultWarn = (message: string): void => Logger.Warn(message);
-  private readonly reader = new SceneReader();
+  private readonly walk: SceneWalk;
   private readonly graph: GraphHooks;
   private readonly undo: (() => void)[] = [];
   private readonly partials = new Map<Tracked, PartialMesh>();
-  private readonly thinUploads = new Map<Tracked, ReturnType<typeof internals.watchThinUploads>>();
   /** Sources of instances in an aggressive scene, each with the way to let it be frozen again. */
   private readonly unfrozen = new Map<Mesh, () => void>();
   private readonly candidates: ISmartArrayLike<AbstractMesh> = { data: [], length: 0 };
@@ -47,8 +46,6 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
     depthRange: 'minus-one-to-one',
     reversedDepth: false,
   };
-  private readonly layers: EffectLayer[] = [];
-  private readonly groupCounts: number[] = [];
   private readonly pointLight = { position: createVec3(), range: Infinity, blockedByLevel: false };
   private readonly sun = { direction: createVec3() };
   private readonly drawState: DrawState;
@@ -58,8 +55,6 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
   private isDrawing = false;
   /** How many cameras have been culled in this frame. */
   private slotCount = 0;
-  /** Depth is cleared between rendering groups, so only one is culled: that with the most meshes. */
-  private mainGroup = 0;
   private maintainedState = false;
 
   constructor(
@@ -68,6 +63,7 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
   ) {
     internals.requireCullingInternals(scene);
     super(scene, options);
+    this.walk = new SceneWalk(scene, options, (tracked, rules) => this.apply(tracked, rules));
     const isPartial = (): boolean => this.isDrawing && this.isCulled && scene.activeCamera === this.camera;
     this.drawState = {
       stage: this.stage,
@@ -148,9 +144,8 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
     if (!this.aim(scene.getTransformMatrix().asArray(), this.measureScreen(camera), !scene.useRightHandedSystem))
       return false;
     this.readScene(camera, list && new Set(count === list.length ? list : list.slice(0, count)), checksLayers);
-    // Only what is seen can have hidden anything, so only that is asked whether it is ready.
     do this.cull();
-    while (this.checkReadiness());
+    while (!this.confirmSeen());
     this.keepFirstInstances();
     this.slotCount++;
     this.finishCull();
@@ -187,65 +182,23 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
   }
 
   private readScene(camera: Camera | null, listed: Set<AbstractMesh> | null, checksLayers: boolean): void {
-    const { scene, reader, groupCounts, layers } = this;
-    const { meshes, performancePriority } = scene;
-    const isDepthReversed = scene.getEngine().useReverseDepthBuffer;
-    const layerCount = listPartialLayers(scene, layers);
-    const layerMask = camera && checksLayers ? camera.layerMask : 0;
-    this.camera = camera;
-    groupCounts.fill(0);
-    reader.beginFrame();
+    const { meshes } = this.scene;
+    this.walk.begin(camera, listed, checksLayers);
     this.beginWalk();
-    for (let i = 0; i < meshes.length; i++) {
-      const mesh = meshes[i];
-      const tracked = this.track(i, mesh);
-      const { drawn } = tracked;
-      reader.refresh(drawn, camera);
-      const { source } = drawn;
-      let rules = (layerMask && !(mesh.layerMask & layerMask)) || listed?.has(mesh) === false ? NOT_DRAWN : 0;
-      if (source && drawn.isShown) {
-        const group = source.mesh.renderingGroupId;
-        groupCounts[group] = (groupCounts[group] ?? 0) + 1;
-        rules |= group === this.mainGroup ? rulesOf(mesh, source, performancePriority, isDepthReversed) : UNBOUNDED;
-        if (source.thinInstanceCount > 0 && this.watchThinUploads(tracked)) rules |= UNBOUNDED;
-        for (let layer = 0; layer < layerCount; layer++) if (layers[layer].hasMesh(mesh)) rules |= KEPT;
-        rules |= tracked.rules < 0 ? this.readinessOf(tracked) : tracked.rules & NOT_READY;
-      }
-      this.apply(tracked, rules);
-    }
+    for (let i = 0; i < meshes.length; i++) this.walk.visit(this.track(i, meshes[i]));
     this.endWalk(meshes.length);
-    for (let group = 0; group < groupCounts.length; group++) {
-      if (groupCounts[group] > 2 * (groupCounts[this.mainGroup] ?? 0)) this.mainGroup = group;
-    }
   }
 
-  /** Whether the mesh's thin instances are no longer where we can see them. */
-  private watchThinUploads(tracked: Tracked): boolean {
-    let uploads = this.thinUploads.get(tracked);
-    if (!uploads && tracked.mesh.isAnInstance) return false;
-    if (!uploads) this.thinUploads.set(tracked, (uploads = internals.watchThinUploads(tracked.mesh as Mesh)));
-    return uploads.isStale();
-  }
-
-  private readinessOf({ drawn }: Tracked): number {
-    // An engine with no canvas draws nothing, and has no shaders to wait for.
-    return !this.scene.getEngine().getRenderingCanvas() || isReadyToDraw(drawn) ? 0 : NOT_READY;
-  }
-
-  /** True where some seen occluder has become ready or ceased to be, so that the frame must be culled again. */
-  private checkReadiness(): boolean {
+  /** False where some seen mesh was not as the culling took it to be, so that it must be done again. */
+  private confirmSeen(): boolean {
     const { seen, seenCount } = this.stage;
-    let isChanged = false;
-    for (let i = 0, last: Tracked | null = null; i < seenCount; i++) {
-      const tracked: Tracked = seen[i].owner;
-      if (tracked === last || !tracked.isOccluder) continue;
-      last = tracked;
-      const rules = (tracked.rules & ~NOT_READY) | this.readinessOf(tracked);
-      if (rules === tracked.rules) continue;
-      tracked.update(0, rules, tracked.reach);
-      isChanged = true;
+    let isConfirmed = true;
+    for (let i = 0; i < seenCount; i++) {
+      const tracked = seen[i].owner;
+      if (tracked.confirmedFrame !== this.stage.frame && this.walk.confirm(tracked)) isConfirmed = false;
+      tracked.confirmedFrame = this.stage.frame;
     }
-    return isChanged;
+    return isConfirmed;
   }
 
   /** Drawn for the first time with all its instances culled, a mesh would be missing until it had another shader. */
@@ -281,7 +234,7 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
   }
 
   protected read(mesh: AbstractMesh): DrawnMesh {
-    return this.reader.read(mesh, this.camera);
+    return this.walk.meet(mesh);
   }
 
   protected readForBake(): AbstractMesh[] {
@@ -293,8 +246,7 @@ export class BabylonCuller extends SceneCuller<AbstractMesh, Light, DrawnMesh> {
   protected forget(tracked: Tracked): void {
     this.partials.get(tracked)?.dispose();
     this.partials.delete(tracked);
-    this.thinUploads.get(tracked)?.stop();
-    this.thinUploads.delete(tracked);
+    this.walk.forget(tracked);
     if (tracked.mesh.isDisposed()) this.unfrozen.delete(tracked.mesh as Mesh);
   }
 

@@ -32,7 +32,7 @@ const GPU_STEPS = 256;
 /** Eight steps of a 24-bit depth buffer, over its whole range. Surfaces closer than that may fight for a pixel. */
 const DEPTH_STEPS = 2 ** -21;
 /** A polygon is drawn as an occluder where it is about this share of the screen's width across. */
-const LEAST_OCCLUDER = 1 / 200;
+const LEAST_OCCLUDER = 1 / 300;
 
 /** The settings of a frame, worked out from a camera. */
 export class Screen {

@@ -1,8 +1,8 @@
 import type { Kernel } from './kernel';
 import { ITEM_BYTES, NODE_BYTES, POLYGON_BYTES, RANGE_BYTES } from './layout';
 
-/** The most polygons in a chunk. Fewer cull more closely, and leave more boxes to test. */
-const CHUNK_POLYGONS = 16;
+/** The most polygons in a chunk. With 16 a frame took as long, and kept up to a tenth more triangles. */
+const CHUNK_POLYGONS = 6;
 /** The kernel reads a whole vector at the last vertex. */
 const PADDING = 4;
 

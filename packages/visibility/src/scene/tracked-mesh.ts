@@ -40,7 +40,12 @@ export class TrackedMesh<Drawn extends PlacedMesh = PlacedMesh> {
   listedFrame = 0;
   /** Goes up whenever its objects change. */
   version = 0;
-  private awaitsShape = false;
+  /** Whether some part is a box only until its vertices come to rest. */
+  awaitsShape = false;
+  /** For an adapter that does not read every mesh in every frame: what it knows of this one, and since when. */
+  snapshot: object | null = null;
+  readFrame = 0;
+  confirmedFrame = 0;
 
   constructor(
     readonly mesh: Drawn['mesh'],

@@ -93,7 +93,8 @@ export async function createRooms(scene: Scene, random: Random, withKit: boolean
   );
 
   const blob = paint(CreateSphere('blob', { segments: 4 }), random);
-  const target = MorphTarget.FromMesh(blob, 'away', 0);
+  // Babylon leaves a mesh out of the first frame in which a target has any influence, with or without culling.
+  const target = MorphTarget.FromMesh(blob, 'away', 0.01);
   target.setPositions(blob.getVerticesData('position').map((value, i) => value + [20, 0, 20][i % 3]));
   (blob.morphTargetManager = new MorphTargetManager()).addTarget(target);
   blob.position.y = 1;

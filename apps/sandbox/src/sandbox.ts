@@ -1,7 +1,7 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { EngineError, type AttributedMesh } from '@engine/math';
+import type { AttributedMesh } from '@engine/math';
 import type { Game } from '@engine/render-babylon';
-import { loadSand, SAND_MATERIALS, type Sand } from '@engine/sand-heightspan';
+import { SAND_MATERIALS } from '@engine/sand-heightspan';
 import type { SandView } from '@engine/sand-heightspan/babylon';
 import { Cursor } from './controls/cursor';
 import { Orbit } from './controls/orbit';
@@ -9,10 +9,11 @@ import { fromTriangles } from './models/parts';
 import { Scenery } from './scenery/scenery';
 import type { Tool, ToolName } from './tools/tool';
 import { TOOLS } from './tools/tools';
-import { BOX } from './world/box';
+import { History, type Moment } from './world/history';
+import type { Numbers } from './world/numbers';
 import type { Physics } from './world/physics';
 import { SandWorld } from './world/sand-world';
-import { fillBox, sceneLike, SCENES, type SandScene, type SceneName } from './world/scenes';
+import { fillBox, SCENES, type SandScene, type SceneName } from './world/scenes';
 import { Walker } from './world/walker';
 
 /** The walker has been out this long when a scene opens, so that there are tracks to see. */
@@ -26,6 +27,7 @@ export class Sandbox {
   walker: Walker | undefined;
   physics: Physics | undefined;
   ownModel: AttributedMesh | undefined;
+  readonly history = new History();
   readonly orbit: Orbit;
   readonly cursor: Cursor;
   /** How the sand is shown. It outlasts a change of scene; call `applyLook` after changing it. */
@@ -34,6 +36,9 @@ export class Sandbox {
   private tool: Tool | undefined;
   /** Counts the scenes asked for, so that a slow one cannot open over a later choice. */
   private requests = 0;
+  private hasOwnRock = false;
+  /** There once a scene has needed it. */
+  private createPhysics: ((world: SandWorld) => Physics) | undefined;
 
   constructor(readonly game: Game) {
     this.scenery = new Scenery(game.scene);
@@ -47,74 +52,80 @@ export class Sandbox {
 
   set hasWalker(wanted: boolean) {
     if (wanted === this.hasWalker) return;
+    this.record();
     this.walker?.dispose();
-    this.walker = wanted ? new Walker(this.world, SCENES[this.sceneName].weather === 'winter') : undefined;
+    this.walker = wanted ? this.createWalker() : undefined;
   }
 
   async open(name: SceneName): Promise<void> {
-    const request = ++this.requests;
+    if (!(await this.prepare(name))) return;
     const scene: SandScene = SCENES[name];
-    const rapier = scene.physics ? await import('./world/physics') : undefined;
-    await rapier?.startRapier();
-    if (request !== this.requests) return;
-
     const rock = scene.rock?.model();
-    this.setWorld(name, fillBox(scene, rock));
-    if (rock) this.world.rock = this.world.addModel(rock);
-    this.physics = rapier && new rapier.Physics(this.world);
-    this.hasWalker = scene.walker ?? false;
-    for (let step = 0; this.walker && step < 30 * HEAD_START_SECONDS; step++) {
+    const sand = fillBox(scene, rock);
+    rock?.dispose();
+    const setup = {
+      scene: name,
+      tool: scene.tool,
+      things: [],
+      walker: scene.walker ? {} : undefined,
+      ownModel: this.ownModel,
+    };
+    // Once to put the aim where the tool is to start, and again since showing a field ends any demo.
+    this.cursor.play(scene.demo, sand);
+    this.enter({ sand, setup });
+    this.cursor.play(scene.demo, sand);
+    this.physics?.dropOneOfEach();
+    if (!this.walker || scene.tool === 'walker') return;
+    this.walker.isStrolling = true;
+    for (let step = 0; step < 30 * HEAD_START_SECONDS; step++) {
       this.walker.step(1 / 30);
       this.world.step(1 / 30);
     }
-    this.cursor.play(scene.demo, this.world.sand);
-    this.take(scene.tool);
   }
 
-  /** Opens what `sand.save()` wrote. A file that cannot be used leaves the scene as it is. */
-  load(bytes: Uint8Array): void {
-    const sand = loadSand(bytes);
-    const { min, max } = sand.bounds;
-    const errors = [
-      min.x + BOX.halfWidth,
-      max.x - BOX.halfWidth,
-      min.z + BOX.halfLength,
-      max.z - BOX.halfLength,
-      min.y,
-    ];
-    if (errors.some((error) => Math.abs(error) > 0.001)) {
-      throw new EngineError(
-        'OTHER_FIELD',
-        'This sand was saved from a field of another size. Open a file that the sandbox saved.',
-      );
-    }
-    this.requests++;
-    for (const body of [...sand.bodies]) body.remove();
-    this.setWorld(sceneLike(sand), sand);
-    const scene: SandScene = SCENES[this.sceneName];
-    if (scene.rock) this.world.rock = this.world.addModel(scene.rock.model());
-    else this.world.view.rock = true;
-    this.cursor.play(undefined, sand);
-    this.take(this.toolName === 'drop' ? 'foot' : this.toolName);
+  /** Opens a save in its own scene. */
+  async load(moment: Moment): Promise<void> {
+    if (await this.prepare(moment.setup.scene)) this.enter(moment);
+  }
+
+  /** The sandbox as it is. The field is the live one. */
+  now(): Moment {
+    const { sceneName: scene, toolName: tool, ownModel, hasOwnRock } = this;
+    const [toolState, walker, things = []] = [this.tool?.save?.(), this.walker?.save(), this.physics?.save()];
+    return { sand: this.world.sand, setup: { scene, tool, toolState, walker, things, ownModel, hasOwnRock } };
+  }
+
+  /** Marks the moment that undo goes back to. From then on, nothing in the scene acts by itself. */
+  record(): void {
+    this.cursor.stopDemo();
+    if (this.walker) this.walker.isStrolling = false;
+    this.history.record(this.now(), false);
   }
 
   take(name: ToolName): void {
-    this.tool?.dispose();
-    if (this.tool) this.cursor.play(undefined, this.world.sand);
-    this.toolName = name;
-    this.tool = TOOLS[name].take(this, this.cursor);
+    this.cursor.stopDemo();
+    if (name === this.toolName) return;
+    if (name === 'walker' && !this.hasWalker) this.hasWalker = true;
+    else if (this.tool?.isLoaded?.()) this.record();
+    this.swapTool(name);
+  }
+
+  /** Drops the player's own model where there is physics, and makes it the tool elsewhere. */
+  useModel(model: AttributedMesh): void {
+    this.record();
+    this.ownModel = model;
+    this.physics?.drop({ x: 0, y: 1, z: -0.4 }, model);
+    if (!this.physics || this.toolName === 'model') this.swapTool('model');
   }
 
   createOwnModel(): Mesh {
     return fromTriangles(this.ownModel ?? { positions: [] });
   }
 
-  undo(): void {
-    if (this.world.sand.undo()) this.recover(-1);
-  }
-
-  redo(): void {
-    if (this.world.sand.redo()) this.recover(1);
+  travel(way: 'undo' | 'redo'): void {
+    const moment = this.history.travel(way, this.now());
+    this.requests++;
+    if (moment) this.show(moment);
   }
 
   applyLook(): void {
@@ -133,8 +144,9 @@ export class Sandbox {
   step(dt: number): void {
     const { cursor, world } = this;
     const { pressed: wasPressed, isDemo: wasDemo } = cursor;
+    cursor.steered = this.toolName === 'walker' ? this.walker?.position : undefined;
     cursor.step(dt, world.sand);
-    if (cursor.pressed && !cursor.isDemo && (!wasPressed || wasDemo)) world.beginStroke();
+    if (cursor.pressed && !cursor.isDemo && (!wasPressed || wasDemo)) this.record();
     this.orbit.step(dt, cursor.at);
     this.tool?.step(dt, cursor);
     this.walker?.step(dt);
@@ -142,22 +154,57 @@ export class Sandbox {
     world.step(dt);
   }
 
-  /** Undo and redo move the bodies too, so all that moves them has to catch up. */
-  private recover(strokes: number): void {
-    this.world.strokes += strokes;
-    this.physics?.recover();
-    this.walker?.recover();
-    this.take(this.toolName);
+  /** Fetches what a scene needs, and says whether it is still the one that is wanted. */
+  private async prepare(name: SceneName): Promise<boolean> {
+    const request = ++this.requests;
+    if ('physics' in SCENES[name] && !this.createPhysics) {
+      const rapier = await import('./world/physics');
+      await rapier.startRapier();
+      this.createPhysics = (world) => new rapier.Physics(world);
+    }
+    return request === this.requests;
   }
 
-  private setWorld(name: SceneName, sand: Sand): void {
+  private enter(moment: Moment): void {
+    if (this.world) this.history.record(this.now(), true);
+    this.show(moment);
+  }
+
+  /** Builds the models for a field. They take over its bodies, so a load stays in its bucket. */
+  private show({ sand, setup }: Moment): void {
+    const scene: SandScene = SCENES[setup.scene];
     this.physics?.dispose();
-    this.world?.dispose();
-    this.tool = this.walker = this.physics = undefined;
-    this.sceneName = name;
-    this.scenery.setWeather(SCENES[name].weather);
-    this.world = new SandWorld(this.game, this.scenery, sand);
-    this.world.view.ripples = sand.material.density === SAND_MATERIALS.drySand.density ? 0.55 : null;
+    if (sand === this.world?.sand) {
+      this.world.clearModels();
+    } else {
+      this.world?.dispose();
+      this.world = new SandWorld(this.game, this.scenery, sand);
+    }
+    const { world } = this;
+    this.sceneName = setup.scene;
+    this.ownModel = setup.ownModel;
+    world.view.rock = this.hasOwnRock = setup.hasOwnRock === true;
+    world.view.ripples = sand.material.density === SAND_MATERIALS.drySand.density ? 0.55 : null;
+    this.scenery.setWeather(scene.weather);
     this.applyLook();
+    if (scene.rock) world.rock = world.addModel(scene.rock.model());
+    this.physics = scene.physics ? this.createPhysics?.(world) : undefined;
+    for (const thing of setup.things) this.physics?.add(thing);
+    this.walker = setup.walker && this.createWalker(setup.walker);
+    this.tool = undefined;
+    this.cursor.stopDemo();
+    this.swapTool(setup.tool, setup.toolState);
+    world.removeStrayBodies();
+    window.history.replaceState(null, '', `#${setup.scene}`);
+  }
+
+  private swapTool(name: ToolName, saved?: Numbers): void {
+    this.tool?.dispose();
+    this.toolName = name;
+    this.tool = TOOLS[name].take(this, this.cursor, saved);
+  }
+
+  private createWalker(saved?: Numbers): Walker {
+    return new Walker(this.world, SCENES[this.sceneName].weather === 'winter', saved);
   }
 }

@@ -36,7 +36,8 @@ async function modelFiles() {
   positions.setArray(Float32Array.from(faces.flat().flatMap((i) => corners[i])));
   const mesh = gltf.createMesh().addPrimitive(gltf.createPrimitive().setAttribute('POSITION', positions));
   gltf.createScene().addChild(gltf.createNode().setMesh(mesh));
-  return { 'a.obj': obj.join('\n'), 'a.ASE': ase, 'a.glb': await new NodeIO().writeBinary(gltf) };
+  const x = `xof 0303txt 0032\nMesh {\n4;\n${corners.map((c) => `${c.join(';')};`).join(',')};\n4;\n${faces.map((f) => `3;${f};`).join(',')};\n}\n`;
+  return { 'a.x': x, 'a.obj': obj.join('\n'), 'a.ASE': ase, 'a.glb': await new NodeIO().writeBinary(gltf) };
 }
 
 describe.runIf(hasChromium())('the sandbox', () => {
@@ -102,6 +103,13 @@ describe.runIf(hasChromium())('the sandbox', () => {
     await step(steps);
     await page.mouse.up();
   };
+  const save = async () => {
+    const download = page.waitForEvent('download');
+    await click('Save');
+    return readFileSync(await (await download).path());
+  };
+  const surface = () =>
+    page.evaluate(() => sandbox.world.sand.exportHeights().reduce((sum, y, i) => sum + y * (1 + (i % 97)), 0));
   const openFile = async (name: string, content: string | Uint8Array) => {
     const chooser = page.waitForEvent('filechooser');
     await click('Open');
@@ -197,14 +205,21 @@ describe.runIf(hasChromium())('the sandbox', () => {
     await step(20);
     await pointAt(0.6, 0.3, 60);
     await page.mouse.up();
-    const sunk = (await across(0.2, 0.3)).map((y, i) => (y < level[i] - 0.008 ? 'v' : ' ')).join('');
+    const sunk = (await across(0.2, 0.3)).map((y, i) => (y < level[i] - 0.006 ? 'v' : ' ')).join('');
     expect(sunk.trim().split(/ +/)).toHaveLength(6);
 
     await pointAt(-0.6, -0.5, 5);
     await click('Wheel');
+    await pointAt(-0.6, -0.5, 5);
     const before = await across(0, -0.5);
+    await page.mouse.down();
+    await step(15);
     await pointAt(0.6, -0.5, 70);
+    await page.mouse.up();
     expect(Math.min(...(await across(0, -0.5)).map((y, i) => y - before[i]))).toBeLessThan(-0.015);
+    await click('Undo');
+    await pointAt(-0.6, -0.5, 20);
+    expect(await across(0, -0.5)).toEqual(before);
   });
 
   test('the bucket scoops, carries and pours', async () => {
@@ -216,10 +231,100 @@ describe.runIf(hasChromium())('the sandbox', () => {
     await hold(130);
     await pointAt(0.6, 0.2, 50);
     expect(await load()).toBeGreaterThan(3);
-    await hold(150);
-    expect(await load()).toBeLessThan(0.4);
+    const full = await load();
+    const saved = await save();
+    await click('Undo');
+    expect(await load()).toBe(0);
+    await click('Redo');
+    await pointAt(0.6, 0.2, 10);
+    expect(await load()).toBeCloseTo(full, 1);
+    await hold(0);
+    await step(200);
+    expect(await load()).toBeLessThan(0.02);
     expect(await height(0.6, 0.2)).toBeGreaterThan(level + 0.04);
     expect(await mass()).toBe(total);
+    await click('Undo');
+    await step(10);
+    expect(await load()).toBeCloseTo(full, 1);
+    await openScene('Castle');
+    await openFile('full.sand', saved);
+    await step(10);
+    expect([await load(), page.url().split('#')[1]]).toEqual([expect.closeTo(full, 1), 'bucket']);
+  });
+
+  test('no tool that hovers touches the castle; a slider and a change of scene can be undone', async () => {
+    await openScene('Castle');
+    await click('Foot');
+    await page.evaluate(() => sandbox.world.sand.settle());
+    const built = await surface();
+    for (const tool of ['Foot', 'Wheel', 'Bucket', 'Rake']) {
+      await click(tool);
+      for (const [x, z] of [
+        [-1, 0.2],
+        [0.9, -0.6],
+      ])
+        await pointAt(x, z, 25);
+      expect([tool, await surface()]).toEqual([tool, built]);
+    }
+    await click('Views and materials');
+    await page.getByLabel('Cohesion').fill('0');
+    await page.getByLabel('Cohesion').blur();
+    await click('Views and materials');
+    await step(3);
+    expect(await surface()).not.toBe(built);
+    await openScene('Mud');
+    await click('Undo');
+    expect(page.url()).toMatch(/#castle$/);
+    await click('Undo');
+    await step(3);
+    expect([await surface(), await page.evaluate(() => sandbox.world.sand.material.cohesion)]).toEqual([built, 0.2]);
+  });
+
+  test('on the hillside, keys steer the walker through snow to the mud, and a tunnel keeps its roof', async () => {
+    await openScene('Hillside');
+    const from = await page.evaluate(() => sandbox.walker.position);
+    await page.keyboard.down('s');
+    await step(170);
+    await page.keyboard.up('s');
+    const layersOnTop = () =>
+      page.evaluate(() => {
+        const { sand } = sandbox.world;
+        return sand.bodies.map(
+          ({ position }) =>
+            sand.spansAt(position.x, position.z + 0.03).findLast(({ material }) => material === 'sand').layer,
+        );
+      });
+    expect((await page.evaluate(() => sandbox.walker.position)).z - from.z).toBeGreaterThan(0.3);
+    expect(await layersOnTop()).toContain(1);
+
+    await click('Tunnel');
+    await pointAt(0.2, -0.05, 5);
+    await hold(70);
+    await step(10);
+    const gaps = await page.evaluate(() =>
+      sandbox.world.sand
+        .spansAt(0.17, -0.38)
+        .flatMap((span, i, all) => (i > 0 && span.bottom > all[i - 1].top ? [span.layer] : [])),
+    );
+    expect(gaps).toEqual([2]);
+  });
+
+  test('a save with no setup, as older ones are, opens with the load in its bucket', async () => {
+    await openScene('Bucket');
+    await page.evaluate(() => sandbox.take('bucket'));
+    const bytes = await page.evaluate(() => {
+      const { sand } = sandbox.world;
+      sand.pour(sand.bodies[0].position, 0.001, { radius: 0.04 });
+      sand.settle();
+      return Array.from(sand.save());
+    });
+    await openScene('Mud');
+    expect(await openFile('old.sand', Uint8Array.from(bytes))).toMatchObject({ error: false });
+    await step(5);
+    expect(await page.evaluate(() => [sandbox.toolName, sandbox.world.sand.bodies[0].carriedVolume])).toEqual([
+      'bucket',
+      expect.closeTo(0.001, 4),
+    ]);
   });
 
   test('the bridge holds sand over sand, through a save and a load; a damaged save changes nothing', async () => {
@@ -228,9 +333,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
     await step(70);
     expect(await spans()).toEqual(['sand', 'rock', 'sand']);
     const total = await mass();
-    const download = page.waitForEvent('download');
-    await click('Save');
-    const saved = readFileSync(await (await download).path());
+    const saved = await save();
     await openScene('Castle');
     const castle = await mass();
     expect(await openFile('cut.sand', saved.subarray(0, 500))).toMatchObject({ error: true });
@@ -267,7 +370,7 @@ describe.runIf(hasChromium())('the sandbox', () => {
     await page.evaluate(() => sandbox.orbit.view.update(Infinity));
   });
 
-  test('a model in any of the three formats becomes a body, and a bad file gets a message', async () => {
+  test('a model in any format becomes a body, and a bad file gets a message', async () => {
     await openScene('Snow');
     await page.evaluate(() => (sandbox.hasWalker = false));
     for (const [name, content] of Object.entries(await modelFiles())) {
@@ -280,6 +383,9 @@ describe.runIf(hasChromium())('the sandbox', () => {
       );
       expect([name, triangles, tallest]).toEqual([name, 4, 0.5]);
     }
+    expect((await openFile('b.obj', `mtllib lost.mtl\nusemtl red\n${(await modelFiles())['a.obj']}`)).text).toContain(
+      'lost.mtl',
+    );
     const before = await page.evaluate(() => sandbox.world.sand.volume);
     await pointAt(0, 0);
     await hold(40);
@@ -310,6 +416,23 @@ describe.runIf(hasChromium())('the sandbox', () => {
     expect(beachBall).toBeGreaterThan(0.37);
     expect(ironBall).toBeLessThan(beachBall - 0.04);
     expect(ironBall).toBeGreaterThan(0.2);
+
+    await pointAt(0, -0.7, 1);
+    await hold(2);
+    const saved = await save();
+    const counts = [];
+    for (const act of [
+      () => click('Undo'),
+      () => click('Redo'),
+      () => openScene('Mud'),
+      () => openFile('things.sand', saved),
+    ]) {
+      await act();
+      await step(2);
+      counts.push((await heights()).length);
+    }
+    expect(counts).toEqual([5, 6, 0, 6]);
+    expect((await heights())[3]).toBeCloseTo(ironBall, 2);
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { addScaledVec3, copyVec3, createVec3 } from '@engine/math';
+import { addScaledVec3, copyVec3, createVec3, type Vec3Like } from '@engine/math';
 import type { Input, ThirdPersonCamera } from '@engine/render-babylon';
 import { createSandHit, type Sand } from '@engine/sand-heightspan';
 import type { ToolInput } from '../tools/tool';
@@ -17,6 +17,7 @@ export const ACTIONS = {
 };
 
 const KEY_SPEED = 1.1;
+const STEERING_REACH = 0.4;
 /** A finger waits this long before it presses, in case a second one comes to move the camera. */
 const TOUCH_DELAY = 0.08;
 
@@ -27,6 +28,8 @@ export class Cursor implements ToolInput {
   turn = 0;
   /** The aim stays on the far side of this z, which is the cut-away's. */
   maxZ = Infinity;
+  /** With it, the keys steer what stands there: they aim just ahead of it, and press. */
+  steered: Vec3Like | undefined;
   private demo: SandScene['demo'] | undefined;
   private seconds = 0;
   private readonly last = { x: 0, y: 0 };
@@ -39,20 +42,30 @@ export class Cursor implements ToolInput {
     private readonly view: ThirdPersonCamera,
   ) {}
 
+  get forward(): Vec3Like {
+    return this.view.forward;
+  }
+
   get isDemo(): boolean {
     return this.demo !== undefined;
   }
 
-  play(demo: SandScene['demo'] | undefined, sand: Sand): void {
+  stopDemo(): void {
+    if (this.demo) this.pressed = false;
+    this.demo = undefined;
+  }
+
+  play(demo: SandScene['demo'], sand: Sand): void {
     [this.demo, this.seconds, this.pressed] = [demo, 0, false];
-    if (demo) this.playDemo(0, sand, demo);
+    this.playDemo(0, sand, demo);
   }
 
   step(dt: number, sand: Sand): void {
     const { input, view, at, last } = this;
     const { pointer } = input;
     const [ahead, aside] = [input.axis('back', 'forward'), input.axis('left', 'right')];
-    const pressed = this.readTouch(dt) || input.down('press');
+    const steered = ahead || aside ? this.steered : undefined;
+    const pressed = this.readTouch(dt) || input.down('press') || steered !== undefined;
     const orbiting = input.down('orbit') || Number.isNaN(this.touchSeconds);
     const pointed = pointer.inside && !orbiting && (pointer.x !== last.x || pointer.y !== last.y);
     [last.x, last.y] = [pointer.x, pointer.y];
@@ -62,11 +75,13 @@ export class Cursor implements ToolInput {
 
     if (pointed || input.pressed('MouseLeft') || input.pressed('Touch'))
       this.aimAtPointer(sand, pressed && this.pressed);
-    addScaledVec3(at, view.forward, KEY_SPEED * ahead * dt, at);
-    addScaledVec3(at, view.right, KEY_SPEED * aside * dt, at);
+    if (steered) copyVec3(steered, at);
+    const reach = steered ? STEERING_REACH / Math.hypot(ahead, aside) : KEY_SPEED * dt;
+    addScaledVec3(at, view.forward, reach * ahead, at);
+    addScaledVec3(at, view.right, reach * aside, at);
     at.z = Math.min(at.z, this.maxZ);
     keepInside(sand, at, 0.02);
-    if (!this.pressed) at.y = groundAt(sand, at.x, at.z, at.y + 0.1);
+    if (!this.pressed || steered) at.y = groundAt(sand, at.x, at.z, at.y + 0.1);
     this.pressed = pressed;
     this.turn = input.axis('turnRight', 'turnLeft');
   }

@@ -1,31 +1,34 @@
 import { onFileDrop, type FileDrop } from '@engine/render-babylon';
 import type { Sandbox } from '../sandbox';
-import { say, sayError } from '../ui/message';
-import { MODEL_FILES, readModel } from './read-model';
+import { say, sayError, sayWarning } from '../ui/message';
+import { MAX_FILE_BYTES, MODEL_FILES, readModel, SIDE_FILES } from './read-model';
+import { readSave, writeSave } from './saves';
 
 /** Takes models and saved sand, dropped on the page or chosen in a dialog. */
 export function acceptFiles(sandbox: Sandbox): FileDrop {
   return onFileDrop(document.body, {
     accept: [...MODEL_FILES, '.sand'],
-    maxBytes: 64 * 1024 * 1024,
-    label: 'Drop a .glb, .obj or .ase model, or saved .sand',
+    sideFiles: SIDE_FILES,
+    maxBytes: MAX_FILE_BYTES,
+    label: 'Drop a model, or saved .sand',
     onError: sayError,
     async onFile(file) {
       if (/\.sand$/i.test(file.name)) {
-        sandbox.load(file.bytes);
+        await sandbox.load(readSave(file.bytes));
         return say(`Opened ${file.name}.`);
       }
-      sandbox.ownModel = await readModel(file);
-      if (sandbox.physics) sandbox.physics.drop({ x: 0, y: 1, z: -0.4 }, sandbox.createOwnModel());
-      else sandbox.take('model');
-      say(`${file.name} is now a body in the sand.`);
+      const { model, name, warnings } = await readModel(file);
+      sandbox.useModel(model);
+      const text = `${name} is now a body in the sand.`;
+      if (warnings.length > 0) sayWarning([text, ...warnings].join('\n'));
+      else say(text);
     },
   });
 }
 
 export function download(sandbox: Sandbox): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([sandbox.world.sand.save() as BlobPart]));
+  link.href = URL.createObjectURL(new Blob([writeSave(sandbox.now()) as BlobPart]));
   link.download = `${sandbox.sceneName}.sand`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -1,13 +1,16 @@
-import { createVec3, lerp, type Vec3Like } from '@engine/math';
+import { createVec3, lerp, setVec3, type Vec3Like } from '@engine/math';
 import type { Sand } from '@engine/sand-heightspan';
-import { groundAround, groundAt, keepInside } from '../world/box';
+import { keepInside } from '../world/box';
 import { approach, headingTo, levelDistance, turnToward } from '../world/motion';
+import { withSaved, type Numbers } from '../world/numbers';
 import type { ToolInput } from './tool';
 
 const MAX_SPEED = 6;
 const TURN_SPEED = 3;
 /** Ground that starts this far above the aim is a roof, and the tool goes under it. */
 const HEADROOM = 0.1;
+/** Narrower than a castle's wall. */
+const PROBE_SPACING = 0.025;
 
 /** Carries a tool smoothly after the aim. */
 export class Follower {
@@ -27,11 +30,29 @@ export class Follower {
     this.position.y = this.highestGround(input) + 0.25;
   }
 
-  /** The highest ground under the tool. */
-  highestGround({ at }: ToolInput): number {
+  /** The highest ground under the tool, or within `margin` of it. Unless told, that leaves out what is overhead. */
+  highestGround({ at }: ToolInput, margin = 0, level = at.y + HEADROOM): number {
     const { sand, position } = this;
-    const level = at.y + HEADROOM;
-    return Math.max(groundAt(sand, position.x, position.z, level), ...groundAround(sand, position, this.radius, level));
+    const reach = this.radius + margin;
+    let highest = sand.origin.y;
+    for (let z = -reach; z <= reach; z += PROBE_SPACING) {
+      const half = Math.sqrt(reach * reach - z * z);
+      for (let x = -half; x <= half; x += PROBE_SPACING) {
+        highest = Math.max(highest, sand.groundAt(position.x + x, position.z + z, level));
+      }
+    }
+    return highest;
+  }
+
+  save(): Numbers {
+    return { ...this.position, heading: this.heading };
+  }
+
+  restore(saved: Numbers | undefined): this {
+    const { x, y, z, heading } = withSaved(this.save(), saved);
+    setVec3(x, y, z, this.position);
+    this.heading = heading;
+    return this;
   }
 
   /** Moves across, and returns how far the aim still is. */

@@ -1,10 +1,12 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshLike } from '@engine/math';
+import { OUT_OF_FIELD } from '../world/body-model';
 import { surfaceNear, treadDepth } from '../world/box';
 import { facing } from '../world/motion';
+import type { Numbers } from '../world/numbers';
 import type { SandWorld } from '../world/sand-world';
 import { Follower } from './follower';
-import type { ToolInput, Tool } from './tool';
+import type { Tool, ToolInput } from './tool';
 
 const HOVER = 0.07;
 const DRAG_SPEED = 2;
@@ -14,15 +16,16 @@ export function holdStamp(
   world: SandWorld,
   first: ToolInput,
   mesh: Mesh,
-  { radius, steering, depth = 0, solid }: StampOptions,
+  { radius, steering, depth = 0, solid, saved }: StampOptions,
 ): Tool {
   const { sand } = world;
-  const follower = new Follower(sand, first, radius, steering, -0.55);
-  const model = world.addBodyModel(mesh, follower.position, facing(follower.heading), solid);
-  let sunk = false;
+  const follower = new Follower(sand, first, radius, steering, -0.55).restore(saved);
+  const model = world.addBodyModel(mesh, { id: saved?.body, position: OUT_OF_FIELD, solid });
+  let sunk = !model.isHovering;
+  if (!sunk) model.hover(follower.position, facing(follower.heading));
   /** A click is over before the tool is down, and must still leave a print. */
   let owesPrint = false;
-  let wasPressed = false;
+  let wasPressed = first.pressed;
   return {
     step(dt, input) {
       if (input.pressed && !wasPressed) owesPrint = true;
@@ -36,14 +39,17 @@ export function holdStamp(
       ) {
         const surface = surfaceNear(sand, position, radius + 0.06, input.at.y + 0.1);
         const bottom = Math.max(sand.origin.y, surface - treadDepth(sand) - depth);
+        model.moveTo(position, facing(follower.heading));
         follower.reach(dt, bottom, 0.8);
         if (Math.abs(position.y - bottom) < 0.004) [sunk, owesPrint] = [true, false];
       } else {
         follower.reach(dt, clear);
         if (position.y > clear - HOVER + 0.01) sunk = false;
       }
-      model.body.moveTo(position, facing(follower.heading));
+      if (model.isHovering || (!sunk && !owesPrint)) model.hover(position, facing(follower.heading));
+      else model.moveTo(position, facing(follower.heading));
     },
+    save: () => ({ ...follower.save(), body: model.body.id }),
     dispose: () => mesh.dispose(),
   };
 }
@@ -56,4 +62,5 @@ interface StampOptions {
   depth?: number;
   /** What the sand feels, where that is not the mesh. */
   solid?: MeshLike;
+  saved: Numbers | undefined;
 }

@@ -17,4 +17,10 @@ export function sayError(error: unknown): void {
   element.className = 'error';
 }
 
+/** Shows what was left out of a file, until the next message or a click on it. */
+export function sayWarning(text: string): void {
+  say(text);
+  clearTimeout(timer);
+}
+
 element.addEventListener('click', () => say());

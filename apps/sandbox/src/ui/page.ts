@@ -35,7 +35,7 @@ export function createPage(sandbox: Sandbox): (dt: number) => void {
   return (dt) => {
     for (const refresh of refreshers) refresh(dt);
     const { device } = sandbox.game.input;
-    const state = [sandbox.world, sandbox.world.sand.material, sandbox.toolName, device];
+    const state = [sandbox.world, sandbox.world.sand.material, sandbox.toolName, sandbox.hasWalker, device];
     if (state.every((part, i) => part === shown[i])) return;
     shown = state;
     refreshSettings();
@@ -48,9 +48,12 @@ function sceneButtons(sandbox: Sandbox): Button[] {
   const open = async (name: SceneName): Promise<void> => {
     if ('physics' in SCENES[name]) say('Fetching the physics engine…');
     await sandbox.open(name);
-    history.replaceState(null, '', `#${sandbox.sceneName}`);
     say();
   };
+  window.addEventListener('hashchange', () => {
+    const name = location.hash.slice(1) as SceneName;
+    if (Object.hasOwn(SCENES, name) && name !== sandbox.sceneName) open(name).catch(sayError);
+  });
   return (Object.keys(SCENES) as SceneName[]).map((name) => ({
     label: SCENES[name].label,
     act: () => void open(name).catch(sayError),
@@ -62,7 +65,7 @@ function toolButtons(sandbox: Sandbox, chooseFile: () => void): Button[] {
   return (Object.keys(TOOLS) as ToolName[]).map((name, i) => ({
     label: TOOLS[name].label,
     icon: TOOLS[name].icon,
-    shortcut: String((i + 1) % 10),
+    shortcut: i < 10 ? String((i + 1) % 10) : 'B',
     act: () =>
       name === 'model' && (!sandbox.ownModel || sandbox.toolName === name) ? chooseFile() : sandbox.take(name),
     pressed: () => sandbox.toolName === name,
@@ -87,15 +90,15 @@ function commandButtons(sandbox: Sandbox, chooseFile: () => void): Button[] {
       label: 'Undo',
       shortcut: 'Ctrl+Z',
       icon: 'M8 5l-4 4l4 4M4 9h10a5 5 0 0 1 0 10h-4',
-      act: () => sandbox.undo(),
-      enabled: () => sandbox.world.sand.canUndo,
+      act: () => sandbox.travel('undo'),
+      enabled: () => sandbox.history.canUndo,
     },
     {
       label: 'Redo',
       shortcut: 'Ctrl+Shift+Z',
       icon: 'M16 5l4 4l-4 4M20 9h-10a5 5 0 0 0 0 10h4',
-      act: () => sandbox.redo(),
-      enabled: () => sandbox.world.sand.canRedo,
+      act: () => sandbox.travel('redo'),
+      enabled: () => sandbox.history.canRedo,
     },
     { label: 'Save', shortcut: 'Ctrl+S', icon: 'M12 4v11M8 11l4 4l4-4M5 16v4h14v-4', act: () => download(sandbox) },
     { label: 'Open', shortcut: 'Ctrl+O', icon: 'M3 19v-14h6l2 3h8v3M3 19l3-8h16l-3 8z', act: chooseFile },

@@ -1,4 +1,4 @@
-import { SAND_MATERIALS, type SandMaterialName } from '@engine/sand-heightspan';
+import { SAND_MATERIALS, type SandMaterial, type SandMaterialName } from '@engine/sand-heightspan';
 import GUI from 'lil-gui';
 import type { Sandbox } from '../sandbox';
 import { BOX } from '../world/box';
@@ -34,12 +34,17 @@ export function createSettings(container: HTMLElement, sandbox: Sandbox): () => 
 
   const folder = gui.addFolder('Material');
   const values = { preset: 'Custom', reposeDegrees: 0, cohesion: 0, compaction: 0 };
-  folder
-    .add(values, 'preset', MATERIALS)
-    .name('Preset')
-    .onChange((name: SandMaterialName) => sandbox.world.sand.setMaterial(name));
+  // One drag of a slider is one undo step.
+  let isChanging = false;
+  const setMaterial = (material: SandMaterialName | Partial<SandMaterial>): void => {
+    if (!isChanging) sandbox.record();
+    isChanging = true;
+    sandbox.world.sand.setMaterial(material);
+  };
+  folder.onFinishChange(() => (isChanging = false));
+  folder.add(values, 'preset', MATERIALS).name('Preset').onChange(setMaterial);
   for (const { key, label, min, max, step } of SLIDERS) {
-    const change = (value: number): void => sandbox.world.sand.setMaterial({ [key]: value });
+    const change = (value: number): void => setMaterial({ [key]: value });
     folder.add(values, key, min, max, step).name(label).onChange(change);
   }
   // lil-gui keeps key presses to itself, so a widget that kept the focus would mute the tools.

@@ -1,31 +1,16 @@
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import RAPIER from '@dimforge/rapier3d-compat';
-import type { Vec3Like } from '@engine/math';
-import { trianglesFromMesh } from '@engine/render-babylon';
-import { createBoulder } from '../models/landmarks';
-import { ball, block, join, rod } from '../models/parts';
-import { createBeachBall, createCrate } from '../models/toys';
+import type { AttributedMesh, Vec3Like } from '@engine/math';
+import { fromTriangles } from '../models/parts';
+import type { BodyModel } from './body-model';
 import { BOX } from './box';
 import { facing } from './motion';
-import type { BodyModel, SandWorld } from './sand-world';
+import { withSaved } from './numbers';
+import type { SandWorld } from './sand-world';
+import { THINGS, type SavedThing } from './things';
 
-/** From light to heavy. Densities are in kg/m³. */
-const THINGS: { density: number; model(): Mesh }[] = [
-  { density: 20, model: () => createBeachBall(0.16) },
-  { density: 500, model: () => createCrate(0.27) },
-  { density: 2600, model: () => createBoulder([0.18, 0.14, 0.15], 7) },
-  { density: 7800, model: () => ball('#4a5058', 0.16, [0, 0, 0], 14) },
-  {
-    density: 19300,
-    model: () =>
-      join(
-        rod('#f5c33b', [0, -0.15, 0], [0, 0.1, 0], 0.11, 0.11, 24),
-        block('#d9a520', [0.1, 0.06, 0.04], [0, 0.13, 0]),
-      ),
-  },
-];
 /** Past this many, the oldest goes. */
 const MAX_THINGS = 12;
+const AT_REST = { kind: 0, body: 0, x: 0, y: 0, z: 0, spinX: 0, spinY: 0, spinZ: 0 };
 
 /** The corners of a small octahedron. */
 const CORE = [0.01, 0, 0, -0.01, 0, 0, 0, 0.01, 0, 0, -0.01, 0, 0, 0, 0.01, 0, 0, -0.01];
@@ -42,9 +27,8 @@ function hullOf(positions: ArrayLike<number>): RAPIER.ColliderDesc {
 
 /** Things that fall, sink and rest. Rapier moves them, and the sand tells it how hard it pushes back. */
 export class Physics {
-  readonly things: { model: BodyModel; rigid: RAPIER.RigidBody; stroke: number }[] = [];
+  readonly things: { model: BodyModel; rigid: RAPIER.RigidBody; kind: number; own?: AttributedMesh }[] = [];
   private readonly rapier = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
-  private dropped = 0;
 
   constructor(private readonly world: SandWorld) {
     // Rapier knows only the box. The sand in it acts through forces.
@@ -54,21 +38,44 @@ export class Physics {
       this.rapier.createCollider(RAPIER.ColliderDesc.cuboid(1, 9, 9).setTranslation(side * (halfWidth + 1), 0, 0));
       this.rapier.createCollider(RAPIER.ColliderDesc.cuboid(9, 9, 1).setTranslation(0, 0, side * (halfLength + 1)));
     }
+  }
+
+  dropOneOfEach(): void {
     THINGS.forEach((_, i) => this.drop({ x: (i - 2) * 0.62, y: 0.5, z: 0.35 }));
   }
 
   /** Lets go of the next kind of thing, or of a model with the density of stone. */
-  drop(at: Vec3Like, own?: Mesh): void {
+  drop(at: Vec3Like, own?: AttributedMesh): void {
+    const kind = ((this.things.at(-1)?.kind ?? -1) + (own ? 0 : 1)) % THINGS.length;
     if (this.things.length === MAX_THINGS) this.remove(0);
-    const kind = own ? { density: 2600, model: () => own } : THINGS[this.dropped++ % THINGS.length];
-    const mesh = kind.model();
-    const solid = trianglesFromMesh(mesh);
-    const rotation = facing(1.3 * this.dropped);
+    this.add({ numbers: { kind }, own }, at);
+  }
+
+  /** Adds a thing at a point, or takes over the body that it was saved with. */
+  add({ numbers, own }: SavedThing, at: Vec3Like = { x: 0, y: 1, z: 0 }): void {
+    const { kind, body, x, y, z, spinX, spinY, spinZ } = withSaved(AT_REST, numbers);
+    const { density, model: create } = own
+      ? { density: 2600, model: () => fromTriangles(own) }
+      : (THINGS[kind] ?? THINGS[0]);
+    const model = this.world.addBodyModel(create(), { id: body, position: at, rotation: facing(1.3 * (kind + 1)) });
+    const { position, rotation, mesh } = model.body;
     const rigid = this.rapier.createRigidBody(
-      RAPIER.RigidBodyDesc.dynamic().setTranslation(at.x, at.y, at.z).setRotation(rotation).setCanSleep(false),
+      RAPIER.RigidBodyDesc.dynamic()
+        .setTranslation(position.x, position.y, position.z)
+        .setRotation(rotation)
+        .setLinvel(x, y, z)
+        .setAngvel({ x: spinX, y: spinY, z: spinZ })
+        .setCanSleep(false),
     );
-    this.rapier.createCollider(hullOf(solid.positions).setDensity(kind.density), rigid);
-    this.things.push({ rigid, stroke: this.world.strokes, model: this.world.addBodyModel(mesh, at, rotation, solid) });
+    this.rapier.createCollider(hullOf(mesh.positions).setDensity(density), rigid);
+    this.things.push({ rigid, model, kind, own });
+  }
+
+  save(): SavedThing[] {
+    return this.things.map(({ model, rigid, kind, own }) => {
+      const { x: spinX, y: spinY, z: spinZ } = rigid.angvel();
+      return { numbers: { ...rigid.linvel(), spinX, spinY, spinZ, kind, body: model.body.id }, own };
+    });
   }
 
   /** Call before the sand's step. */
@@ -89,21 +96,6 @@ export class Physics {
     this.rapier.timestep = dt;
     this.rapier.step();
     for (const { model, rigid } of this.things) model.body.moveTo(rigid.translation(), rigid.rotation());
-  }
-
-  /** Follows an undo: things go back with the sand, and those dropped since then go away. */
-  recover(): void {
-    for (let i = this.things.length - 1; i >= 0; i--) {
-      const { model, rigid, stroke } = this.things[i];
-      if (stroke > this.world.strokes) {
-        this.remove(i);
-        continue;
-      }
-      rigid.setTranslation(model.body.position, true);
-      rigid.setRotation(model.body.rotation, true);
-      rigid.setLinvel({ x: 0, y: 0, z: 0 }, true);
-      rigid.setAngvel({ x: 0, y: 0, z: 0 }, true);
-    }
   }
 
   dispose(): void {

@@ -3,21 +3,22 @@ import { Quaternion } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshLike, QuatLike, Vec3Like } from '@engine/math';
 import { trianglesFromMesh, type Game } from '@engine/render-babylon';
-import type { Sand, SandBody } from '@engine/sand-heightspan';
+import type { Sand } from '@engine/sand-heightspan';
 import { showSand, type SandView } from '@engine/sand-heightspan/babylon';
 import type { Scenery } from '../scenery/scenery';
+import { BodyModel } from './body-model';
 
-/** A model that pushes the sand. Move its body, and the mesh follows to wherever the sand let that get. */
-export interface BodyModel {
-  readonly mesh: Mesh;
-  readonly body: SandBody;
+interface BodyModelOptions {
+  id?: number;
+  position: Vec3Like;
+  rotation?: QuatLike;
+  /** What the sand feels, where that is not the mesh. */
+  solid?: MeshLike;
 }
 
 /** One field of sand, and the things in it. */
 export class SandWorld {
   readonly view: SandView<StandardMaterial>;
-  /** The player's strokes so far, less those undone. */
-  strokes = 0;
   rock: Mesh | undefined;
   private readonly models = new Set<BodyModel>();
   private readonly meshes = new Set<Mesh>();
@@ -43,27 +44,31 @@ export class SandWorld {
     return mesh;
   }
 
-  /** Disposing of the mesh takes the model away. */
-  addBodyModel(
-    mesh: Mesh,
-    position: Vec3Like,
-    rotation?: QuatLike,
-    solid: MeshLike = trianglesFromMesh(mesh),
-  ): BodyModel {
-    const model = { body: this.sand.addBody(solid, { position, rotation }), mesh: this.addModel(mesh, position) };
+  /**
+   * Takes over the body with this id if the field has it, as it does after an undo or in a save, and else adds one.
+   * Disposing of the mesh takes the body away.
+   */
+  addBodyModel(mesh: Mesh, { id, position, rotation, solid }: BodyModelOptions): BodyModel {
+    const known = this.sand.bodies.find((body) => body.id === id);
+    const body = known ?? this.sand.addBody(solid ?? trianglesFromMesh(mesh), { position, rotation });
+    const model = new BodyModel(this.addModel(mesh, body.position), body);
+    model.show();
     this.models.add(model);
     mesh.onDisposeObservable.addOnce(() => {
-      if (this.models.delete(model)) model.body.remove();
+      if (this.models.delete(model)) body.remove();
     });
     return model;
   }
 
+  /** Takes out the bodies that no model has taken over. */
+  removeStrayBodies(): void {
+    const known = new Set(Array.from(this.models, ({ body }) => body));
+    for (const body of this.sand.bodies) if (!known.has(body)) body.remove();
+  }
+
   step(dt: number): void {
     this.sand.step(dt);
-    for (const { mesh, body } of this.models) {
-      mesh.position.set(body.position.x, body.position.y, body.position.z);
-      mesh.rotationQuaternion?.set(body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
-    }
+    for (const model of this.models) model.show();
   }
 
   /** In the view of blocks the sand draws bodies and rock itself, as it holds them. */
@@ -73,15 +78,15 @@ export class SandWorld {
     if (this.rock) this.rock.isVisible = isVisible;
   }
 
-  /** Marks the moment that undo goes back to. */
-  beginStroke(): void {
-    this.sand.checkpoint();
-    this.strokes++;
+  /** Takes away all that is shown, and leaves the field and its bodies as they are. */
+  clearModels(): void {
+    this.models.clear();
+    this.rock = undefined;
+    for (const mesh of [...this.meshes]) mesh.dispose();
   }
 
   dispose(): void {
-    this.models.clear();
-    for (const mesh of [...this.meshes]) mesh.dispose();
+    this.clearModels();
     this.view.dispose();
     this.view.material.dispose();
   }

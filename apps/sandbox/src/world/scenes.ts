@@ -1,7 +1,13 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { Vec3Like } from '@engine/math';
+import type { MeshLike, Vec3Like } from '@engine/math';
 import { trianglesFromMesh } from '@engine/render-babylon';
-import { createSand, SAND_MATERIALS, type Sand, type SandMaterial } from '@engine/sand-heightspan';
+import {
+  createSand,
+  SAND_MATERIALS,
+  type Sand,
+  type SandLayerOptions,
+  type SandMaterial,
+} from '@engine/sand-heightspan';
 import { createBoulder, createBridge } from '../models/landmarks';
 import { join, place } from '../models/parts';
 import type { Weather } from '../scenery/scenery';
@@ -13,6 +19,10 @@ import { ease } from './motion';
 export interface SandScene {
   label: string;
   material: SandMaterial;
+  /** Materials under that one, the lowest first, and the ground that they all lie on. */
+  underlay?: { layers: SandLayerOptions[]; groundAt(x: number, z: number): number };
+  /** Works on the new field before the scene opens. */
+  prepare?(sand: Sand): void;
   weather: Weather;
   tool: ToolName;
   /** Metres above the usual depth. */
@@ -48,6 +58,12 @@ function castle(x: number, z: number): number {
   const moat = gate ? 0 : 0.07 * ease(Math.abs(Math.hypot(x, z) - 0.92), 0.14, 0.03);
   return built - moat;
 }
+
+const hillside = (_x: number, z: number): number => 0.28 * ease(z, 1.2, -1.8);
+
+/** A deep drift with a steep face toward the camera. */
+const drift = (x: number, z: number): number =>
+  0.5 * ease(Math.abs(x + 0.2), 1.65, 0.6) * ease(z, 0.05, -0.4) * ease(z, -1.7, -0.9);
 
 export const SCENES = {
   footprints: {
@@ -117,6 +133,25 @@ export const SCENES = {
     relief: (x, z) => 1.5 * swell(z, x) + heap(x + 0.4, z + 0.2, 0.7, 0.08),
     demo: (t) => ({ x: 0.3, z: 0.4, pressed: t > 1 && t < 1.6 }),
   },
+  hillside: {
+    label: 'Hillside',
+    material: { ...snow, cohesion: 0.28 },
+    underlay: {
+      layers: [
+        { name: 'sand', material: { ...wetSand, cohesion: 0.15 }, depth: 0.07 },
+        { name: 'mud', material: { ...mud, cohesion: 0.1 }, depth: 0.06 },
+      ],
+      groundAt: hillside,
+    },
+    weather: 'winter',
+    tool: 'walker',
+    walker: true,
+    relief: (x, z) => hillside(x, z) - 0.07 + drift(x, z) + 0.3 * swell(x, z),
+    prepare(sand) {
+      for (let z = 0.25; z > -0.6; z -= 0.02) sand.dig({ x: -0.5, y: 0.4, z }, 0.14);
+    },
+    demo: (t) => ({ x: -1 + 0.45 * Math.min(t, 4.5), z: 0.65 + 0.2 * Math.sin(Math.min(t, 4.5)), pressed: t < 4.5 }),
+  },
   mud: {
     label: 'Mud',
     material: mud,
@@ -126,7 +161,7 @@ export const SCENES = {
     demo: (t) => ({
       x: 1.45 * Math.sin(0.55 * Math.min(t, 11.5)),
       z: 0.85 * Math.sin(1.1 * Math.min(t, 11.5)),
-      pressed: false,
+      pressed: t > 0.2 && t < 12,
     }),
   },
   sinking: {
@@ -150,7 +185,20 @@ export function sceneLike(sand: Sand): SceneName {
   return (byRock ?? byMaterial)?.[0] ?? 'footprints';
 }
 
-export function fillBox({ material, relief }: SandScene, rock: Mesh | undefined): Sand {
+function createGround(heightAt: (x: number, z: number) => number): MeshLike {
+  const side = 25;
+  const positions: number[] = [];
+  const indices: number[] = [];
+  for (let i = 0; i < side * side; i++) {
+    const x = ((2 * (i % side)) / (side - 1) - 1) * BOX.halfWidth;
+    const z = ((2 * Math.floor(i / side)) / (side - 1) - 1) * BOX.halfLength;
+    positions.push(x, heightAt(x, z), z);
+    if (i % side > 0 && i > side) indices.push(i, i - side - 1, i - 1, i, i - side, i - side - 1);
+  }
+  return { positions, indices };
+}
+
+export function fillBox({ material, relief, underlay, prepare }: SandScene, rock: Mesh | undefined): Sand {
   const { halfWidth, halfLength, cellSize, sandDepth } = BOX;
   const [columns, rows] = [halfWidth, halfLength].map((half) => Math.round((2 * half) / cellSize));
   const heights = new Float32Array(columns * rows).map((_, i) => {
@@ -159,7 +207,11 @@ export function fillBox({ material, relief }: SandScene, rock: Mesh | undefined)
     return sandDepth + relief(x, z);
   });
   const origin = { x: -halfWidth, y: 0, z: -halfLength };
-  const sand = createSand({ columns, rows, cellSize, depth: sandDepth, origin, material, heights });
+  const filling = underlay
+    ? { layers: [...underlay.layers, { name: 'top', material, depth: 0.04 }], ground: createGround(underlay.groundAt) }
+    : { material, depth: sandDepth };
+  const sand = createSand({ columns, rows, cellSize, origin, heights, ...filling });
+  prepare?.(sand);
   if (rock) sand.addRock(trianglesFromMesh(rock), { replace: true });
   return sand;
 }

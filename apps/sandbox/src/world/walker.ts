@@ -4,15 +4,19 @@ import { copyQuat, copyVec3, createVec3, lerp, lerpVec3, quatBetween, type Vec3L
 import { BONE, createArm, createBone, createTorso } from '../models/figure';
 import { ANKLE, createFoot, footSolid } from '../models/foot';
 import { COLORS, paint, place } from '../models/parts';
+import type { BodyModel } from './body-model';
 import { keepInside, surfaceNear, treadDepth } from './box';
 import { ease, facing, headingTo, levelDistance, offset, turnToward } from './motion';
-import type { BodyModel, SandWorld } from './sand-world';
+import { withSaved, type Numbers } from './numbers';
+import type { SandWorld } from './sand-world';
 
 const FOOT_SCALE = 0.62;
 const STRIDE = 0.22;
 const STANCE = 0.062;
 const STEP_SECONDS = 0.42;
-const TURN_A_STEP = 0.5;
+/** When it is sent somewhere. */
+const HURRIED_STEP_SECONDS = 0.3;
+const TURN_A_STEP = 0.8;
 const HIP_HEIGHT = 0.385;
 /** Ground that starts higher than this above a foot is a roof to the walker. */
 const HEADROOM = 0.15;
@@ -30,10 +34,11 @@ interface Leg {
   footing: Footing;
 }
 
-/** A small figure that strolls about. Its feet are bodies, and the rest of it is for show. */
+/** A small figure that walks where it is sent. Its feet are bodies, and the rest of it is for show. */
 export class Walker {
-  /** Where to go. Without it, the walker follows a path of its own. */
-  goal: Vec3Like | undefined;
+  /** With no goal it then follows a path of its own. It stops once the player has made something to tread on. */
+  isStrolling = false;
+  private goal: Vec3Like | undefined;
   private readonly torso: Mesh;
   /** The first is the one that swings. */
   private readonly legs: Leg[];
@@ -44,11 +49,19 @@ export class Walker {
   constructor(
     private readonly world: SandWorld,
     winter: boolean,
+    saved?: Numbers,
   ) {
     const start = this.strollPoint();
     this.torso = world.addModel(createTorso(winter));
     this.legs = [1, -1].map((side) => {
-      const footing = this.footingAt(offset(start, 0, 0, side * STANCE), 0, Infinity);
+      const id = saved?.[side > 0 ? 'rightFoot' : 'leftFoot'];
+      const { heading } = withSaved({ heading: 0 }, saved);
+      // A foot that was in the air comes down where it is.
+      const where = world.sand.bodies.find((body) => body.id === id)?.position ?? offset(start, 0, 0, side * STANCE);
+      const isPlanted = id !== undefined && side !== saved?.swingingSide;
+      const footing = isPlanted
+        ? { ...where, heading }
+        : this.footingAt(where, heading, id ? where.y + HEADROOM : Infinity);
       const foot = createFoot(FOOT_SCALE, side);
       const arm = world.addModel(place(createArm(winter), [side * 0.098, 0.22, 0]));
       arm.parent = this.torso;
@@ -56,33 +69,46 @@ export class Walker {
         side,
         footing,
         arm,
-        foot: world.addBodyModel(
-          winter ? paint(foot, COLORS.yellow) : foot,
-          { ...footing, y: footing.y + 0.1 },
-          facing(0),
-          footSolid(FOOT_SCALE, side),
-        ),
+        foot: world.addBodyModel(winter ? paint(foot, COLORS.yellow) : foot, {
+          id,
+          position: { ...footing, y: footing.y + 0.1 },
+          solid: footSolid(FOOT_SCALE, side),
+        }),
         thigh: world.addModel(createBone(winter ? COLORS.blue : COLORS.coral, 0.048, 0.038)),
         shin: world.addModel(createBone(winter ? COLORS.blue : COLORS.skin, 0.032, 0.024)),
       };
     });
+    this.pose();
+  }
+
+  /** Between its feet. */
+  get position(): Vec3Like {
+    return lerpVec3(this.legs[0].footing, this.legs[1].footing, 0.5, createVec3());
+  }
+
+  goTo(goal: Vec3Like): void {
+    this.goal = { ...goal };
+  }
+
+  save(): Numbers {
+    const [rightFoot, leftFoot] = [1, -1].map((side) => this.legs[this.legs[0].side === side ? 0 : 1].foot.body.id);
+    return {
+      rightFoot,
+      leftFoot,
+      heading: this.legs[1].footing.heading,
+      swingingSide: this.landing ? this.legs[0].side : 0,
+    };
   }
 
   step(dt: number): void {
     const [swinging, standing] = this.legs;
     this.landing ??= this.planStep(swinging, standing);
-    standing.foot.body.moveTo(standing.footing, facing(standing.footing.heading));
+    const { foot, footing } = standing;
+    // A foot that stands keeps the turn that it has, so that it does not screw into its print after an undo.
+    foot.body.moveTo(footing);
     if (this.landing) this.swing(swinging, this.landing, dt);
-    else swinging.foot.body.moveTo(swinging.footing, facing(swinging.footing.heading));
+    else swinging.foot.body.moveTo(swinging.footing);
     this.pose();
-  }
-
-  /** Puts the feet back under the walker, after an undo has moved them. */
-  recover(): void {
-    for (const { foot, footing } of this.legs) {
-      foot.body.teleport({ ...footing, y: footing.y + 0.1 }, facing(footing.heading));
-    }
-    this.phase = 0;
   }
 
   dispose(): void {
@@ -106,9 +132,10 @@ export class Walker {
   private planStep({ side, footing: last }: Leg, { footing }: Leg): Footing | undefined {
     const centre = offset(footing, footing.heading, 0, side * STANCE);
     for (let tries = 0; tries < 20 && levelDistance(centre, this.strollPoint()) < 0.45; tries++) this.stroll += 0.05;
-    const goal = this.goal ?? this.strollPoint();
+    const goal = this.goal ?? (this.isStrolling ? this.strollPoint() : undefined);
+    if (!goal) return undefined;
     const arrived = levelDistance(centre, goal) < STRIDE;
-    if (arrived && levelDistance(last, footing) < 2.2 * STANCE) return undefined;
+    if (arrived && levelDistance(last, footing) < 2.2 * STANCE) return (this.goal = undefined);
     const wanted = arrived ? footing.heading : headingTo(centre, goal);
     const heading = turnToward(footing.heading, wanted, TURN_A_STEP);
     const stride = arrived ? 0 : STRIDE * Math.max(0.2, Math.cos(wanted - heading));
@@ -117,7 +144,7 @@ export class Walker {
   }
 
   private swing(leg: Leg, landing: Footing, dt: number): void {
-    this.phase = Math.min(1, this.phase + dt / STEP_SECONDS);
+    this.phase = Math.min(1, this.phase + dt / (this.goal ? HURRIED_STEP_SECONDS : STEP_SECONDS));
     // The foot is clear of its print before it travels, and over the next before it comes down.
     const travel = ease(this.phase, 0.12, 0.88);
     const lift = ease(this.phase, 0, 0.25) * ease(this.phase, 1, 0.75);

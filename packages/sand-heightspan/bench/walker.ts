@@ -7,7 +7,7 @@ import type { Table } from '@engine/test-kit/bench';
 import { FRAME, poseBucket, poseFoot, SCOOP_FRAMES } from '../test/scenes';
 import { at, bucket, foot, turn } from '../test/shapes';
 
-function memoryInUse() {
+export function memoryInUse() {
   collectGarbage();
   collectGarbage();
   const { heapUsed, external } = process.memoryUsage();
@@ -49,7 +49,7 @@ export function walkerAndBucket(): Table {
     title: 'A walker, a bucket and remeshing at 4096²',
     method:
       'Thirty seconds at 60 frames a second, after a warm-up, with 1 cm cells and the default options. Two shoes walk 36 m ' +
-      'while a 20 cm bucket scoops, carries and pours five times. The smooth view runs on a NullEngine, so the times hold ' +
+      'while a 20 cm bucket scoops, carries and pours five times. The smooth view has no camera, so it draws every touched tile in full. It runs on a NullEngine, so the times hold ' +
       'meshing and no driver. Memory is the growth of the JS heap, array buffers and WASM memory.',
     columns: ['measure', 'value'],
     rows: [

@@ -16,8 +16,10 @@ describe.runIf(hasChromium())('in Chromium', () => {
   });
   afterAll(() => page?.close());
 
-  async function draw(options: object, eye: number[], target: number[]) {
-    const bytes = Buffer.from(await page.call<string>('draw', options, eye, target), 'base64');
+  const draw = async (options: object, eye: number[], target: number[]) =>
+    toPixels(await page.call<string>('draw', options, eye, target));
+  function toPixels(base64: string) {
+    const bytes = Buffer.from(base64, 'base64');
     return Array.from({ length: WIDTH * HEIGHT }, (_, i) => ({
       r: bytes[4 * i],
       g: bytes[4 * i + 1],
@@ -70,6 +72,44 @@ describe.runIf(hasChromium())('in Chromium', () => {
       'air',
       'sand',
     ]);
+    expect(page.errors).toEqual([]);
+  });
+
+  test("snow is about as bright as a white PBR floor under a torch, and takes our shadows and Babylon's", async () => {
+    const greens = async (shadows: string) => {
+      await page.call('snowBesideFloor', shadows);
+      const pixels = await draw({}, [0, 1.5, 0.01], [0, 0, 0]);
+      // The beam's shadow runs along the middle row.
+      return [80, 20].flatMap((row) => [100, 140].map((column) => pixels[row * WIDTH + column].g));
+    };
+    const [snow, floor] = await greens('none');
+    expect(floor).toBeGreaterThan(80);
+    expect(Math.abs(snow / floor - 1)).toBeLessThan(0.12);
+    for (const shadows of ['ours', 'map']) {
+      const [shaded, , lit] = await greens(shadows);
+      expect([shadows, shaded < 20, lit > 60]).toEqual([shadows, true, true]);
+    }
+    expect(page.errors).toEqual([]);
+  });
+
+  test('with large-world rendering, the grain stays on the sand as the camera moves', async () => {
+    await page.call('largeWorld');
+    // The second picture is taken 4 cm, or 20 pixels, further along.
+    const [first, second] = [
+      await draw({}, [50001, 2, 50001.5], [50001, 0.1, 50001]),
+      await draw({}, [50001.04, 2, 50001.5], [50001.04, 0.1, 50001]),
+    ];
+    const difference = (shift: number) =>
+      first.reduce((sum, { r }, i) => sum + (i % WIDTH >= 20 ? Math.abs(r - second[i - shift].r) : 0), 0);
+    expect(difference(20)).toBeLessThan(difference(0) / 3);
+  });
+
+  test('three.js draws snow with no hole, and shows the mud under it in the frame that it is dug', async () => {
+    const drawn = await page.call<{ pixels: string; left: number }>('drawInThree');
+    const pixels = toPixels(drawn.pixels);
+    const [middle, beside] = [pixels[80 * WIDTH + 120], pixels[20 * WIDTH + 40]];
+    expect(pixels.filter(isBackground).length).toBe(0);
+    expect([middle.r > 1.3 * middle.b, beside.b > 150 && beside.b >= beside.r, drawn.left]).toEqual([true, true, 0]);
     expect(page.errors).toEqual([]);
   });
 });

@@ -1,4 +1,5 @@
 import { createRandom, mergeMeshes } from '@engine/math';
+import { createMover, createWorld } from '../../bsp/dist/index.js';
 import { createSand, createSandHit, loadSand } from '@engine/sand-heightspan';
 import { describe, expect, test } from 'vitest';
 import { countGrains, grainOf } from './oracles';
@@ -125,6 +126,21 @@ describe('standing', () => {
     expect(feet.y).toBeCloseTo(0.4 - sinkage, 3);
     stand(120, 0.5);
     expect(Math.abs(feet.y - (0.4 - sinkage))).toBeLessThan(0.1);
+  });
+
+  test("bsp's character walks up a snowy hill, sunk in, and leaves prints", () => {
+    const snow = createSand({ ground: terrain(8, 4, (x) => x / 5), material: 'snow', depth: 0.3 });
+    const world = createWorld(undefined, { ground: snow.groundFor({ mass: 30 }) });
+    const player = createMover(world, { position: at(1, 1, 4) });
+    const { position } = player.character;
+    for (let frame = 0; frame < 180; frame++) {
+      player.walk(at(1.5, 0, 0), FRAME);
+      if (frame % 20 === 0) snow.press(foot(), { position });
+      snow.step(FRAME);
+    }
+    expect([player.character.grounded, position.x > 4]).toEqual([true, true]);
+    expect(position.y - position.x / 5).toBeCloseTo(0.3 - 0.125, 1);
+    expect(snow.volume).toBeLessThan(8 * 8 * 0.3 - 0.005);
   });
 
   test('a heap bears a foot that treads it again and again', () => {

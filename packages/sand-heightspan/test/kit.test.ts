@@ -42,7 +42,7 @@ const HEROES = {
   },
 };
 
-describe.runIf(hasCorpus())('the kit', () => {
+describe.runIf(hasCorpus(ROGUE))('the kit', () => {
   test.each([
     ['Babylon', 1, 1],
     ['Babylon', 1.5, 2],

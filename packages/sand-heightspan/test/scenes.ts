@@ -83,7 +83,7 @@ export const SNOW_ON_MUD = [
   { material: 'snow', depth: 0.15 },
 ] as const;
 
-export const RECORDED_LAYERED_HASH = '46c5a5360a1abea2';
+export const RECORDED_LAYERED_HASH = 'd16a14b7b1e30bff';
 
 /** The same for layers on a ground, with prints, a tunnel, a bucket and refilling. */
 export function recordedLayeredScene(kernel: SandKernel, reload = false) {

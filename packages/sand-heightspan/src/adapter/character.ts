@@ -60,7 +60,7 @@ const WATCHED_STEPS = 90;
 /** A part that goes faster than this many sizes a second, ahead of the body, is swinging. */
 const SWING_SPEED = 0.05;
 /** A part prints again once it has moved this many cells. */
-const LEAST_MOVE = 1 / 8;
+const LEAST_MOVE = 1 / 4;
 
 const NO_BONE = -1;
 

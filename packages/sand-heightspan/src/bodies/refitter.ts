@@ -140,7 +140,7 @@ export class Refitter {
       this.pockets[i] = pocket;
       words[pocket + FLOOR] = words[pocket + FIRM] = words[pocket + TOP] = stack.tops[i];
       words[pocket + PACKED] = words[pocket + TRODDEN] = 0;
-      grid.strata.write(words, pocket, this.part.clear());
+      if (grid.strata.layered) grid.strata.write(words, pocket, this.part.clear());
       if (i === 0) continue;
       words[pocket + BOTTOM] = stack.bottoms[i];
       words[pocket + OWNER] = stack.owners[i];

@@ -7,7 +7,7 @@ import type { Router } from '../flow/router';
 import { FIRM, FLOOR, PACKED, SKY, TOP, TRODDEN, UNIT } from '../grid/layout';
 import { massOf, pocketAt } from '../grid/pockets';
 import type { SpanGrid } from '../grid/span-grid';
-import { Runs } from '../grid/strata';
+import { MIXED, Runs } from '../grid/strata';
 
 /** Sand is left alone that stands less than this above the underside. */
 const LEAST_CUT = UNIT / 64;
@@ -215,9 +215,20 @@ export class Presser {
     }
     for (let cell = 0, seen = 0, given = 0; cell < cells; cell++) {
       const due = Math.round(amount * ((seen += weights[cell]) / total));
-      if (due > given) router.lay(x0 + (cell % width), z0 + ((cell / width) | 0), lowest, due - given);
+      if (due > given) this.layRim(x0 + (cell % width), z0 + ((cell / width) | 0), due - given);
       given = due;
     }
     router.routeOrSurface();
+  }
+
+  /** What bonds is squeezed out firm, and stays where it is. That also lets the tile go back to sleep at once. */
+  private layRim(x: number, z: number, amount: number): void {
+    const { grid } = this;
+    const ground = grid.ownGroundAt(x, z);
+    const { words } = grid.heap;
+    const pocket = pocketAt(words, ground, this.lowest);
+    const wasFirm = words[pocket + FIRM] === words[pocket + TOP];
+    this.router.layIn(x, z, pocket, amount, MIXED);
+    grid.strata.setFirm(words, pocket, words[pocket + FIRM], wasFirm);
   }
 }

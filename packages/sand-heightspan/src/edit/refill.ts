@@ -10,7 +10,7 @@ import { cutOff } from './cut';
 /** Tiles take turns in this many groups, so that a step pays for only a few of them. */
 const GROUPS = 128;
 /** A column moves by about this many cells in a turn, which is too little to see. */
-const TURN_HEIGHT = 1 / 8;
+const TURN_HEIGHT = 1 / 4;
 const LONGEST_ROUND_SECONDS = 8;
 
 /** All of refilling that is saved. */

@@ -66,13 +66,10 @@ export class Eroder {
   }
 
   private findSteep(count: number): void {
+    const { strata } = this.grid;
     let leastStart = SKY;
-    let leastWall = SKY;
-    for (const { start, wall } of this.grid.strata.rules) {
-      leastStart = Math.min(leastStart, start);
-      leastWall = Math.min(leastWall, wall || start);
-    }
-    this.kernel.findSteep(this.jobs, count, leastStart, leastWall);
+    for (const { start } of strata.rules) leastStart = Math.min(leastStart, start);
+    this.kernel.findSteep(this.jobs, count, leastStart, strata.leastWall());
   }
 
   private writeJobs({ list, count }: TileSet, byLayer: boolean): void {

@@ -65,7 +65,9 @@ function clinging(drop: number, groundDrop: number, stop: number): number {
 
 /** The pocket that `dropInto` measured. */
 function pocketReached(words: Int32Array, ground: number, floor: number, firm: number, top: number): number {
-  const drop = words[ground + NEXT] ? dropInto(words, ground, floor, firm, top) : 0;
+  const first = words[ground + NEXT];
+  if (!first || words[first + FLOOR] >= top) return ground;
+  const drop = dropInto(words, ground, floor, firm, top);
   let pocket = ground;
   for (let next = words[pocket + NEXT]; next; pocket = next, next = words[pocket + NEXT]) {
     if (words[next + BOTTOM] <= floor || isWalledOff(words, next, firm)) continue;
@@ -220,7 +222,10 @@ export class GraphPass {
     const { drops, grounds, transfers } = this;
     const top = words[pocket + TOP];
     // Only the top layer slides.
-    const loose = Math.min(top - words[pocket + FIRM], this.grid.strata.topMass(words, pocket));
+    const { strata } = this.grid;
+    const loose = strata.layered
+      ? Math.min(top - words[pocket + FIRM], strata.topMass(words, pocket))
+      : top - words[pocket + FIRM];
     let sum = 0;
     let squares = 0;
     let steepest = 0;

@@ -4,7 +4,7 @@
 // One amount for each layer, in a fixed order, would be simpler, but mud poured on snow would then sink under it.
 import { clamp } from '@engine/math';
 import type { Rule } from '../erosion/rule';
-import { FIRM, FLOOR, MAX_LAYERS, MAX_RUNS, PACKED, PLANE, RUN_LAYERS, RUN_MASSES, TOP } from './layout';
+import { FIRM, FLOOR, MAX_LAYERS, MAX_RUNS, PACKED, PLANE, RUN_LAYERS, RUN_MASSES, SKY, TOP } from './layout';
 import { coreOf, massOf, MAX_PACKING } from './pockets';
 
 /** In place of a layer: take the same share of each layer that is in transit. */
@@ -99,8 +99,14 @@ export class Strata {
   }
 
   read(words: Int32Array, pocket: number, out: Runs): Runs {
-    const code = this.layered ? words[pocket + RUN_LAYERS] : 0;
     let left = massOf(words, pocket);
+    if (!this.layered) {
+      out.count = left > 0 ? 1 : 0;
+      out.layers[0] = 0;
+      out.masses[0] = left;
+      return out;
+    }
+    const code = words[pocket + RUN_LAYERS];
     out.clear();
     for (let i = 0; i < (code & COUNT_MASK); i++) {
       const mass = words[pocket + RUN_MASSES + i * PLANE];
@@ -189,6 +195,7 @@ export class Strata {
   /** What is packed in a pocket once `pressed` has been pushed down into the `kept` height under it. */
   packedAfter(runs: Runs, packed: number, kept: number, pressed: number): number {
     const { rules } = this;
+    if (!this.layered && packed === 0 && rules[0].compaction === 0) return 0;
     const { count, layers, masses } = this.layered ? runs.slice(0, kept + pressed + packed, this.part) : runs;
     if (count === 0) return 0;
     let capacity = 0;
@@ -234,6 +241,10 @@ export class Strata {
     const floor = words[pocket + FLOOR];
     const firm = words[pocket + FIRM];
     if (firm <= foot) return false;
+    // Most faces are those of prints: all of one layer, or with too little of the others showing to matter.
+    const top = this.rules[this.topLayer(words, pocket)];
+    const lowerFace = floor + massOf(words, pocket) - this.topMass(words, pocket) - foot;
+    if (firm - foot <= top.wall && lowerFace <= this.leastWall()) return false;
     const runs = this.read(words, pocket, this.whole);
     const tops = this.measure(runs, words[pocket + PACKED]);
     for (let i = 0, bottom = floor; i < runs.count; bottom = floor + Math.floor(tops[i++])) {
@@ -244,6 +255,14 @@ export class Strata {
       return words[pocket + FIRM] < firm;
     }
     return false;
+  }
+
+  /** The tallest face that every layer holds. */
+  leastWall(): number {
+    let least = SKY;
+    for (let layer = 0; layer < this.rules.length; layer++)
+      least = Math.min(least, this.rules[layer].wall || this.rules[layer].start);
+    return least;
   }
 
   /** Whether a pocket from a file has runs that add up. */

@@ -7,7 +7,13 @@ import { HALO } from './ground';
 import { emptyPatch, growPatch, WHOLE_TILE, type Patch } from './patch';
 
 /** While a tile keeps changing, a column is meshed again only once it has moved this far. The rest follows at the end. */
-const UNSEEN_CHANGE = UNIT / 24;
+const UNSEEN_CHANGE = UNIT / 8;
+/** Between one in every SMALL_CHANGE_UPDATES updates, it has to have moved this far. */
+const SMALL_CHANGE = UNIT / 2;
+const SMALL_CHANGE_UPDATES = 3;
+/** Likewise it meshes only the vertices that a change moves, and the wider ring that it shades once in this many updates. */
+const SHADING_UPDATES = 6;
+const SHAPE_HALO = 2;
 
 /** A changed tile as it was last meshed. */
 class TileCopy {
@@ -18,6 +24,10 @@ class TileCopy {
   covered = 0;
   /** All that shapes its upper pockets, in one word. */
   upperSummary = 0;
+  /** Like `covered`, for the changes whose wider ring is yet to be shaded. */
+  unshaded = 0;
+  /** The update that last looked at it. */
+  update = 0;
 }
 
 /**
@@ -41,6 +51,7 @@ export class MeshChanges {
   private readonly patches: Patch[] = [];
   private readonly copies = new Map<number, TileCopy>();
   private readonly spareCopies: TileCopy[] = [];
+  private updates = 0;
 
   /** With `everySpan`, bodies and rock are drawn too, so any change counts. */
   constructor(
@@ -60,6 +71,7 @@ export class MeshChanges {
   collect(): void {
     const { grid, changed, unfinished, active } = this;
     grid.flush();
+    this.updates++;
     this.ground.clear();
     this.spans.clear();
     this.restored.clear();
@@ -104,9 +116,16 @@ export class MeshChanges {
 
   private examine(tile: number, tolerance: number): void {
     const { grid, copies } = this;
+    const isNew = !copies.has(tile);
     const copy = copies.get(tile) ?? this.createCopy(tile);
     const isPristine = grid.isPristine(tile);
-    const cells = this.compare(tile, copy, isPristine ? 0 : tolerance);
+    const waits = tolerance > 0 && copy.update === this.updates - 1 && this.updates % SMALL_CHANGE_UPDATES !== 0;
+    const moved = this.compare(tile, copy, isPristine ? 0 : waits && !isNew ? SMALL_CHANGE : tolerance);
+    copy.update = this.updates;
+    const shades = isNew || isPristine || tolerance === 0 || this.updates % SHADING_UPDATES === 0;
+    const cells = shades ? moved | copy.unshaded : moved;
+    copy.unshaded = shades ? 0 : copy.unshaded | moved;
+    if (copy.unshaded) this.unfinished.add(tile);
     const { covered, upperSummary } = copy;
     this.readUpperPockets(tile, copy);
     const upperCells = copy.upperSummary === upperSummary ? 0 : covered | copy.covered;
@@ -115,8 +134,8 @@ export class MeshChanges {
       for (let x = -1; x <= 1; x++) {
         const other = tile + z * grid.stride + x;
         if (grid.pages[other] === grid.wallPage) continue;
-        if (cells) this.addShaded(other, cells, x, z);
-        if (this.everySpan || reaches(cells | upperCells, x, z)) this.spans.add(other);
+        if (cells) this.addShaded(other, cells, x, z, shades ? HALO : SHAPE_HALO);
+        if (this.everySpan || reaches(moved | upperCells, x, z)) this.spans.add(other);
         if (isPristine && this.isAloneUntouched(other)) this.restored.add(other);
       }
     }
@@ -129,12 +148,12 @@ export class MeshChanges {
   }
 
   /** Adds what a change to `cells` shades in a tile that lies (x, z) tiles from it. */
-  private addShaded(tile: number, cells: number, x: number, z: number): void {
+  private addShaded(tile: number, cells: number, x: number, z: number, halo: number): void {
     const { grid, ground, places } = this;
-    const firstX = Math.max(0, lowestBit(cells) - x * TILE - HALO);
-    const firstZ = Math.max(0, lowestBit(cells >>> 16) - z * TILE - HALO);
-    let lastX = Math.min(TILE, 31 - Math.clz32(cells & 0xffff) - x * TILE + HALO);
-    let lastZ = Math.min(TILE, 15 - Math.clz32(cells) - z * TILE + HALO);
+    const firstX = Math.max(0, lowestBit(cells) - x * TILE - halo);
+    const firstZ = Math.max(0, lowestBit(cells >>> 16) - z * TILE - halo);
+    let lastX = Math.min(TILE, 31 - Math.clz32(cells & 0xffff) - x * TILE + halo);
+    let lastZ = Math.min(TILE, 15 - Math.clz32(cells) - z * TILE + halo);
     if (firstX > lastX || firstZ > lastZ) return;
     // The vertices beyond the edge of the field all follow its last column.
     if (grid.pages[tile + 1] === grid.wallPage) lastX = TILE;
@@ -155,7 +174,7 @@ export class MeshChanges {
       copy.tops[cell] = words[page + cell + TOP];
       copy.summaries[cell] = this.summarise(words, page + cell);
     }
-    copy.covered = copy.upperSummary = 0;
+    copy.covered = copy.upperSummary = copy.unshaded = 0;
     this.copies.set(tile, copy);
     return copy;
   }
@@ -164,11 +183,14 @@ export class MeshChanges {
   private compare(tile: number, { tops, summaries }: TileCopy, tolerance: number): number {
     const page = this.grid.pageOf(tile);
     const { words } = this.grid.heap;
+    const isPlain = !this.grid.strata.layered && !this.grid.mayHaveRoofs;
     let cells = 0;
     let left = 0;
     for (let cell = 0; cell < PLANE; cell++) {
       const change = words[page + cell + TOP] - tops[cell];
-      const summary = this.summarise(words, page + cell);
+      const summary = isPlain
+        ? words[page + cell + FLOOR] ^ Math.imul(words[page + cell + BASE], 0x9e3779b1)
+        : this.summarise(words, page + cell);
       if (summary === summaries[cell] && change <= tolerance && change >= -tolerance) {
         left |= change;
         continue;

@@ -134,7 +134,7 @@ export class CoarseMesher {
         data[at + 2] = stretch(z0 + row * spacing, grid.rows, centre);
         slopes[0] = rest[from + REST_SLOPES];
         slopes[1] = rest[from + REST_SLOPES + 1];
-        if (this.isTouched(grid.tileAt(x, z))) {
+        if (this.isKnown(x, z) && this.isTouched(grid.tileAt(x, z))) {
           this.writeTouched(x, z, spacing, surfaceLayer, data, at);
         } else {
           data[at + 1] = rest[from + REST_HEIGHT];
@@ -150,6 +150,11 @@ export class CoarseMesher {
         data[at + NORMAL + 2] = -slopes[1] * scale;
       }
     }
+  }
+
+  /** Working out a whole untouched tile for one column of it would cost far more than the vertex is worth. */
+  private isKnown(x: number, z: number): boolean {
+    return this.grid.untouched.isUniform || this.grid.isOwn(this.grid.tileAt(x, z));
   }
 
   /** Takes a vertex from its own column, and adds to `slopes` that between the columns near it. */
@@ -176,7 +181,14 @@ export class CoarseMesher {
     let lowest = top;
     for (let way = 0; way < 4; way++) {
       const besideX = clamp(x + STEP_X[way] * reach, 0, grid.columns - 1);
-      const beside = grid.groundAt(besideX, clamp(z + STEP_Z[way] * reach, 0, grid.rows - 1));
+      const besideZ = clamp(z + STEP_Z[way] * reach, 0, grid.rows - 1);
+      if (!this.isKnown(besideX, besideZ)) {
+        const rise = ((base - top) * strength) / UNIT;
+        hollow += rise;
+        slopes[way >> 1] += (way & 1 ? -rise : rise) / (2 * reach);
+        continue;
+      }
+      const beside = grid.groundAt(besideX, besideZ);
       const height = words[outerPocket(words, beside) + TOP];
       const baseRise = words[beside + BASE] - base;
       const mark = (height - top - baseRise) * strength;

@@ -327,9 +327,15 @@ export function addEdgeWalls(
   const row = (side + 1) * VERTEX;
   const first = start + (edge === 2 ? side * row : edge === 3 ? side * VERTEX : 0);
   const step = edge & 1 ? row : VERTEX;
-  // On a ground the wall ends within it, since the bed may be far below.
-  const height = ground ? depth / UNIT + 1 : Infinity;
   for (let at = first + from * step; at < first + to * step; at += step) {
+    let height = Infinity;
+    if (ground) {
+      // On a ground the wall ends just within it, since the bed may be far below.
+      const x = Math.min(grid.columns - 1, data[at] | 0);
+      const z = Math.min(grid.rows - 1, data[at + 2] | 0);
+      const floor = grid.isOwn(grid.tileAt(x, z)) ? grid.heap.words[grid.groundAt(x, z) + FLOOR] / UNIT : Infinity;
+      height = Math.max(depth / UNIT, data[at + 1] - floor) + 1;
+    }
     if (edge === 1 || edge === 2) walls.addSkirt(data, at, at + step, height);
     else walls.addSkirt(data, at + step, at, height);
   }

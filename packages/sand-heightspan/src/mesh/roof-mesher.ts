@@ -86,7 +86,8 @@ export class RoofMesher {
       data.copyWithin(under, top, top + VERTEX);
       data[under + 1] = this.low / UNIT;
       data[under + NORMAL] = data[under + NORMAL + 2] = 0;
-      data[under + NORMAL + 1] = -1;
+      // It is lit as the floor is, which is where its light comes from. Facing down, it would be black.
+      data[under + NORMAL + 1] = 1;
       data[under + SHADE] = UNDER_ROOF;
       data[under + STRATUM] = stratumOf(grid, ground, this.low);
     }

@@ -101,16 +101,24 @@ export class SheetMesher {
     let normalX = 0;
     let normalZ = 0;
     let walls = 0;
+    const own = grid.groundAt(x, z);
+    // A column's only upper pocket is the best that its neighbours can find in it.
+    const isAlone = words[own + NEXT] === pocket && !words[pocket + NEXT];
     this.pockets[node] = pocket;
     for (let direction = 0; direction < 4; direction++) {
       const ground = grid.groundAt(x + STEP_X[direction], z + STEP_Z[direction]);
       let link = continuation(words, pocket, ground);
-      if (link && continuation(words, link, grid.groundAt(x, z)) !== pocket) link = 0;
+      if (link && !isAlone && continuation(words, link, own) !== pocket) link = 0;
       this.links[4 * node + direction] = link;
-      const beside = link || pocketAt(words, ground, top);
-      const isWall = !link && words[beside + FLOOR] > top;
-      const isLedge = !link && words[beside + TOP] < floor - STEP;
-      const height = isWall ? top : isLedge ? floor : link ? words[link + TOP] : Math.min(top, words[beside + TOP]);
+      if (link) {
+        normalX -= (STEP_X[direction] * (words[link + TOP] - top)) / UNIT;
+        normalZ -= (STEP_Z[direction] * (words[link + TOP] - top)) / UNIT;
+        continue;
+      }
+      const beside = pocketAt(words, ground, top);
+      const isWall = words[beside + FLOOR] > top;
+      const isLedge = words[beside + TOP] < floor - STEP;
+      const height = isWall ? top : isLedge ? floor : Math.min(top, words[beside + TOP]);
       const reach = isLedge ? 0.5 : isWall ? 0.85 : 1;
       const end = at + (direction + 1) * VERTEX;
       vertices[end] = x + 0.5 + reach * STEP_X[direction];
@@ -124,7 +132,8 @@ export class SheetMesher {
     vertices[at] = x + 0.5;
     vertices[at + 1] = top / UNIT;
     vertices[at + 2] = z + 0.5;
-    for (let vertex = at; vertex < at + 5 * VERTEX; vertex += VERTEX) {
+    for (let vertex = at, direction = -1; direction < 4; direction++, vertex += VERTEX) {
+      if (direction >= 0 && this.links[4 * node + direction]) continue;
       vertices[vertex + 3] = normalX * scale;
       vertices[vertex + 4] = 2 * scale;
       vertices[vertex + 5] = normalZ * scale;

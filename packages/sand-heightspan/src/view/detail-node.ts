@@ -1,11 +1,13 @@
 import { TILE } from '../grid/layout';
 import type { CoarseSquare } from '../mesh/coarse';
 import { emptyPatch, growPatch, WHOLE_TILE, type Patch } from '../mesh/patch';
-import { gridIndices, VERTEX } from '../mesh/vertex-list';
+import { gridIndices, NORMAL, VERTEX } from '../mesh/vertex-list';
 import type { Slot } from './slot-pool';
 
 export const NODE_SIDE = TILE + 1;
 const HALF = TILE / 2;
+/** Along either axis: where the first edge, the inside and the last edge start, and where that ends. */
+const PART_STARTS = [0, 1, TILE, TILE + 1];
 export const ALL_QUARTERS = 15;
 /** Two triangles a square, and one for each pair of squares along each edge. */
 export const MOST_NODE_INDICES = 3 * (2 * TILE * TILE + 4 * HALF);
@@ -22,6 +24,10 @@ export class DetailNode<Mesh> {
   /** From 0, where it has just its parent's shape, to 1, where it has its own. */
   weight = 0.5;
   isWanted = true;
+  isQueued = false;
+  isRemoved = false;
+  /** Whether any of `borders` is under 1. */
+  followsParent = true;
   /** The vertices whose own shape has to be worked out again. */
   readonly stale = { ...WHOLE_TILE };
   /** The vertices that have to be blended with the parent's again. */
@@ -38,7 +44,25 @@ export class DetailNode<Mesh> {
     readonly z: number,
     readonly parent: DetailNode<Mesh> | undefined,
     readonly slot: Slot<Mesh>,
+    /** The nodes of its level that the next update has work on. */
+    private readonly queue: DetailNode<Mesh>[],
   ) {}
+
+  /** Call after changing `stale`, `unblended` or `isRearranged`. */
+  enqueue(): void {
+    if (!this.isQueued) this.queue.push(this);
+    this.isQueued = true;
+  }
+
+  markStale(firstX: number, lastX: number, firstZ: number, lastZ: number): void {
+    growPatch(this.stale, firstX, lastX, firstZ, lastZ);
+    if (this.stale.lastX >= 0) this.enqueue();
+  }
+
+  markRearranged(): void {
+    this.isRearranged = true;
+    this.enqueue();
+  }
 
   /** A bit for each quarter that no child draws. */
   get drawnQuarters(): number {
@@ -46,10 +70,21 @@ export class DetailNode<Mesh> {
     return (a ? 0 : 1) | (b ? 0 : 2) | (c ? 0 : 4) | (d ? 0 : 8);
   }
 
-  /** Whether any vertex takes some of its shape from the parent. */
-  get followsParent(): boolean {
-    for (let i = 0; i < 9; i++) if (this.borders[i] < 1) return true;
-    return false;
+  /** Notes that the parent has changed under a rectangle. Only vertices that take some of its shape have to follow. */
+  followParent(firstX: number, lastX: number, firstZ: number, lastZ: number): void {
+    for (let place = 0; place < 9 && this.followsParent; place++) {
+      if (this.borders[place] === 1) continue;
+      const column = place % 3;
+      const row = (place / 3) | 0;
+      growPatch(
+        this.unblended,
+        Math.max(firstX, PART_STARTS[column]),
+        Math.min(lastX, PART_STARTS[column + 1] - 1),
+        Math.max(firstZ, PART_STARTS[row]),
+        Math.min(lastZ, PART_STARTS[row + 1] - 1),
+      );
+    }
+    if (this.unblended.lastX >= 0) this.enqueue();
   }
 
   /** Gives the nodes beside it the vertices that it shares with them, so that no two ever differ. */
@@ -64,19 +99,22 @@ export class DetailNode<Mesh> {
       const toX = Math.min(lastX, shiftX + TILE);
       const fromZ = Math.max(firstZ, shiftZ);
       const toZ = Math.min(lastZ, shiftZ + TILE);
+      if (fromX > toX || fromZ > toZ) continue;
       const source = this.slot.data;
       const target = other.slot.data;
-      let differs = 0;
+      let differs = false;
       for (let z = fromZ; z <= toZ; z++) {
+        let from = this.slot.spare + (z * NODE_SIDE + fromX) * VERTEX;
         let to = other.slot.spare + ((z - shiftZ) * NODE_SIDE + fromX - shiftX) * VERTEX;
-        const first = this.slot.spare + (z * NODE_SIDE + fromX) * VERTEX;
-        for (let at = first; at < first + (toX - fromX + 1) * VERTEX; at++, to++) {
-          if (target[to] === source[at]) continue;
-          target[to] = source[at];
-          differs = 1;
+        for (let x = fromX; x <= toX; x++, from += VERTEX, to += VERTEX) {
+          if (target[to + 1] === source[from + 1] && target[to + NORMAL + 1] === source[from + NORMAL + 1]) continue;
+          for (let i = 0; i < VERTEX; i++) target[to + i] = source[from + i];
+          differs = true;
         }
       }
-      if (differs) growPatch(other.unblended, fromX - shiftX, toX - shiftX, fromZ - shiftZ, toZ - shiftZ);
+      if (!differs) continue;
+      growPatch(other.unblended, fromX - shiftX, toX - shiftX, fromZ - shiftZ, toZ - shiftZ);
+      other.enqueue();
     }
   }
 

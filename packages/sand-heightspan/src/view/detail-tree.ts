@@ -27,8 +27,13 @@ const TOLERANCE = 0.0015;
 const CHILD_TRIANGLES = (3 * TILE * TILE) / 2 + TILE;
 /** The rest of the budget is for nodes that are on their way out. */
 const WANTED_SHARE = 0.88;
-/** A node takes this many updates to come or go. */
-const FADE_UPDATES = 16;
+/** A node comes or goes in this many steps, one in every other update. */
+const FADE_STEPS = 8;
+/** While more tiles than this change in every update, changes far from the eye wait, for up to LONGEST_WAIT updates. */
+const BUSY_TILES = 60;
+/** Changes within this many cells of the eye never wait. */
+const PROMPT_DISTANCE = 160;
+const LONGEST_WAIT = 8;
 /** A node that is there counts as this much more urgent, so that none comes and goes by turns. */
 const HYSTERESIS = 1.25;
 /** The tree is chosen again once the eye has moved this many cells, and is not faded if it has jumped much further. */
@@ -53,6 +58,7 @@ export class DetailTree<Mesh> {
   private readonly root: DetailNode<Mesh>;
   /** By level, from the finest. */
   private readonly levels: DetailNode<Mesh>[][];
+  private readonly queues: DetailNode<Mesh>[][];
   private readonly nodes = new Map<number, DetailNode<Mesh>>();
   private readonly touched: TileSet;
   /** For a square of any level, how many touched tiles it holds. */
@@ -69,10 +75,12 @@ export class DetailTree<Mesh> {
   private readonly subdivided: Float32Array;
   /** In cells. NaN where there is no eye. */
   private readonly eye = createVec3(Infinity, 0, 0);
+  private updates = 0;
+  /** How many updates in a row have had more than BUSY_TILES changes. */
+  private busyUpdates = 0;
   private chosenBudget = 0;
   private isChoiceStale = true;
   private isSettled = false;
-  private hasStaleNodes = true;
 
   constructor(
     private readonly grid: SpanGrid,
@@ -93,6 +101,7 @@ export class DetailTree<Mesh> {
     this.subdivided = new Float32Array(style.finestLevel < 0 ? (2 * TILE + 1) ** 2 * VERTEX : 0);
     const level = Math.max(1, 32 - Math.clz32(Math.max(grid.tilesX, grid.tilesZ) - 1));
     this.levels = Array.from({ length: level + 2 }, () => []);
+    this.queues = this.levels.map(() => []);
     this.root = this.create(level, 0, 0, undefined, 1);
   }
 
@@ -104,7 +113,10 @@ export class DetailTree<Mesh> {
   absorb(changes: MeshChanges): void {
     const { ground, restored, active } = changes;
     const { deferred, touched } = this;
-    for (let i = deferred.count - 1; i >= 0; i--) {
+    this.busyUpdates = active.count > BUSY_TILES ? this.busyUpdates + 1 : 0;
+    // Passing changes up is put off while there is other work, since the same tiles often change again.
+    const mayPassUp = active.count === 0 || this.updates % (2 * LONGEST_WAIT) === 0;
+    for (let i = deferred.count - 1; i >= 0 && mayPassUp; i--) {
       if (active.has(deferred.list[i]) || ground.has(deferred.list[i])) continue;
       this.markCoarse(deferred.list[i], WHOLE_TILE);
       deferred.removeAt(i);
@@ -121,8 +133,10 @@ export class DetailTree<Mesh> {
       if (isNew) {
         touched.add(tile);
         this.count(tile, 1);
+        this.refineDownTo(tile);
       }
-      const [x, z] = [this.grid.tileX(tile) >> 4, this.grid.tileZ(tile) >> 4];
+      const x = this.grid.tileX(tile) >> 4;
+      const z = this.grid.tileZ(tile) >> 4;
       const node = this.nodes.get(keyOf(0, x, z));
       const patch = changes.patchAt(i);
       if (node) this.markFine(node, patch);
@@ -132,19 +146,24 @@ export class DetailTree<Mesh> {
   }
 
   /** `eye` is in cells. With none, every touched tile is drawn in full, whatever the budget. */
-  update(eye: Vec3Like | undefined, budget: number, hasChanges: boolean): void {
+  update(eye: Vec3Like | undefined, budget: number): void {
     const last = this.eye;
     const hadEye = !Number.isNaN(last.x);
     const moved =
       eye && hadEye ? length(eye.x - last.x, eye.y - last.y, eye.z - last.z) : !eye && !hadEye ? 0 : Infinity;
-    if (moved > EYE_STEP || this.isChoiceStale || Math.abs(budget - this.chosenBudget) > 0.02 * budget) {
+    const mayChoose =
+      ++this.updates % LONGEST_WAIT === 0 ||
+      (eye && this.busyUpdates < 2) ||
+      this.style.leavesHoles ||
+      this.style.finestLevel < 0;
+    if (moved > EYE_STEP || (this.isChoiceStale && mayChoose) || Math.abs(budget - this.chosenBudget) > 0.02 * budget) {
       if (eye) copyVec3(eye, last);
       else last.x = NaN;
       this.choose((this.chosenBudget = budget), moved > EYE_JUMP);
       this.isSettled = false;
     }
-    if (this.isSettled && !hasChanges && !this.hasStaleNodes) return;
-    this.isSettled = !this.fade(moved > EYE_JUMP || this.style.leavesHoles ? 1 : 1 / FADE_UPDATES);
+    const atOnce = moved > EYE_JUMP || this.style.leavesHoles;
+    if (!this.isSettled && (atOnce || this.updates % 2 === 0)) this.isSettled = !this.fade(atOnce ? 1 : 1 / FADE_STEPS);
     this.remesh();
     if (eye && this.pool.triangles > budget && !this.isSettled) {
       this.fade(1, true);
@@ -154,23 +173,55 @@ export class DetailTree<Mesh> {
   }
 
   private count(tile: number, change: number): void {
-    const [x, z] = [this.grid.tileX(tile) >> 4, this.grid.tileZ(tile) >> 4];
+    const x = this.grid.tileX(tile) >> 4;
+    const z = this.grid.tileZ(tile) >> 4;
+    // With no eye there is nothing to weigh, and `refineDownTo` does all that a new tile needs.
+    const needsChoice = change < 0 || !Number.isNaN(this.eye.x) || this.style.leavesHoles || this.style.finestLevel < 0;
     for (let level = 0; level < this.root.level; level++) {
       const key = keyOf(level, x >> level, z >> level);
       const count = (this.touchedCounts.get(key) ?? 0) + change;
       if (count > 0) this.touchedCounts.set(key, count);
       else this.touchedCounts.delete(key);
-      if (change > 0) this.newlyTouched.add(key);
+      if (change > 0 && needsChoice) this.newlyTouched.add(key);
     }
-    this.isChoiceStale = true;
+    this.isChoiceStale ||= needsChoice;
+  }
+
+  /** Draws a newly touched tile in full, if it is near, without waiting for the whole tree to be chosen again. */
+  private refineDownTo(tile: number): void {
+    const x = this.grid.tileX(tile) >> 4;
+    const z = this.grid.tileZ(tile) >> 4;
+    const isFull = !Number.isNaN(this.eye.x) && this.pool.triangles > 0.96 * this.chosenBudget;
+    if (isFull || this.waitAt(x * TILE, z * TILE) > 1) return;
+    for (let node = this.root; node.level > 0;) {
+      const level = node.level - 1;
+      const quarter = ((x >> level) & 1) + 2 * ((z >> level) & 1);
+      node = node.children[quarter] ??= this.create(level, x >> level, z >> level, node, 1);
+      node.isWanted = true;
+    }
+  }
+
+  /** One in how many updates a change at a column is drawn: a power of two. */
+  private waitAt(x: number, z: number): number {
+    const distance = Math.max(Math.abs(x - this.eye.x), Math.abs(z - this.eye.z));
+    return !(distance > PROMPT_DISTANCE) ? 1 : distance > 2 * PROMPT_DISTANCE ? LONGEST_WAIT : LONGEST_WAIT / 2;
+  }
+
+  /** Squares take their turns by place, so that neighbours mostly change together. */
+  private isDue({ level, x, z }: DetailNode<Mesh>): boolean {
+    if (Number.isNaN(this.eye.x) || this.busyUpdates < 2) return true;
+    const size = level < 0 ? TILE / 2 : TILE << level;
+    const wait = level > 2 ? LONGEST_WAIT : this.waitAt((x + 0.5) * size, (z + 0.5) * size);
+    return (this.updates + ((x * size) >> 7) + 3 * ((z * size) >> 7)) % wait === 0;
   }
 
   private markFine(node: DetailNode<Mesh>, { firstX, lastX, firstZ, lastZ }: Patch): void {
-    growPatch(node.stale, firstX, lastX, firstZ, lastZ);
+    node.markStale(firstX, lastX, firstZ, lastZ);
     for (let quarter = 0; quarter < 4; quarter++) {
       const child = node.children[quarter];
-      const [x, z] = [(quarter & 1) * TILE, (quarter >> 1) * TILE];
-      if (child) growPatch(child.stale, 2 * firstX - x, 2 * lastX - x, 2 * firstZ - z, 2 * lastZ - z);
+      const x = (quarter & 1) * TILE;
+      const z = (quarter >> 1) * TILE;
+      child?.markStale(2 * firstX - x, 2 * lastX - x, 2 * firstZ - z, 2 * lastZ - z);
     }
   }
 
@@ -184,10 +235,9 @@ export class DetailTree<Mesh> {
       const [fromX, fromZ] = [x - ((node.x * TILE) << level), z - ((node.z * TILE) << level)];
       const round = (1 << level) - 1;
       const [toX, toZ] = [isLastX ? TILE : (fromX + lastX) >> level, isLastZ ? TILE : (fromZ + lastZ) >> level];
-      growPatch(node.stale, (fromX + firstX + round) >> level, toX, (fromZ + firstZ + round) >> level, toZ);
+      node.markStale((fromX + firstX + round) >> level, toX, (fromZ + firstZ + round) >> level, toZ);
       node = node.children[((x >> (level + 3)) & 1) + 2 * ((z >> (level + 3)) & 1)];
     }
-    this.hasStaleNodes = true;
   }
 
   private choose(budget: number, atOnce: boolean): void {
@@ -252,7 +302,7 @@ export class DetailTree<Mesh> {
     parent: DetailNode<Mesh> | undefined,
     weight: number,
   ): DetailNode<Mesh> {
-    const node = new DetailNode(level, x, z, parent, this.pool.take());
+    const node = new DetailNode(level, x, z, parent, this.pool.take(), this.queues[level + 1]);
     node.weight = weight;
     this.nodes.set(keyOf(level, x, z), node);
     this.levels[level + 1].push(node);
@@ -269,14 +319,14 @@ export class DetailTree<Mesh> {
       square.z0 = (z * TILE) << level;
       this.coarse.survey(square);
     }
-    if (parent) parent.isRearranged = true;
+    if (parent) parent.markRearranged();
     this.rearrangeRound(node);
     this.reshape(node);
     return node;
   }
 
   private rearrangeRound({ neighbours }: DetailNode<Mesh>): void {
-    for (const other of neighbours) if (other) other.isRearranged = true;
+    for (const other of neighbours) if (other) other.markRearranged();
   }
 
   /** Moves weights toward 1, or toward 0 and removal, and says whether any has further to go. */
@@ -308,30 +358,37 @@ export class DetailTree<Mesh> {
     }
     if (parent) {
       parent.children[(x & 1) + 2 * (z & 1)] = undefined;
-      parent.isRearranged = true;
+      parent.markRearranged();
     }
     if (square) this.spareSquares.push(square);
     this.nodes.delete(keyOf(level, x, z));
     this.pool.release(node.slot);
+    node.isRemoved = true;
     this.wallList.length = 0;
     this.walls.put(-1 - keyOf(level, x, z), this.wallList);
   }
 
   /** From the root down, since each node is blended with what its parent draws. */
   private remesh(): void {
-    for (let level = this.levels.length - 1; level >= 0; level--) {
-      const nodes = this.levels[level];
-      for (let i = 0; i < nodes.length; i++) if (nodes[i].stale.lastX >= 0) this.reshape(nodes[i]);
-      for (let i = 0; i < nodes.length; i++) {
-        const node = nodes[i];
-        const { isRearranged } = node;
-        if (isRearranged) this.rearrange(node);
-        if (node.unblended.lastX >= 0) this.redraw(node);
-        else if (!isRearranged) continue;
-        if (this.style.hasWalls) this.writeWalls(node);
+    for (let level = this.queues.length - 1; level >= 0; level--) {
+      const queue = this.queues[level];
+      for (let i = 0; i < queue.length; i++) {
+        const node = queue[i];
+        if (node.stale.lastX >= 0 && !node.isRemoved && this.isDue(node)) this.reshape(node);
       }
+      let waiting = 0;
+      for (let i = 0; i < queue.length; i++) {
+        const node = queue[i];
+        if (node.isRemoved) continue;
+        const hasChanged = node.isRearranged || node.unblended.lastX >= 0;
+        if (node.isRearranged) this.rearrange(node);
+        if (node.unblended.lastX >= 0) this.redraw(node);
+        if (hasChanged && this.style.hasWalls) this.writeWalls(node);
+        node.isQueued = node.stale.lastX >= 0;
+        if (node.isQueued) queue[waiting++] = node;
+      }
+      queue.length = waiting;
     }
-    this.hasStaleNodes = false;
   }
 
   private reshape(node: DetailNode<Mesh>): void {
@@ -365,11 +422,13 @@ export class DetailTree<Mesh> {
   /** Brings a node's border weights and its triangles into line with its neighbours and children. */
   private rearrange(node: DetailNode<Mesh>): void {
     const { borders, level } = node;
+    node.followsParent = false;
     for (let place = 0; place < 9; place++) {
       const stepX = (place % 3) - 1;
       const stepZ = ((place / 3) | 0) - 1;
       const corner = Math.min(this.weightBeside(node, stepX, 0), this.weightBeside(node, 0, stepZ));
       const weight = Math.fround(Math.min(node.weight, corner, this.weightBeside(node, stepX, stepZ)));
+      node.followsParent ||= weight < 1;
       if (weight === borders[place]) continue;
       borders[place] = weight;
       growPatch(node.unblended, stepX > 0 ? TILE : 0, stepX < 0 ? 0 : TILE, stepZ > 0 ? TILE : 0, stepZ < 0 ? 0 : TILE);
@@ -399,9 +458,9 @@ export class DetailTree<Mesh> {
     this.pool.upload(node.slot, (firstZ * NODE_SIDE + firstX) * VERTEX, (lastZ * NODE_SIDE + lastX + 1) * VERTEX);
     for (let quarter = 0; quarter < 4; quarter++) {
       const child = children[quarter];
-      if (!child?.followsParent) continue;
-      const [x, z] = [(quarter & 1) * TILE, (quarter >> 1) * TILE];
-      growPatch(child.unblended, 2 * firstX - 1 - x, 2 * lastX + 1 - x, 2 * firstZ - 1 - z, 2 * lastZ + 1 - z);
+      const x = (quarter & 1) * TILE;
+      const z = (quarter >> 1) * TILE;
+      child?.followParent(2 * firstX - 1 - x, 2 * lastX + 1 - x, 2 * firstZ - 1 - z, 2 * lastZ + 1 - z);
     }
     emptyPatch(unblended);
   }

@@ -85,6 +85,8 @@ vec3 sandShade = mix(sandOwnHollow.rgb, vec3(1.0), vSandLook.x);
 vec4 sandFacet = TEXEL((floor(sandUv / exp2(ceil(log2(max(sandPixel, 0.06))))) + 0.5) / 256.0);
 float sandFlash = smoothstep(0.9, 1.0, fract(5.0 * dot(viewDirectionW, sandFacet.xyz) + 9.0 * sandFacet.x));
 float sandGlint = sandOwnStyle.z * sandShare * (1.0 - sandOutline) * step(0.975, sandFacet.w) * sandFlash / (1.0 + 0.6 * sandPixel);
+// Seen at a glancing angle it would be drawn out into a streak.
+sandGlint = sandGlint * smoothstep(0.15, 0.45, length(sandFace) / max(sandPixel * sandPixel, 1e-20));
 #ifdef SAND_DISCARDS
 float sandDropped = max(sandMode.y * step(0.32, length(sandInCell)), sandMode.z * step(0.5 + 0.2 * sandClumps.y, vSandLook.y) * step(vSandLook.y, 1.5));
 if (sandTextured * (sandDropped + max(0.0, dot(sandAt.xz, sandCut.xy) - sandCut.z)) > 0.0) { discard; }

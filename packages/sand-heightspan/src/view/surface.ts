@@ -50,7 +50,7 @@ export class Surface<Mesh> {
     changes.collect();
     tree.absorb(changes);
     for (let i = 0; i < spans.count; i++) this.remeshSpans(spans.list[i]);
-    tree.update(eye, Math.max(maxTriangles / 4, maxTriangles - quads.triangles), ground.count > 0);
+    tree.update(eye, Math.max(maxTriangles / 4, maxTriangles - quads.triangles));
     quads.flush();
     return Math.max(ground.count, spans.count, active.count);
   }

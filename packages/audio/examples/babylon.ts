@@ -4,7 +4,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { createAudio } from '@engine/audio';
-import { attachAudio, positionOf } from '@engine/audio/babylon';
+import { attachAudio, createAcoustics, positionOf } from '@engine/audio/babylon';
 
 const scene = new Scene(new NullEngine());
 new TargetCamera('eye', new Vector3(0, 2, -5), scene);
@@ -14,6 +14,7 @@ const hum = new AudioBuffer({ length: 48000, sampleRate: 48000 });
 
 // #region attach
 attachAudio(audio, scene); // The listener follows the camera, and `update` is called for you.
+audio.acoustics = await createAcoustics(scene); // Sound now goes round the scene's meshes.
 audio.play(hum, { at: positionOf(wheel), loop: true }); // Its place in the world, through its parents.
 // #endregion attach
 

@@ -1,5 +1,6 @@
 import type { Clip, GameAudio } from '@engine/audio';
 import { createAudio } from '@engine/audio';
+import { createAcoustics } from '@engine/audio/acoustics';
 
 type Point = { x: number; y: number; z: number };
 
@@ -13,6 +14,12 @@ function controlVoice(audio: GameAudio, shots: Clip[], muzzle: Point): void {
   voice.fadeTo(0.5, 2);
   voice.stop(0.3);
   // #endregion voices
+}
+
+async function addAcoustics(audio: GameAudio, positions: number[], indices: number[]): Promise<void> {
+  // #region acoustics
+  audio.acoustics = await createAcoustics({ positions, indices }); // From '@engine/audio/acoustics'.
+  // #endregion acoustics
 }
 
 function addWalls(audio: GameAudio, isBlocked: (from: Point, to: Point) => boolean): void {
@@ -37,6 +44,7 @@ const audio = createAudio();
 const clip = new AudioBuffer({ length: 4800, sampleRate: 48000 });
 controlVoice(audio, [clip], { x: 1, y: 0, z: 0 });
 addWalls(audio, (from, to) => from.x < 0 !== to.x < 0);
+await addAcoustics(audio, [-9, -1, 9, 9, -1, 9, 0, -1, -9], [0, 1, 2]);
 // The smallest WAV file: a header, and six samples of silence.
 const wav = 'data:audio/wav;base64,UklGRioAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQYAAACAgICAgIA=';
 await playMusic(audio, wav, wav);

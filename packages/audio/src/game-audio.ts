@@ -1,3 +1,4 @@
+import type { Acoustics } from './acoustics/acoustics';
 import type { Bus } from './mixer/bus';
 import type { Clip, ClipSource } from './mixer/clips';
 import type { ReverbOptions } from './mixer/reverb';
@@ -50,6 +51,11 @@ export interface GameAudio {
   paused: boolean;
   /** Tells how much stands between the listener and a sound. */
   occlusion: OcclusionTest | undefined;
+  /**
+   * Makes sounds come round corners, pass through walls and echo, as a level's triangles say.
+   * @example audio.acoustics = await createAcoustics(levelMesh); // From '@engine/audio/acoustics'.
+   */
+  acoustics: Acoustics | undefined;
   /** Decodes a sound whole. A URL is fetched once, however often it is asked for. */
   load(source: ClipSource): Promise<Clip>;
   /** Stops the clip's voices and drops it from the cache. */

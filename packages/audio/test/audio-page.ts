@@ -1,14 +1,14 @@
 import { afterAll, beforeAll, expect } from 'vitest';
-import { openPage } from '@engine/test-kit/browser';
 
-/** Opens the page once for a suite. `run(fn, arg)` calls `fn(api, arg)` inside it. */
-export function useAudioPage({ entry = './page/index.ts', args = [] } = {}) {
+/** Opens the page once for a whole file. `run(fn, arg)` calls `fn(api, arg)` inside it. */
+export function useAudioPage(open, isChromium) {
   const harness = {
+    isChromium,
     tab: undefined,
     run: (fn, arg) => harness.tab.page.evaluate(`(${fn})(window.api, ${JSON.stringify(arg)})`),
   };
   beforeAll(async () => {
-    harness.tab = await openPage(new URL(entry, import.meta.url), { args: ['--js-flags=--expose-gc', ...args] });
+    harness.tab = await open(new URL('./page/index.ts', import.meta.url));
   });
   afterAll(async () => {
     await harness.tab.close();

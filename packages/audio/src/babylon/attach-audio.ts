@@ -2,6 +2,7 @@ import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createVec3, determinantMat4, readVec3, scaleVec3, type Vec3Like } from '@engine/math';
 import type { GameAudio } from '../game-audio';
+import type { AudioLink } from '../scene/audio-link';
 
 /** Options of {@link attachAudio}. */
 export interface AttachAudioOptions {
@@ -9,12 +10,6 @@ export interface AttachAudioOptions {
   camera?: Camera;
   /** Hears from here, facing as the camera does. In a third-person game, give the player's head. */
   at?: Vec3Like;
-}
-
-/** The tie between a mixer and a scene. */
-export interface AudioLink {
-  /** Unties them. Disposing of the scene does this too. The mixer lives on. */
-  dispose(): void;
 }
 
 /**

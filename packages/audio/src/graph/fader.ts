@@ -24,16 +24,20 @@ export class Fader {
   /** Heads for `value`. While it is heard, it takes longer than `seconds` if that would click. */
   moveTo(value: number, now: number, seconds: number, isHeard: boolean): void {
     if (value === this.target && now >= this.end) return;
-    this.#from = this.valueAt(now);
+    const from = this.valueAt(now);
+    this.#param?.cancelScheduledValues(now);
+    // Cancelling takes away the whole of a ramp that is under way, so the part of it before `now` is put back.
+    if (now <= this.end) this.#param?.linearRampToValueAtTime(from, now);
+    this.#from = from;
     this.target = value;
     this.#start = now;
-    this.end = now + Math.max(seconds, isHeard ? Math.abs(value - this.#from) / MAX_GAIN_SLOPE : 0);
+    this.end = now + Math.max(seconds, isHeard ? Math.abs(value - from) / MAX_GAIN_SLOPE : 0);
     this.drive(this.#param, now);
   }
 
   drive(param: AudioParam | undefined, now: number): void {
     this.#param = param;
-    param?.cancelScheduledValues(now).setValueAtTime(this.valueAt(now), now);
+    param?.setValueAtTime(this.valueAt(now), now);
     if (now < this.end) param?.linearRampToValueAtTime(this.target, this.end);
   }
 }

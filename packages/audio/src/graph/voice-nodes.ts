@@ -1,4 +1,5 @@
 import type { Arrival } from '../space/arrival';
+import { IS_FIREFOX, RATE_GAP } from './firefox';
 import { ParamFollower, type Frame } from './param-follower';
 import { Spatializer } from './spatializer';
 
@@ -11,6 +12,7 @@ const MAX_RATE_SLOPE = 1.2;
 
 // A plain array, which Chromium reads several times as fast as a typed one.
 const RISE = /* @__PURE__ */ Array.from({ length: 49 }, (_, i) => Math.sin((Math.PI / 96) * i) ** 2);
+const FALL = /* @__PURE__ */ RISE.map((rise) => 1 - rise);
 
 export interface VoiceNodesOptions {
   output: AudioNode;
@@ -29,6 +31,8 @@ export class VoiceNodes {
   readonly source: AudioBufferSourceNode;
   readonly spatializer: Spatializer | undefined;
   #rate: ParamFollower;
+  #envelope: AudioParam;
+  #attackEnd: number;
 
   constructor(feed: AudioBuffer | AudioNode, now: number, { output, panning, abrupt, onEnded }: VoiceNodesOptions) {
     const { context } = output;
@@ -38,17 +42,23 @@ export class VoiceNodes {
     if (live) source.loop = true;
     const attack = context.createGain();
     const fader = context.createGain();
+    // Firefox's resampler rings a little before the start.
+    if (!abrupt && IS_FIREFOX) attack.gain.value = 0;
     if (!abrupt) attack.gain.setValueCurveAtTime(RISE, now, ATTACK_SECONDS);
     this.start = now;
+    this.#envelope = attack.gain;
+    // The browser moves a curve that is in the past up to its own present.
+    this.#attackEnd = abrupt ? now : Math.max(now, context.currentTime) + ATTACK_SECONDS + 1e-4;
     this.volume = fader.gain;
     this.#rate = new ParamFollower(source.playbackRate, 0.0002, now);
+    if (panning !== 'flat') this.#rate.gapAtOne = RATE_GAP;
     if (panning !== 'flat') this.spatializer = new Spatializer(context, panning === 'hrtf', now);
 
-    const last = this.spatializer?.output ?? fader;
+    const last = this.spatializer ?? fader;
     live?.connect(attack);
     source.connect(attack).connect(fader);
     if (this.spatializer) fader.connect(this.spatializer.input);
-    last.connect(output);
+    (this.spatializer?.output ?? fader).connect(output);
     source.onended = () => {
       source.onended = null;
       source.disconnect();
@@ -65,23 +75,22 @@ export class VoiceNodes {
   }
 
   follow(arrival: Arrival, frame: Frame): void {
-    this.#rate.wanted = arrival.rate;
+    const { gapAtOne } = this.#rate;
+    this.#rate.wanted = Math.abs(arrival.rate - 1) < gapAtOne ? 1 + gapAtOne : arrival.rate;
     this.#rate.maxSlope = this.spatializer ? MAX_RATE_SLOPE / (arrival.loudness + 0.001) : Infinity;
     this.#rate.follow(frame);
     this.spatializer?.follow(arrival, frame);
   }
 
-  /** Goes out from the `volume` that it has now. */
-  release(now: number, volume: number): void {
-    const seconds = now > this.start ? RELEASE_SECONDS : 0;
-    this.volume.cancelScheduledValues(now);
-    if (seconds)
-      this.volume.setValueCurveAtTime(
-        RISE.map((rise) => volume * (1 - rise)),
-        now,
-        seconds,
-      );
-    else this.volume.setValueAtTime(0, now);
-    this.source.stop(now + 2 * seconds);
+  release(now: number): void {
+    if (now <= this.start) {
+      this.volume.cancelScheduledValues(now).setValueAtTime(0, now);
+      this.source.stop(now);
+      return;
+    }
+    // Two curves may not overlap.
+    const begin = Math.max(now, this.#attackEnd);
+    this.#envelope.setValueCurveAtTime(FALL, begin, RELEASE_SECONDS);
+    this.source.stop(begin + 2 * RELEASE_SECONDS);
   }
 }

@@ -1,5 +1,6 @@
 import { EngineError } from '@engine/math';
 import { checkRange } from '@engine/math/check';
+import { nowOf } from '../graph/firefox';
 import { Fader, MAX_GAIN } from '../graph/fader';
 
 /** How a bus makes way for another. */
@@ -101,6 +102,11 @@ export class MixerBus implements Bus {
     this.#parent?.countSources(change);
   }
 
+  /** What its volume, ducking and `reverb` leave of a send that does not pass through its nodes. */
+  sendGainAt(time: number): number {
+    return this.#level.valueAt(time) * this.#duck.valueAt(time) * this.#reverb.valueAt(time);
+  }
+
   updateDucking(): void {
     let deepest: Required<DuckOptions> | undefined;
     for (let i = 0; i < this.#rules.length; i++) {
@@ -119,7 +125,7 @@ export class MixerBus implements Bus {
   }
 
   #move(fader: Fader, value: number, seconds: number): void {
-    const { currentTime } = this.input.context;
-    fader.moveTo(value, currentTime, seconds, this.#sources > 0 && currentTime > 0);
+    const now = nowOf(this.input.context);
+    fader.moveTo(value, now, seconds, this.#sources > 0 && now > 0);
   }
 }

@@ -1,11 +1,19 @@
+import { keepRunning } from '../graph/firefox';
+
 const THRESHOLD_DB = -1.5;
 const RATIO = 20;
 /** Web Audio's compressor always looks this far ahead. */
 const LOOK_AHEAD_SECONDS = 0.006;
 const OPENING_SECONDS = 0.025;
 
-/** Connects `input` through a limiter that leaves all below its threshold as it is. Returns the limiter's last node. */
-export function addLimiter(input: AudioNode): AudioNode {
+/** The end of the mixer's graph. */
+export interface Outlet {
+  connect(output: AudioNode): void;
+  disconnect(): void;
+}
+
+/** Connects `input` through a limiter that leaves all below its threshold as it is. */
+export function addLimiter(input: AudioNode): Outlet {
   const { context } = input;
   const compressor = new DynamicsCompressorNode(context, {
     threshold: THRESHOLD_DB,
@@ -39,5 +47,12 @@ export function addLimiter(input: AudioNode): AudioNode {
   silence.onended = () => input.disconnect(delay);
   silence.start();
   silence.stop(joined);
-  return ceiling;
+  const keeper = keepRunning(compressor);
+  return {
+    connect: (output) => void ceiling.connect(output),
+    disconnect() {
+      keeper?.stop();
+      ceiling.disconnect();
+    },
+  };
 }

@@ -1,5 +1,7 @@
 import { EngineError } from '@engine/math';
-import { checkRange } from '@engine/math/check';
+import { checkRange, invalidArgument } from '@engine/math/check';
+import type { Acoustics } from '../acoustics/acoustics';
+import type { TracerSource } from '../voices/path-tracer';
 import type { AudioOptions, AudioStats, GameAudio } from '../game-audio';
 import type { Music, MusicOptions } from '../music/music';
 import type { Listener } from '../space/listener';
@@ -10,7 +12,7 @@ import type { PlayOptions, SoundOptions, StreamVoice, Voice } from '../voices/vo
 import { MixerBus } from './bus';
 import { Clips, type Clip, type ClipSource } from './clips';
 import { ContextResumer } from './context-resumer';
-import { addLimiter } from './limiter';
+import { addLimiter, type Outlet } from './limiter';
 import { toSourceNode } from './live-input';
 import { Reverb, type ReverbOptions } from './reverb';
 
@@ -24,7 +26,8 @@ export class Mixer implements GameAudio {
   #resumer: ContextResumer;
   #clips: Clips;
   #reverb: Reverb;
-  #outlet: AudioNode;
+  #acoustics: Acoustics | undefined;
+  #outlet: Outlet;
   #buses: MixerBus[] = [];
   #busNames: string[] = [];
   #tracks = new Set<Music>();
@@ -72,6 +75,21 @@ export class Mixer implements GameAudio {
 
   set occlusion(test: OcclusionTest | undefined) {
     this.#occlusion.test = test;
+  }
+
+  get acoustics(): Acoustics | undefined {
+    return this.#acoustics;
+  }
+
+  set acoustics(acoustics: Acoustics | undefined) {
+    const source = acoustics as Partial<TracerSource> | undefined;
+    if (source && !source.createTracer)
+      throw invalidArgument('acoustics', source, 'what `await createAcoustics(level)` returns');
+    if (acoustics === this.#acoustics || (acoustics && this.#isDisposed)) return;
+    // An echo outlasts its voice, so the master's volume must glide even with none playing.
+    this.master.countSources(Number(!!acoustics) - Number(!!this.#acoustics));
+    this.#acoustics = acoustics ?? undefined;
+    this.#pool.setTracer(source?.createTracer?.(this.#pool, this.master.input));
   }
 
   load(source: ClipSource): Promise<Clip> {
@@ -144,13 +162,14 @@ export class Mixer implements GameAudio {
     for (const track of this.#tracks) track.dispose();
     for (const voice of this.#pool.voices) voice.stop();
     this.update(0);
+    this.acoustics = undefined;
     this.#clips.clear();
     this.#resumer.dispose();
     // The voices get a moment to go out.
     setTimeout(() => {
       this.#outlet.disconnect();
       if (this.#ownsContext) (this.context as AudioContext).close().catch(() => {});
-    }, 50);
+    }, 80);
   }
 
   #createVoice(feed: Clip | AudioNode, options: PlayOptions): MixerVoice {

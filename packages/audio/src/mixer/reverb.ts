@@ -1,4 +1,5 @@
 import { checkRange } from '@engine/math/check';
+import { nowOf } from '../graph/firefox';
 import { Fader, MAX_GAIN } from '../graph/fader';
 
 /** A room. */
@@ -58,7 +59,7 @@ export class Reverb {
   set(options: ReverbOptions | null): void {
     const { seconds = 1.2, mix = 0.3, damping = 0.5 } = options ?? {};
     const { context } = this.input;
-    const now = context.currentTime;
+    const now = nowOf(context);
     const shape = `${checkRange('seconds', seconds, 0.1, 10)} ${checkRange('damping', damping, 0, 1)}`;
     checkRange('mix', mix, 0, MAX_GAIN);
     if (!options || shape !== this.#room?.shape) this.#leave();
@@ -80,7 +81,7 @@ export class Reverb {
     const { convolver, wet, fader } = this.#room;
     const { context } = wet;
     this.#room = undefined;
-    fader.moveTo(0, context.currentTime, CHANGE_SECONDS, true);
+    fader.moveTo(0, nowOf(context), CHANGE_SECONDS, true);
     // A silent source is a timer on the context's own clock.
     const timer = new ConstantSourceNode(context, { offset: 0 });
     timer.connect(wet);

@@ -5,8 +5,8 @@ import type { ContextResumer } from '../mixer/context-resumer';
 import type { SoundOptions, StreamVoice } from '../voices/voice';
 import type { Transport } from './track';
 
-/** Long enough for a voice to go out, even with a late audio thread. */
-const RELEASE_MS = 40;
+/** Long enough for a voice to go out, even in Firefox and with a late audio thread. */
+const RELEASE_MS = 70;
 
 /** Opens a media element as far as its duration. */
 export async function openElement(url: string): Promise<HTMLAudioElement> {

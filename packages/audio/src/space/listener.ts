@@ -53,6 +53,8 @@ export class ListenerState {
   /** The time since the last frame, and how far ahead Doppler is worked out. */
   dt = 0;
   lookAhead = 0;
+  /** The sum of every `dt` so far. */
+  time = 0;
   #across = createVec3();
 
   read(listener: Listener): void {

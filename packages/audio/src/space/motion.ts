@@ -2,8 +2,9 @@ import type { Vec3Like } from '@engine/math';
 
 /** What working out a velocity needs to know of the frame. */
 export interface MotionStep {
-  /** Seconds since the last frame. */
+  /** Seconds since the last frame, or 0 between frames; and the sum of those so far. */
   readonly dt: number;
+  readonly time: number;
   /** Metres in one unit of the world. */
   readonly metres: number;
   /** In the world's units a second. A faster move is a teleport. */
@@ -36,7 +37,7 @@ export class Motion {
   #stepY = 0;
   #stepZ = 0;
   #stepSeconds = 0;
-  #waited = 0;
+  #movedAt = 0;
   #age = 0;
   #unevenness = 0;
   #isUnconfirmed = false;
@@ -48,18 +49,17 @@ export class Motion {
 
   track(at: Vec3Like, velocity: Vec3Like | undefined, step: MotionStep): void {
     const { x, y, z } = at;
-    this.#waited += step.dt;
     const isFinite = Math.abs(x) + Math.abs(y) + Math.abs(z) < 1e30;
     if (isFinite && (x !== this.#fromX || y !== this.#fromY || z !== this.#fromZ)) {
       // Between frames, as when a sound starts, the move is left for the next frame to measure.
       if (step.dt > 0 || !this.isPlaced) {
         if (this.isPlaced && !velocity) this.#measure(at, step);
-        this.#waited = 0;
+        this.#movedAt = step.time;
         this.#fromX = x;
         this.#fromY = y;
         this.#fromZ = z;
       }
-    } else if (this.#waited > 0.05 + 2 * this.#stepSeconds) {
+    } else if (step.time - this.#movedAt > 0.05 + 2 * this.#stepSeconds) {
       this.vx = this.vy = this.vz = this.#age = 0;
     }
     if (isFinite) {
@@ -75,7 +75,7 @@ export class Motion {
   }
 
   #measure(at: Vec3Like, step: MotionStep): void {
-    const seconds = this.#waited;
+    const seconds = step.time - this.#movedAt;
     const x = (at.x - this.#fromX) / seconds;
     const y = (at.y - this.#fromY) / seconds;
     const z = (at.z - this.#fromZ) / seconds;

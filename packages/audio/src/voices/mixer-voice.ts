@@ -11,6 +11,9 @@ import { Playhead } from './playhead';
 import type { VoiceState } from './voice-state';
 import type { PlayOptions, Voice } from './voice';
 
+/** A voice that ends within this many seconds is measured in every frame. */
+const SOON = 0.25;
+
 /** What a voice needs of the pool that it plays in. */
 export interface VoiceHost {
   readonly frame: Frame;
@@ -35,8 +38,12 @@ export class MixerVoice implements Voice, VoiceState {
   isOver = false;
   /** Whether the latest ranking gave it a place. */
   isChosen = false;
-  /** Frames since its occlusion was tested. */
-  untestedFrames = 1e9;
+  testedAt = -1e9;
+  /**
+   * Its loudness at full volume, before distance and its bus, as last measured. While it is silent and this says that it
+   * is too quiet to win a place, it is measured only now and then. Infinity asks for it to be measured at once.
+   */
+  peak = Infinity;
   /** For a one-shot that waits for the browser to allow sound, when it was asked for. */
   waitingSince: number | undefined;
   #pool: VoiceHost;
@@ -93,6 +100,7 @@ export class MixerVoice implements Voice, VoiceState {
 
   set pitch(pitch: number) {
     this.#pitch = checkRange('pitch', pitch, 0, 64);
+    this.peak = Infinity;
   }
 
   get priority(): number {
@@ -110,6 +118,7 @@ export class MixerVoice implements Voice, VoiceState {
   set loop(loop: boolean) {
     this.#playhead.advance(this.#pool.tick());
     this.#playhead.loop = loop;
+    this.peak = Infinity;
     if (this.nodes) this.nodes.source.loop = loop;
   }
 
@@ -151,6 +160,7 @@ export class MixerVoice implements Voice, VoiceState {
     if (now + fadeSeconds >= this.#stopTime) return;
     this.#fader.moveTo(0, now, fadeSeconds, true);
     this.#stopTime = this.#fader.end;
+    this.peak = Infinity;
     this.nodes?.source.stop(this.#stopTime);
   }
 
@@ -168,14 +178,19 @@ export class MixerVoice implements Voice, VoiceState {
 
   /** Reads where it is, and works out how loud and how fast it would be. */
   measure(): void {
+    this.track();
+    this.weigh();
+  }
+
+  track(): void {
+    if (this.at) this.motion.track(this.at, this.velocity, this.#pool.listenerState);
+  }
+
+  weigh(): void {
     const { listenerState, frame } = this.#pool;
     const { arrival, at } = this;
-    if (at) {
-      this.motion.track(at, this.velocity, listenerState);
-      arrival.measure(this.motion, listenerState);
-    } else {
-      arrival.flatten();
-    }
+    if (at) arrival.measure(this.motion, listenerState);
+    else arrival.flatten();
     arrival.rate = this.#pitch * arrival.doppler;
     if (!this.paused) {
       this.#hasGlided ||= !!this.nodes && arrival.rate !== this.#playhead.rate;
@@ -184,7 +199,13 @@ export class MixerVoice implements Voice, VoiceState {
     // A voice that is fading in competes with the volume that it will have.
     const fader = this.#fader;
     const volume = frame.now < fader.end ? Math.max(fader.target, fader.valueAt(frame.now)) : fader.target;
-    arrival.loudness = this.paused ? 0 : arrival.gain * volume * this.bus.loudness;
+    arrival.volume = this.paused ? 0 : volume * this.bus.loudness;
+    arrival.loudness = arrival.gain * arrival.volume;
+    const playhead = this.#playhead;
+    const endsSoon = !playhead.loop && playhead.duration - playhead.position < SOON * playhead.rate;
+    // A cone may turn toward the listener at any time, so what it takes is not counted on.
+    const share = arrival.path ? arrival.path.gain : 1;
+    this.peak = endsSoon || this.#stopTime < Infinity ? Infinity : volume * share * arrival.loudestCone;
   }
 
   /** Makes it sound, or brings its nodes up to date if it does. */
@@ -200,7 +221,7 @@ export class MixerVoice implements Voice, VoiceState {
     const { nodes } = this;
     if (!nodes) return;
     const { now } = this.#pool.frame;
-    nodes.release(now, this.#fader.valueAt(now));
+    nodes.release(now);
     this.#fader.drive(undefined, now);
     this.nodes = undefined;
     this.#pool.removeAudible(this);
@@ -241,6 +262,7 @@ export class MixerVoice implements Voice, VoiceState {
 
   #end(): void {
     this.isOver = true;
+    this.peak = Infinity;
     this.#playhead.rate = 0;
     this.close();
   }

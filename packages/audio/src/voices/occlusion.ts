@@ -14,6 +14,7 @@ export class OcclusionScheduler {
   test: OcclusionTest | undefined;
   #budget: number;
   #callsLeft: number;
+  #frameNumber = 0;
   #mostUrgent: TopList<VoiceState>;
   #from = createVec3();
   #to = createVec3();
@@ -28,7 +29,7 @@ export class OcclusionScheduler {
   testOne(voice: VoiceState, listenerState: ListenerState): void {
     if (!this.test || this.#callsLeft === 0 || !voice.at || voice.arrival.openGain === 0) return;
     this.#callsLeft--;
-    voice.untestedFrames = 0;
+    voice.testedAt = this.#frameNumber;
     const answer = Number(this.test(copyVec3(listenerState.motion, this.#from), copyVec3(voice.motion, this.#to)));
     voice.arrival.occlusion = Math.min(1, Math.max(0, answer)) || 0;
     voice.arrival.measure(voice.motion, listenerState);
@@ -37,7 +38,7 @@ export class OcclusionScheduler {
   consider(voice: VoiceState): void {
     if (!this.test) voice.arrival.occlusion = 0;
     if (!this.test || !voice.at || voice.paused || voice.arrival.openGain === 0) return;
-    this.#mostUrgent.score = ++voice.untestedFrames * voice.arrival.openGain * (voice.nodes ? 4 : 1);
+    this.#mostUrgent.score = (this.#frameNumber + 1 - voice.testedAt) * voice.arrival.openGain * (voice.nodes ? 4 : 1);
     this.#mostUrgent.consider(voice);
   }
 
@@ -48,6 +49,7 @@ export class OcclusionScheduler {
       for (let i = 0; i < mostUrgent.count; i++) this.testOne(mostUrgent.items[i] as VoiceState, listenerState);
     } finally {
       mostUrgent.clear();
+      this.#frameNumber++;
       this.#callsLeft = this.#budget;
     }
   }

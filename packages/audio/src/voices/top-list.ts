@@ -14,6 +14,15 @@ export class TopList<Item> {
     this.#scores = new Float64Array(size);
   }
 
+  /** The rank and the score that an item must beat to get in. */
+  get lastRank(): number {
+    return this.count < this.items.length ? -Infinity : this.#ranks[this.count - 1];
+  }
+
+  get lastScore(): number {
+    return this.count < this.items.length ? 0 : this.#scores[this.count - 1];
+  }
+
   clear(): void {
     this.items.fill(undefined);
     this.count = 0;

@@ -1,5 +1,6 @@
 import type { Vec3Like } from '@engine/math';
 import type { VoiceNodes } from '../graph/voice-nodes';
+import type { MixerBus } from '../mixer/bus';
 import type { Arrival } from '../space/arrival';
 import type { Motion } from '../space/motion';
 
@@ -7,9 +8,12 @@ import type { Motion } from '../space/motion';
 export interface VoiceState {
   readonly at: Vec3Like | undefined;
   readonly paused: boolean;
+  readonly priority: number;
   readonly motion: Motion;
   readonly arrival: Arrival;
+  readonly bus: MixerBus;
   /** Its Web Audio nodes, while it is audible. */
   readonly nodes: VoiceNodes | undefined;
-  untestedFrames: number;
+  /** The frame in which its occlusion was last tested. */
+  testedAt: number;
 }

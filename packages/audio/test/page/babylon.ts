@@ -9,7 +9,7 @@ import { createAudio } from '@engine/audio';
 import { renderFrames, tone } from './render';
 
 /** A sound on a child node whose parent carries it across the view. Gives its side on screen and by ear, twice. */
-export async function crossTheView({ rightHanded, mirrored }) {
+export async function crossTheViewInBabylon({ rightHanded, mirrored }) {
   const scene = new Scene(new NullEngine());
   scene.useRightHandedSystem = rightHanded;
   const camera = new TargetCamera('eye', new Vector3(0, 1, -3), scene);

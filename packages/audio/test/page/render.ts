@@ -19,8 +19,20 @@ export const tone = (hertz = 440, amplitude = 0.5, seconds = 1) =>
 /** Each sample is a tenth of its own time, so a render shows where in the clip it was. */
 export const clock = (seconds) => clipOf(seconds, (time) => time / 10);
 
+/** Firefox cannot suspend an offline render. There every frame is run beforehand, on a clock that the test moves. */
+async function renderFramesAhead(context, onFrame, blocks) {
+  let now = 0;
+  Object.defineProperty(context, 'currentTime', { get: () => now });
+  for (let frame = 0, block = blocks(0); block * 128 < context.length; block += blocks(++frame)) {
+    onFrame((now = block * BLOCK), blocks(frame) * BLOCK);
+  }
+  const rendered = await context.startRendering();
+  return { left: rendered.getChannelData(0), right: rendered.getChannelData(1) };
+}
+
 /** Suspends an offline render at each frame, 16 ms apart unless `blocks` says otherwise, to call `onFrame`. */
 export async function renderFrames(context, onFrame, blocks = () => 6) {
+  if (!context.suspend) return renderFramesAhead(context, onFrame, blocks);
   let failure;
   for (let frame = 0, block = blocks(0); block * 128 < context.length; block += blocks(++frame)) {
     const dt = blocks(frame) * BLOCK;

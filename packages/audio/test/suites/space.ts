@@ -1,9 +1,7 @@
-import { describe, expect, test } from 'vitest';
-import { hasChromium } from '@engine/test-kit/browser';
-import { useAudioPage } from './audio-page';
+import { expect, test } from 'vitest';
 
-describe.runIf(hasChromium())('sound in space', () => {
-  const { run } = useAudioPage();
+export function testSpace(harness) {
+  const { run } = harness;
 
   test.each([10, 30, 100])('a pass at %i m/s keeps within 0.5% of the Doppler formula', async (speed) => {
     expect(await run((api, speed) => api.dopplerError(speed), speed)).toBeLessThan(0.005);
@@ -185,4 +183,4 @@ describe.runIf(hasChromium())('sound in space', () => {
     expect(writes.moving).toBeGreaterThan(10);
     expect(writes.resting).toBe(0);
   });
-});
+}

@@ -1,12 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
-import { hasChromium } from '@engine/test-kit/browser';
-import { useAudioPage } from './audio-page';
-import { wavBytes } from './page/files';
+import { beforeAll, expect, test } from 'vitest';
+import { wavBytes } from '../page/files';
 
-describe.runIf(hasChromium())('on a real context', () => {
-  const harness = useAudioPage({ args: ['--autoplay-policy=document-user-activation-required'] });
+export function testLive(harness) {
   const { run } = harness;
 
   beforeAll(async () => {
@@ -17,7 +14,7 @@ describe.runIf(hasChromium())('on a real context', () => {
       'broken.mp3': 'not a sound',
       // Whatever a test evaluates counts as a gesture, so the locked part runs from the page's own script.
       'locked.html': `<link rel="icon" href="data:,"><script type="module">
-        import * as api from './page.js';
+        import * as api from '../page.js';
         const live = api.createLive();
         const shots = Array.from({ length: 20 }, () => live.audio.play(api.tone(2000, 0.1, 5)));
         const hum = live.audio.play(api.tone(700, 0.1), { loop: true });
@@ -31,7 +28,8 @@ describe.runIf(hasChromium())('on a real context', () => {
     await harness.tab.page.mouse.click(5, 5);
   });
 
-  test('the first gesture starts loops and music, and no queued shot', async () => {
+  // Firefox is started with sound allowed, and Puppeteer has other calls for tabs.
+  test.runIf(harness.isChromium)('the first gesture starts loops and music, and no queued shot', async () => {
     const page = await harness.tab.browser.newPage();
     const logged = page.waitForEvent('console', (message) => message.type() === 'log');
     await page.goto(`${harness.tab.url}locked.html`);
@@ -43,6 +41,16 @@ describe.runIf(hasChromium())('on a real context', () => {
     });
     expect(result).toEqual({ locked: false, shotsLeft: 0, hum: true });
     await page.close();
+  });
+
+  // Frames come when the machine lets them, so a run that it starved is tried again.
+  test('a volume, a fade or a distance that changes in every frame makes no step', { retry: 5 }, async () => {
+    const results = await run((api) => Promise.all(api.stepScenes().map((scene) => api.largestStep(scene))));
+    const [pausing] = results.splice(-1);
+    expect(Math.min(...results.map(({ range }) => range), pausing.range)).toBeGreaterThan(0.25);
+    expect(Math.max(...results.map(({ step }) => step))).toBeLessThan(0.001);
+    // The steepest part of a raised cosine of 6 ms.
+    expect(pausing.step).toBeLessThan(0.006);
   });
 
   test('a suspended context recovers by itself, and a paused one waits', async () => {
@@ -238,4 +246,4 @@ describe.runIf(hasChromium())('on a real context', () => {
     );
     expect(error).toEqual({ code, message: expect.stringContaining(file) });
   });
-});
+}

@@ -1,14 +1,7 @@
-import { describe, expect, test } from 'vitest';
-import { createAudio } from '@engine/audio';
-import { hasChromium } from '@engine/test-kit/browser';
-import { useAudioPage } from './audio-page';
+import { expect, test } from 'vitest';
 
-test('without Web Audio, the error says so', () => {
-  expect(() => createAudio()).toThrow(expect.objectContaining({ code: 'NO_WEB_AUDIO' }));
-});
-
-describe.runIf(hasChromium())('voices and buses', () => {
-  const { run } = useAudioPage();
+export function testVoices(harness) {
+  const { run } = harness;
   const close = (values, digits = 3) => values.map((value) => expect.closeTo(value, digits));
 
   test('a voice pauses, resumes, seeks, retunes and ends', async () => {
@@ -51,7 +44,10 @@ describe.runIf(hasChromium())('voices and buses', () => {
     expect(heard).toEqual(close([0.5, 1, 0.8, 0.3, 0, 0]));
   });
 
-  test('a loop has no gap, keeps to its loop points, and can be let go', async () => {
+  // These two need frames that run during the render, and a garbage collector that can be called.
+  const testInChromium = test.runIf(harness.isChromium);
+
+  testInChromium('a loop has no gap, keeps to its loop points, and can be let go', async () => {
     const { seam, heard } = await run(async ({ render, tone, clock, during, RATE }) => {
       const options = { limiter: false };
       const looped = await render(0.5, (audio) => void audio.play(tone(440, 0.5, 0.025), { loop: true }), options);
@@ -96,7 +92,8 @@ describe.runIf(hasChromium())('voices and buses', () => {
       const { left } = await render(1.4, scene, { maxVoices: 1, limiter: false });
       return [0.1, 0.5, 1.3].map((time) => 10 * left[time * RATE]);
     });
-    expect(heard).toEqual(close([0.15, 0, 0.95]));
+    // Firefox's resampler delays by under a millisecond.
+    expect(heard).toEqual(close([0.15, 0, 0.95], harness.isChromium ? 3 : 2.7));
   });
 
   test('a voice over the budget keeps time through its Doppler', async () => {
@@ -217,7 +214,7 @@ describe.runIf(hasChromium())('voices and buses', () => {
     expect(played.filter(({ duration }, i) => duration === played[i - 1]?.duration)).toEqual([]);
   });
 
-  test('one-shots leave no node behind', async () => {
+  testInChromium('one-shots leave no node behind', async () => {
     const result = await run((api) => api.playOneShots(1000));
     expect(result.made).toBeGreaterThan(4000);
     expect(result).toMatchObject({ played: 1000, feedingBus: 0, left: 0, voices: 0 });
@@ -245,4 +242,4 @@ describe.runIf(hasChromium())('voices and buses', () => {
     ]);
     expect(voices).toBe(0);
   });
-});
+}

@@ -195,6 +195,9 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: ^4.5.0
+        version: 4.5.1
       lil-gui:
         specifier: ^0.21.0
         version: 0.21.0
@@ -294,6 +297,12 @@ importers:
       '@engine/scene-reader':
         specifier: workspace:*
         version: link:../scene-reader
+      '@types/three':
+        specifier: ^0.188.0
+        version: 0.188.0
+      three:
+        specifier: ^0.188.0
+        version: 0.188.0
 
   packages/bsp:
     dependencies:

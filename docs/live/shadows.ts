@@ -49,7 +49,7 @@ const looks = ['sharp', 'soft', 'silhouettes', 'volumes', 'overdraw'] as const;
 let look = 0;
 canvas.ondblclick = () => {
   const name = looks[(look = (look + 1) % looks.length)];
-  shadows.softness = name === 'soft' ? 0.15 : 0;
+  for (const lamp of lamps) lamp.radius = name === 'soft' ? 0.15 : 0;
   shadows.debug = name === 'sharp' || name === 'soft' ? null : name;
 };
 

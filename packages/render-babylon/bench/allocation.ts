@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestPage } from '@engine/test-kit/browser';
+
+const DIST = join(import.meta.dirname, '../dist');
 
 interface ProfileNode {
   callFrame: { functionName: string; lineNumber: number };
@@ -21,7 +23,10 @@ export interface Allocation {
 function findOwnLines(bundle: string): [number, number] {
   const declaration = /^(?:function ([\w$]+)\(|var ([\w$]+) = class)/;
   const nameOf = (line: string): string => declaration.exec(line)?.slice(1).join('') ?? '';
-  const own = readFileSync(new URL('../dist/index.js', import.meta.url), 'utf8')
+  const own = readdirSync(DIST)
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => readFileSync(join(DIST, name), 'utf8'))
+    .join('\n')
     .split('\n')
     .map(nameOf);
   const names = bundle.split('\n').map(nameOf);

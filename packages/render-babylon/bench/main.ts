@@ -1,73 +1,126 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { report } from '@engine/test-kit/bench';
 import { openPage } from '@engine/test-kit/browser';
+import { corpusPath, hasCorpus } from '@engine/test-kit/corpus';
 import type { Score } from '../test/shadows/oracle';
 import { measureAllocation } from './allocation';
-import type { FrameTimes } from './page';
+import type { Contender, FrameTimes, SceneChoice } from './page';
 import { measureAddedBytes } from './size';
 
+// Words on the command line choose the tables: `frames`, `pixels` and `cost`, and `webgpu` for frames on that API.
+// With `full`, frames are timed in 15 rounds and on more scenes, which takes a quarter of an hour in software.
 // With GPU set, Chromium uses the graphics card, and the tables are stored beside those of the software rasteriser.
+const words = process.argv.slice(2);
+const chosen = words.filter((word) => ['frames', 'pixels', 'cost'].includes(word));
+const wants = (table: string): boolean => (chosen.length === 0 ? table !== 'pixels' : chosen.includes(table));
 const onGpu = Boolean(process.env.GPU);
+const isFull = onGpu || words.includes('full');
+const api = words.includes('webgpu') ? 'webgpu' : 'webgl2';
 const where = onGpu ? 'on a GPU' : 'on a software rasteriser';
-const timing = onGpu ? { frames: 100, rounds: 5 } : { frames: 1, rounds: 3 };
+const timing = { frames: onGpu ? 40 : 1, rounds: isFull ? 15 : 3 };
 
-const SCENES = {
-  '1 light': { lights: 1 },
-  '4 lights': { lights: 4 },
-  '8 lights': { lights: 8 },
-  '8 lights, second view': { lights: 8, view: 1 },
-  '16 lights': { lights: 16 },
-  '8 lights and a 100,000-triangle caster': { lights: 8, dense: true },
-};
+const HALL = { scene: 'hall' } as const;
+const FOREST = { scene: 'forest' } as const;
+const MAZE = { scene: 'maze', lights: 8 } as const;
+const SCENES: [string, SceneChoice, 'always' | 'full'][] = [
+  ['Kit hall, 8 torches and 8 characters', HALL, 'always'],
+  ['The same, torches flickering', { ...HALL, flicker: true }, 'full'],
+  ['200 pines under a sun', FOREST, 'full'],
+  ['Maze, 8 moving lights', MAZE, 'always'],
+  ['Maze, second view', { ...MAZE, view: 1 }, 'full'],
+];
+const ABOUT_SCENES =
+  'The hall is 6×6 floor tiles, three walls, a prop by each torch and walking skinned characters from a glTF kit, under ' +
+  'point lights with a range of 10 m. The pines are instances with alpha-tested needles, and the camera walks among ' +
+  "them. The maze is the game's, as one mesh. The peer is `ShadowGenerator` with unfiltered cube maps of 1024 and " +
+  "casters cut to each light's range, or for the sun `CascadedShadowGenerator` with four cascades of 2048.";
 
-const tab = await openPage(new URL('./page.ts', import.meta.url));
-const renderer = await tab.call<string>('renderer');
+const tab = await openPage(new URL('./page.ts', import.meta.url), { webgpu: api === 'webgpu' });
+if (hasCorpus()) symlinkSync(corpusPath('kit'), join(tab.folder, 'kit'));
+const canBuild = ({ scene }: SceneChoice): boolean => scene === 'maze' || hasCorpus();
+const renderer = await tab.call<string>('renderer', api);
 
 async function reportFrames(): Promise<void> {
-  const percent = ({ agreement }: Score): string => (agreement * 100).toFixed(2);
   const rows = [];
-  for (const [name, scene] of Object.entries(SCENES)) {
-    const { volumes, maps } = await tab.call<FrameTimes>('frameTimes', { ...scene, ...timing });
-    const scores = await tab.call<Record<string, Score>>('mazeScores', { ...scene, width: 240, height: 135 });
+  for (const [name, scene, when] of SCENES) {
+    if (!canBuild(scene) || (when === 'full' && !isFull)) continue;
+    const contenders: Contender[] = scene === HALL ? ['ours', 'peer', 'peer once'] : ['ours', 'peer'];
+    const { times } = await tab.call<FrameTimes>('frameTimes', { ...scene, ...timing, api, contenders });
+    const { ours, peer, 'peer once': once } = times;
     rows.push([
       name,
-      volumes,
-      maps ?? 'no shader',
-      maps ? volumes / maps : '',
-      percent(scores.volumes),
-      percent(scores.maps),
+      ours?.milliseconds ?? '',
+      peer?.milliseconds ?? 'no shader',
+      peer?.ratio ?? '',
+      once?.ratio ?? '',
     ]);
   }
   await report('shadows', {
-    title: `Shadows: frame time ${where}`,
+    title: `Shadows: frame time ${where}${api === 'webgpu' ? ', WebGPU' : ''}${isFull ? '' : ', in brief'}`,
     method:
-      "Whole frames of the game's maze at 1280×720 with no multisampling, under moving point lights with a range of 10 m, " +
-      `all in view. Median of ${timing.rounds} interleaved rounds of ${timing.frames}, each ended by waiting for the renderer. ` +
-      'The peer is `ShadowGenerator` with unfiltered cube maps of 1024, cut to the same range, with a bias of 0.002. At 16 ' +
-      'lights both run without uniform buffers, of which Babylon would need too many. Agreement is with the ray oracle, ' +
-      'for the first three lights at 240×135.',
-    columns: ['Scene', 'Volumes (ms)', 'Maps (ms)', 'Ratio', 'Volumes agree (%)', 'Maps agree (%)'],
+      `Whole frames at 1280×720 with no multisampling. ${ABOUT_SCENES} Maps that are drawn once freeze the characters' ` +
+      `shadows. Ratios are the median of ${timing.rounds} interleaved rounds of ${timing.frames}, each ended by waiting for ` +
+      `the renderer. Run \`tsx bench/main.ts frames${isFull ? ' full' : ''}${api === 'webgpu' ? ' webgpu' : ''}\` in the package.`,
+    columns: ['Scene', 'Ours (ms)', 'Babylon (ms)', 'Ours ÷ Babylon', 'Ours ÷ maps drawn once'],
     rows,
-    chart: { columns: ['Volumes (ms)', 'Maps (ms)'], better: 'lower' },
+    chart: { columns: ['Ours (ms)', 'Babylon (ms)'], better: 'lower' },
     peers: ['@babylonjs/core'],
+    renderer,
+  });
+}
+
+async function reportPixels(): Promise<void> {
+  const rows = [];
+  for (const [name, scene] of SCENES) {
+    if (!canBuild(scene) || ![HALL, FOREST, MAZE].includes(scene as never)) continue;
+    const options = { ...scene, contenders: ['ours', 'peer'], stride: 6 };
+    const { ours, peer } = await tab.call<Record<Contender, Score>>('scores', options);
+    rows.push([
+      name,
+      ours.compared,
+      ours.shadowed,
+      ...[ours, peer].map(({ agreement }) => (100 * agreement).toFixed(2)),
+    ]);
+  }
+  await report('shadows', {
+    title: 'Shadows: pixels that are right',
+    method:
+      'The timed scenes at 1280×720, on WebGL2. For every sixth pixel each way, three-mesh-bvh casts a ray to each of the first ' +
+      "three lights, through the holes of alpha-tested textures. A sample agrees if it is nearer to Babylon's own picture with " +
+      "that light on or off, as the ray says, than to the other. Left out are samples beside an edge in the rays' picture, those " +
+      'that the light hardly changes, and smooth-shaded triangles that face away from the light, where rays would show facets. ' +
+      'Run `tsx bench/main.ts pixels` in the package.',
+    columns: ['Scene', 'Samples', 'In shadow', 'Ours agree (%)', 'Babylon agrees (%)'],
+    rows,
+    peers: ['@babylonjs/core', 'three-mesh-bvh'],
     renderer,
   });
 }
 
 async function reportCost(): Promise<void> {
   const dry = !onGpu;
-  const { milliseconds } = await tab.call<{ milliseconds: number }>('cpuTime', { frames: 500, warmups: 2500, dry });
-  const allocation = await measureAllocation(tab, 1000, () => tab.call('cpuTime', { frames: 1000, dry }));
-  if (process.argv.includes('--culprits')) console.log(allocation.culprits);
+  const rows: [string, number][] = [];
+  const balls = { ...MAZE, lights: 16, movers: 50, dry };
+  const crowd = { ...HALL, lights: 16, characters: 50, dry };
+  const time = async (options: object): Promise<number> =>
+    (await tab.call<{ milliseconds: number }>('cpuTime', options)).milliseconds;
+  if (hasCorpus())
+    rows.push(['CPU time a frame, 50 characters (ms)', await time({ ...crowd, frames: 150, warmups: 200 })]);
+  rows.push(['CPU time a frame, 50 balls (ms)', await time({ ...balls, frames: 500, warmups: 2000 })]);
+  const allocation = await measureAllocation(tab, 500, () => tab.call('cpuTime', { ...balls, frames: 500 }));
+  if (words.includes('--culprits')) console.log(allocation.culprits);
   await report('shadows', {
     title: `Shadows: cost to the page ${where}`,
     method:
-      'The maze, 16 moving shadowed lights and 50 moving balls of 256 triangles. The time covers all that the shadows do on ' +
-      `the main thread, their calls to Babylon and WebGL included${dry ? ', but not the draw commands, which are dropped at the context' : ''}. ` +
-      "Allocation is sampled by V8's heap profiler; Babylon's code counts as ours where V8 inlines it. The size is what " +
-      '`enableShadows` adds to a Vite build of a lit box.',
+      'Sixteen shadowed lights: in the kit hall with 50 walking characters of 12 meshes and 41 bones each, and moving in the ' +
+      'maze with 50 moving balls. The time covers all that the shadows do on the main thread, their calls to Babylon and ' +
+      `WebGL included${dry ? ', but not the draw commands, which are dropped at the context' : ''}. Allocation is sampled in the ` +
+      "maze by V8's heap profiler; Babylon's code counts as ours where V8 inlines it. The size is what `enableShadows` adds " +
+      'to a Vite build of a lit box.',
     columns: ['Measure', 'Result'],
     rows: [
-      ['CPU time a frame (ms)', milliseconds],
+      ...rows,
       ['Allocated a frame by the shadows (bytes)', Math.round(allocation.own)],
       ['Allocated a frame by Babylon on their behalf (bytes)', Math.round(allocation.babylon)],
       ['Added to a bundle (kB, gzipped)', (await measureAddedBytes()) / 1000],
@@ -76,10 +129,10 @@ async function reportCost(): Promise<void> {
   });
 }
 
-// `frames` or `cost` on the command line runs that table alone.
 try {
-  if (!process.argv.includes('cost')) await reportFrames();
-  if (!process.argv.includes('frames')) await reportCost();
+  if (wants('frames')) await reportFrames();
+  if (wants('pixels')) await reportPixels();
+  if (wants('cost')) await reportCost();
   if (tab.errors.length > 0) throw new Error(tab.errors.join('\n'));
 } finally {
   await tab.close();

@@ -1,13 +1,16 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Engine } from '@babylonjs/core/Engines/engine.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { enableShadows, type ShadowStats } from '@engine/render-babylon';
+import { enableShadows, type ShadowOptions, type ShadowStats } from '@engine/render-babylon';
 import { CASES, paintLights } from '../test/shadows/cases';
 import { checkCase, createJudge, type CaseResult } from '../test/shadows/check';
+import { createForest, createHall, type HallOptions, type PosedScene } from '../test/shadows/kit-scenes';
 import type { Score } from '../test/shadows/oracle';
-import { createEngine, describeRenderer, drawFrame, photograph, settle, type Api } from '../test/shadows/stage';
-import { addShadowMaps, createMazeScene, type MazeOptions, type MazeScene } from './scenes';
+import { createEngine, describeRenderer, drawFrame, photograph, settle, type Api } from '../test/shadows/page-tools';
+import { addCascades, addCubeMaps } from './peers';
+import { createMazeScene, type MazeOptions } from './scenes';
 
 // Every export takes and returns plain data, and needs nothing but this page.
 
@@ -19,11 +22,21 @@ interface Canvas {
   height?: number;
 }
 
+export type SceneChoice =
+  | ({ scene: 'maze' } & MazeOptions)
+  | ({ scene: 'hall' } & HallOptions)
+  | { scene: 'forest'; pines?: number; lights?: 1 };
+
+/** Ours, by default or held to one method; Babylon's maps, drawn in every frame or once; or no shadows. */
+export type Contender = 'ours' | 'our maps' | 'our volumes' | 'peer' | 'peer once' | 'none';
+
 async function withEngine<Result>(
-  { api = 'webgl2', width = 1280, height = 720 }: Canvas,
+  { api = 'webgl2', width = 1280, height = 720, lights = 8 }: Canvas & { lights?: number },
   work: (engine: AbstractEngine) => Promise<Result>,
 ): Promise<Result> {
   const engine = await createEngine(api, width, height);
+  // Babylon spends a uniform buffer on each light, and there are about 12. Without them WebGL can take more lights.
+  if (!engine.isWebGPU && lights > 9) (engine as Engine).disableUniformBuffers = true;
   try {
     return await work(engine);
   } finally {
@@ -35,15 +48,30 @@ export function renderer(api: Api = 'webgl2'): Promise<string> {
   return withEngine({ api, width: 4, height: 4 }, async (engine) => describeRenderer(engine));
 }
 
+async function create(engine: AbstractEngine, choice: SceneChoice): Promise<PosedScene> {
+  if (choice.scene === 'maze') return createMazeScene(engine, choice);
+  return choice.scene === 'hall' ? createHall(engine, choice) : createForest(engine, choice);
+}
+
+function addShadows({ scene, lights }: PosedScene, contender: Contender): { dispose(): void; stats?: ShadowStats } {
+  if (contender === 'none') return { dispose: () => undefined };
+  if (contender.startsWith('our'))
+    return enableShadows(scene, { method: contender.split(' ')[1] as ShadowOptions['method'] });
+  const generators = lights.map((light) =>
+    light.getTypeID() === 1 ? addCascades(light) : addCubeMaps(light, contender === 'peer once'),
+  );
+  return { dispose: () => generators.forEach((generator) => generator.dispose()) };
+}
+
 /** Waits until the GPU has drawn everything. */
 async function finish(engine: AbstractEngine): Promise<void> {
   if (engine.isWebGPU) await (engine as WebGPUEngine)._device.queue.onSubmittedWorkDone();
   else await engine.readPixels(0, 0, 1, 1);
 }
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function timeRound({ scene, pose }: MazeScene, first: number, frames: number): Promise<number> {
+async function timeFrames({ scene, pose }: PosedScene, first: number, frames: number): Promise<number> {
   const start = performance.now();
   for (let frame = first; frame < first + frames; frame++) {
     pose(frame);
@@ -54,114 +82,162 @@ async function timeRound({ scene, pose }: MazeScene, first: number, frames: numb
 }
 
 export interface FrameTimes {
-  /** Median milliseconds a frame. `maps` is null where Babylon cannot compile a shader for so many shadowed lights. */
-  volumes: number;
-  maps: number | null;
+  /** For each contender: its median milliseconds a frame, and the median of the first one's time over its own. */
+  times: Partial<Record<Contender, { milliseconds: number; ratio: number }>>;
+  stats: ShadowStats | undefined;
 }
 
-/** Times whole frames, GPU included, with each method in turn in every round. */
-export function frameTimes(options: MazeOptions & Canvas & { frames: number; rounds: number }): Promise<FrameTimes> {
+/** Times whole frames, GPU included, with each contender in turn in every round. One that cannot compile is left out. */
+export function frameTimes(
+  options: SceneChoice & Canvas & { contenders: Contender[]; frames: number; rounds: number },
+): Promise<FrameTimes> {
   return withEngine(options, async (engine) => {
-    // Babylon spends a uniform buffer on each light, and there are about 12. Without them WebGL can take more lights.
-    if (!engine.isWebGPU && options.lights > 9) (engine as Engine).disableUniformBuffers = true;
-    const ours = createMazeScene(engine, options);
-    enableShadows(ours.scene);
-    const peer = createMazeScene(engine, options);
-    addShadowMaps(peer.scene, peer.lights);
-    const contenders = (await compilesInFull(peer)) ? [ours, peer] : [ours];
-    await settle(ours.scene);
-    const times = contenders.map((): number[] => []);
-    for (let round = 0; round <= options.rounds; round++) {
-      for (const [index, contender] of contenders.entries()) {
-        const time = await timeRound(contender, round * options.frames, options.frames);
-        if (round > 0) times[index].push(time);
-      }
+    const entries = [];
+    for (const name of options.contenders) {
+      const posed = await create(engine, options);
+      const { stats } = addShadows(posed, name);
+      if (await compilesInFull(posed, name)) entries.push({ name, posed, stats, times: [] as number[] });
     }
-    return { volumes: median(times[0]), maps: times[1] ? median(times[1]) : null };
+    // Ours takes a few frames to find out what moves, and the peer one to draw its maps.
+    const WARM_UP = options.scene === 'maze' ? 14 : 4;
+    for (const { posed, stats } of entries) {
+      for (let frame = stats ? 0 : WARM_UP - 1; frame < WARM_UP; frame++) await timeFrames(posed, frame, 1);
+      await settle(posed.scene);
+    }
+    for (let round = 0; round < options.rounds; round++) {
+      for (const { posed, times } of entries)
+        times.push(await timeFrames(posed, WARM_UP + round * options.frames, options.frames));
+    }
+    const [first] = entries;
+    const summarise = (times: number[]) => ({
+      milliseconds: median(times),
+      ratio: median(times.map((time, round) => first.times[round] / time)),
+    });
+    return {
+      times: Object.fromEntries(entries.map(({ name, times }) => [name, summarise(times)])),
+      stats: first.stats,
+    };
   });
 }
 
 /** Where a shader has too many lights, Babylon quietly drops some, and would then be timed on less work. */
-async function compilesInFull({ scene, lights }: MazeScene): Promise<boolean> {
-  Logger.LogLevels = Logger.NoneLogLevel;
+async function compilesInFull({ scene, lights }: PosedScene, contender: Contender): Promise<boolean> {
+  Logger.LogLevels = contender.startsWith('peer') ? Logger.NoneLogLevel : Logger.AllLogLevel;
   await settle(scene);
   Logger.LogLevels = Logger.AllLogLevel;
-  const effect = scene.meshes[0].subMeshes[0]._getDrawWrapper(scene.activeCamera?.renderPassId)?.effect;
+  if (!contender.startsWith('peer')) return true;
+  const mesh = scene.meshes.find((each) => each.subMeshes?.length && !each.isAnInstance);
+  const effect = mesh?.subMeshes[0]._getDrawWrapper(scene.activeCamera?.renderPassId)?.effect;
   return effect?.defines.match(/#define SHADOW\d+/g)?.length === lights.length;
 }
 
-/** Scores both methods against the ray oracle, on the first three lights of the timed scene. */
-export function mazeScores(options: MazeOptions & Canvas): Promise<{ volumes: Score; maps: Score }> {
+/** Scores contenders against the ray oracle, on three lights of the timed scene. The others stay, and are black. */
+export function scores(
+  options: SceneChoice & Canvas & { contenders: Contender[]; stride?: number; firstLight?: number },
+): Promise<Partial<Record<Contender, Score>>> {
   return withEngine(options, async (engine) => {
-    const { scene, lights } = createMazeScene(engine, options);
-    for (const light of lights.splice(3)) light.dispose();
-    paintLights(lights);
-    const { judge } = await createJudge(scene, lights);
-    const shadows = enableShadows(scene);
-    const volumes = judge(await photograph(scene));
-    shadows.dispose();
-    addShadowMaps(scene, lights);
-    return { volumes, maps: judge(await photograph(scene)) };
+    const { contenders, stride, firstLight = 0 } = options;
+    const posed = await create(engine, options);
+    const { scene, lights, pose } = posed;
+    const judged = lights.slice(firstLight, firstLight + 3);
+    for (const light of lights) light.diffuse = light.specular = Color3.Black();
+    paintLights(judged);
+    const LAST_FRAME = 3;
+    pose(LAST_FRAME);
+    const { judge } = await createJudge(scene, judged, { stride });
+    const results: Partial<Record<Contender, Score>> = {};
+    for (const contender of contenders) {
+      const shadows = addShadows(posed, contender);
+      await settle(scene);
+      for (let frame = shadows.stats ? 0 : LAST_FRAME; frame < LAST_FRAME; frame++) await timeFrames(posed, frame, 1);
+      pose(LAST_FRAME);
+      results[contender] = judge(await photograph(scene));
+      shadows.dispose();
+    }
+    return results;
   });
 }
 
-const crowds: Partial<Record<Api, ReturnType<typeof createCrowd>>> = {};
+/** A picture to look at, as a data URL. */
+export function picture(options: SceneChoice & Canvas & { contender?: Contender; radius?: number; name?: string }) {
+  return withEngine(options, async (engine) => {
+    const posed = await create(engine, options);
+    for (const light of posed.lights) light.radius = options.radius ?? light.radius;
+    const { stats } = addShadows(posed, options.contender ?? 'ours');
+    await settle(posed.scene);
+    drawFrame(posed.scene);
+    return { name: options.name, stats, png: engine.getRenderingCanvas()?.toDataURL() };
+  });
+}
 
-/** The shadows run in two places: before the camera's render targets, and in each draw of a material. Both are timed. */
-async function createCrowd(api: Api): Promise<MazeScene & { stats: ShadowStats; clock: Float64Array }> {
-  const maze = createMazeScene(await createEngine(api, 32, 18), { lights: 16, movers: 50 });
-  const { scene } = maze;
-  const clock = new Float64Array(1);
+const crowds: Record<string, ReturnType<typeof createCrowd>> = {};
+
+/** The shadows run in two places: before the camera's render targets, and in each draw of a material. */
+async function createCrowd(choice: SceneChoice) {
+  const posed = await create(await createEngine('webgl2', 32, 18), choice);
+  const { scene } = posed;
+  const clock = new Float64Array(2);
   scene.onBeforeRenderTargetsRenderObservable.add(() => void (clock[0] -= performance.now()));
   const { stats } = enableShadows(scene);
   scene.onBeforeRenderTargetsRenderObservable.add(() => void (clock[0] += performance.now()));
-  const plugin = scene.meshes[0].material?.pluginManager?.getPlugin('ShadowLightLoop');
-  if (!plugin) throw new Error('The material has no light loop.');
-  const bind = plugin.hardBindForSubMesh.bind(plugin);
-  plugin.hardBindForSubMesh = (buffer, from, engine, subMesh) => {
-    clock[0] -= performance.now();
-    bind(buffer, from, engine, subMesh);
-    clock[0] += performance.now();
-  };
+  // Reading the clock costs more than one bind, so a frame's binds are noted, and then made again in one go.
+  const binds: (() => void)[] = [];
   await settle(scene);
-  return { ...maze, stats, clock };
+  const materials = new Set(scene.meshes.map(({ material }) => material));
+  const plugins = [...materials].flatMap((material) => material?.pluginManager?.getPlugin('ShadowLightLoop') ?? []);
+  if (plugins.length === 0) throw new Error('No material has the light loop.');
+  for (const plugin of plugins) {
+    const bind = plugin.hardBindForSubMesh.bind(plugin);
+    plugin.hardBindForSubMesh = (buffer, from, engine, subMesh) => {
+      const [material, effect] = [scene.getCachedMaterial(), scene.getCachedEffect()];
+      binds.push(() => {
+        scene._cachedMaterial = material as never;
+        scene._cachedEffect = effect as never;
+        bind(buffer, from, engine, subMesh);
+      });
+      bind(buffer, from, engine, subMesh);
+    };
+  }
+  scene.render();
+  for (const plugin of plugins) Reflect.deleteProperty(plugin, 'hardBindForSubMesh');
+  return { ...posed, stats, clock, binds };
 }
 
 /**
- * The milliseconds that the shadows take of the main thread, with 16 lights and 50 moving casters: the median over
- * batches of ten frames, since the page's clock is coarse. The scene is kept between calls.
- * `dry` drops the draws at the WebGL context, so that a software renderer can warm the code up.
+ * The milliseconds that the shadows take of the main thread: the median over batches of ten frames, since the page's
+ * clock is coarse. The scene is kept between calls. `dry` drops the draws at the WebGL context, so that a software
+ * renderer can warm the code up.
  */
-export async function cpuTime({
-  frames,
-  warmups = 0,
-  dry,
-  api = 'webgl2',
-}: Canvas & { frames: number; warmups?: number; dry?: boolean }): Promise<{
-  milliseconds: number;
-  shadowedLights: number;
-}> {
-  const { scene, pose, stats, clock } = await (crowds[api] ??= createCrowd(api));
+export async function cpuTime(options: SceneChoice & { frames: number; warmups?: number; dry?: boolean }) {
+  const { frames, warmups = 0, dry } = options;
+  const { scene, pose, stats, clock, binds } = await (crowds[options.scene] ??= createCrowd(options));
   const engine = scene.getEngine() as Engine;
-  const draws = { drawArrays: () => undefined, drawElements: () => undefined };
-  if (dry) Object.assign(engine._gl, draws);
+  const dropped = ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear'];
+  for (const name of dry ? dropped : []) Reflect.set(engine._gl, name, () => undefined);
   const batches: number[] = [];
+  const replay = (): void => {
+    clock[1] -= performance.now();
+    for (const bind of binds) bind();
+    clock[1] += performance.now();
+  };
+  const observer = scene.onAfterDrawPhaseObservable.add(replay, -1, true);
   for (let frame = -warmups; frame < frames; frame++) {
-    if (frame % 10 === 0) clock[0] = 0;
-    pose(frame);
+    if (frame % 10 === 0) clock.fill(0);
+    pose(frame + warmups);
     drawFrame(scene);
-    if (frame >= 0 && frame % 10 === 9) batches.push(clock[0] / 10);
+    if (frame >= 0 && frame % 10 === 9) batches.push((clock[0] + clock[1]) / 10);
     if (!dry || frame % 10 === 0) await finish(engine);
   }
-  if (dry) for (const name of Object.keys(draws)) Reflect.deleteProperty(engine._gl, name);
-  return { milliseconds: median(batches), shadowedLights: stats.shadowedLights };
+  observer.remove();
+  for (const name of dropped) Reflect.deleteProperty(engine._gl, name);
+  return { milliseconds: median(batches), stats };
 }
 
 /** Scores each kind of caster, material and camera against the ray oracle. */
 export function caseScores(canvas: Canvas, pattern = ''): Promise<Record<string, CaseResult>> {
   return withEngine(canvas, async (engine) => {
     const results: Record<string, CaseResult> = {};
-    for (const name of Object.keys(CASES)) if (name.match(pattern)) results[name] = await checkCase(engine, name);
+    for (const name of Object.keys(CASES)) if (name.match(pattern)) [results[name]] = await checkCase(engine, name);
     return results;
   });
 }

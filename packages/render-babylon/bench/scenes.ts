@@ -1,18 +1,17 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
 import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
-import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { CreateTorusKnot } from '@babylonjs/core/Meshes/Builders/torusKnotBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { Scene } from '@babylonjs/core/scene.js';
 import { createRandom } from '@engine/math';
 import { mazeMesh } from '@engine/test-kit/maze';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 as ThreeVector } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
-import { createFlatMesh, createMatte, createScene, type Triple } from '../test/shadows/stage';
+import type { PosedScene } from '../test/shadows/kit-scenes';
+import { createFlatMesh, createMatte, createScene, type Triple } from '../test/shadows/page-tools';
 
 export interface MazeOptions {
   lights: number;
@@ -22,13 +21,6 @@ export interface MazeOptions {
   dense?: boolean;
   /** Adds this many moving balls of 256 triangles. */
   movers?: number;
-}
-
-export interface MazeScene {
-  scene: Scene;
-  lights: PointLight[];
-  /** Moves everything to where it is in a frame. */
-  pose(frame: number): void;
 }
 
 const LIGHT_RANGE = 10;
@@ -80,7 +72,7 @@ function findPlaces(view: number, count: number): { eye: Triple; target: Triple;
 export function createMazeScene(
   engine: AbstractEngine,
   { lights: count, view = 0, dense, movers = 0 }: MazeOptions,
-): MazeScene {
+): PosedScene {
   const { eye, target, places } = findPlaces(view, count + movers);
   const scene = createScene(engine, eye, target);
   const material = createMatte(scene);
@@ -117,20 +109,4 @@ export function createMazeScene(
   };
   pose(0);
   return { scene, lights, pose };
-}
-
-/** Babylon's cube maps at their cheapest, with no filter. They end at the light's range and skip what is beyond it. */
-export function addShadowMaps(scene: Scene, lights: PointLight[]): void {
-  for (const light of lights) {
-    light.shadowMinZ = 0.1;
-    light.shadowMaxZ = light.range;
-    const generator = new ShadowGenerator(1024, light);
-    generator.bias = 0.002;
-    for (const mesh of scene.meshes) {
-      mesh.computeWorldMatrix(true);
-      const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
-      if (Vector3.Distance(centerWorld, light.position) < light.range + radiusWorld + 1)
-        generator.addShadowCaster(mesh);
-    }
-  }
 }

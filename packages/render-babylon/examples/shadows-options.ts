@@ -26,6 +26,7 @@ shadows.setStandIn(statue, CreateSphere('simple statue', { segments: 4 }));
 // #endregion stand-in
 
 // #region methods
+shadows.setMethod(sun, 'volumes');
 shadows.setMethod(sun, shadowMaps({ size: 2048 }));
 shadows.setMethod(sun, (light, casters) => {
   const generator = new ShadowGenerator(1024, light);
@@ -34,14 +35,18 @@ shadows.setMethod(sun, (light, casters) => {
   if (map) map.renderList = casters;
   return generator; // Anything with a dispose method.
 });
-shadows.setMethod(sun, 'volumes');
+shadows.setMethod(sun, 'auto');
 // #endregion methods
 
 // #region look
+sun.radius = 0.02;
 shadows.softness = 0.05;
-shadows.debug = 'silhouettes';
 // #endregion look
 
 await scene.whenReadyAsync();
 scene.render();
-console.log(`${shadows.stats.drawCalls} draw calls for shadows`);
+
+// #region brightness
+const isHidden = shadows.brightnessAt(statue.position, { ignore: statue }) < 0.2;
+// #endregion brightness
+console.log(`${shadows.stats.drawCalls} draw calls for shadows; the statue is ${isHidden ? 'hidden' : 'lit'}`);

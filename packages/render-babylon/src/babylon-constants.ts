@@ -32,3 +32,16 @@ export const DECREMENT_WRAP = 0x8508;
 
 export const GLSL = 0;
 export const WGSL = 1;
+
+export const DEPTH32_FLOAT = 14;
+export const BLEND_OVER = 2;
+
+export const POINT_LIGHT = 0;
+export const DIRECTIONAL_LIGHT = 1;
+export const SPOT_LIGHT = 2;
+export const HEMISPHERIC_LIGHT = 3;
+export const CLUSTERED_LIGHTS = 5;
+
+export const FALLOFF_DEFAULT = 0;
+export const FALLOFF_PHYSICAL = 1;
+export const FALLOFF_GLTF = 2;

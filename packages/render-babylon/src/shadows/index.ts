@@ -1,6 +1,8 @@
 export { enableShadows } from './enable-shadows';
-export type { ShadowDebugView } from './gpu/debug-pass';
 export { shadowMaps, type ShadowMapOptions } from './methods/shadow-maps';
 export type { ShadowMethod, ShadowMethodHandle } from './methods/shadow-method';
-export type { ShadowCulling } from './plan/layer-plan';
-export type { ShadowOptions, Shadows, ShadowStats } from './shadows';
+export type { BuiltInShadowMethod, ShadowCulling, ShadowDebugView } from './options';
+export type { BrightnessOptions, ShadowOptions, Shadows, ShadowStats } from './shadows';
+
+// So that errors can be told apart with this entry alone.
+export { EngineError } from '@engine/math';

@@ -1,83 +1,139 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import type { ShadowLight } from '@babylonjs/core/Lights/shadowLight.js';
+import type { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { MaskPass } from './gpu/mask-pass';
+import { currentRenderTarget } from '@engine/scene-reader/internals/rendering';
+import { Frustum } from './frustum';
 import type { Painter } from './gpu/painter';
-import { LightSet, type LightLimits } from './lighting/light-set';
+import { LightSet } from './lighting/light-set';
 import { LightTable } from './lighting/light-table';
-import { DrawList } from './plan/draw-list';
-import { LayerPlan, type ShadowCulling } from './plan/layer-plan';
-import { Projection } from './plan/projection';
-import type { FrameList } from './scene/frame-list';
+import type { ViewOutput } from './lighting/material-feed';
+import type { SceneLights } from './lighting/scene-lights';
+import { HEADER, MAX_LIGHTS, X, Y, Z } from './lighting/table-layout';
+import { PAGE_MEGABYTES } from './maps/atlas';
+import { MapPass } from './maps/map-pass';
+import { MapPlan } from './maps/map-plan';
+import type { MaterialPass } from './maps/material-pass';
+import { chooseVolumes } from './methods/choose-volumes';
+import type { MethodTable } from './methods/method-table';
+import type { ShadowSettings } from './options';
+import { NO_VOLUMES } from './scene/caster';
 import type { Survey } from './scene/survey';
+import type { Mask } from './volumes/mask';
+import type { ShapeStore } from './volumes/shape-store';
+import type { VolumeScene } from './volumes/volume-scene';
+import { areVolumesReady, VolumeView } from './volumes/volume-view';
 
-/** The lights and masks of one camera. WebGPU uploads before it draws, so two cameras cannot share their data. */
-export class View {
-  readonly projection = new Projection();
+/** What all the cameras of a scene share. */
+export interface SharedParts {
+  readonly scene: Scene;
+  readonly settings: ShadowSettings;
+  readonly survey: Survey;
+  readonly sceneLights: SceneLights;
+  readonly methods: MethodTable;
+  readonly painter: Painter;
+  readonly materialPass: MaterialPass;
+  readonly shapes: ShapeStore;
+  readonly volumeScene: VolumeScene;
+}
+
+/** The lights, maps and masks of one camera. WebGPU uploads before it draws, so two cameras cannot share their data. */
+export class View implements ViewOutput {
   readonly lights: LightSet;
   readonly table: LightTable;
-  readonly opaque: MaskPass;
-  /** The nearest see-through receivers have a mask of their own. */
-  readonly blended: MaskPass;
-  private readonly list: DrawList;
+  readonly mapPlan: MapPlan;
+  readonly volumes: VolumeView;
+  /** The scene's frame for which it was last made, and whether it then served other views than its camera's. */
+  frame = -1;
+  seesAll = false;
+  /** The lights that have maps, and those that have a bit in the masks. */
+  mapped = 0;
+  masked = 0;
+  private readonly frustum = new Frustum();
+  private readonly mapPass: MapPass;
 
   constructor(
-    private readonly scene: Scene,
-    private readonly survey: Survey,
-    private readonly painter: Painter,
-    limits: LightLimits,
+    readonly camera: Camera,
+    private readonly shared: SharedParts,
   ) {
-    const { projection } = this;
-    this.list = new DrawList(painter.engine, projection);
-    this.lights = new LightSet(scene, limits);
-    this.table = new LightTable(painter.engine, this.lights);
-    this.opaque = new MaskPass(scene, painter, projection, new LayerPlan(survey.opaque, true, this.list, projection));
-    this.blended = new MaskPass(
-      scene,
-      painter,
-      projection,
-      new LayerPlan(survey.blended, false, this.list, projection),
-    );
+    const { scene, settings, painter } = shared;
+    this.lights = new LightSet(scene, shared.sceneLights, settings, this.frustum);
+    this.table = new LightTable(painter.engine);
+    this.mapPlan = new MapPlan(this.frustum, shared.survey, settings);
+    this.mapPass = new MapPass(this.mapPlan, painter, shared.materialPass);
+    this.volumes = new VolumeView(scene, shared.volumeScene, shared.shapes, painter);
   }
 
-  /** Chooses the lights, and lists what must be drawn for them. */
-  plan(camera: Camera, lights: FrameList<ShadowLight>, culling: ShadowCulling | undefined): void {
-    const { projection, survey } = this;
-    const { engine } = this.painter;
-    const size = camera.outputRenderTarget?.getSize();
-    projection.width = Math.max(1, Math.round((size?.width ?? engine.getRenderWidth(true)) * camera.viewport.width));
-    projection.height = Math.max(
-      1,
-      Math.round((size?.height ?? engine.getRenderHeight(true)) * camera.viewport.height),
-    );
-    projection.update(camera, survey.opaque.boxes, survey.blended.boxes);
-    this.lights.update(lights, survey.ignoresRange, projection, culling);
-    this.list.length = 0;
-    this.opaque.plan.update(this.lights, survey.casters, culling);
-    this.blended.plan.update(this.lights, survey.casters, culling);
+  get maps(): ThinTexture | undefined {
+    return this.mapPass.texture?.depth;
   }
 
-  /** Draws the masks, and goes back to the camera's own target. */
-  render(camera: Camera): void {
-    const { painter, opaque, blended } = this;
+  get mapMegabytes(): number {
+    return (this.mapPass.texture?.pages ?? 0) * PAGE_MEGABYTES;
+  }
+
+  get opaqueMask(): Mask | undefined {
+    return this.volumes.opaqueMask;
+  }
+
+  get blendedMask(): Mask | undefined {
+    return this.volumes.blendedMask;
+  }
+
+  /** Chooses the lights, and draws their shadows. `eye` is the camera, or one of its two eyes. */
+  update(eye: Camera, seesAll: boolean): void {
+    const { lights, table, mapPlan, mapPass, volumes, frustum } = this;
+    const { scene, settings, survey, painter } = this.shared;
     const { engine } = painter;
-    const target = engine._currentRenderTarget;
-    painter.frame = this.list.upload();
+    const origin = scene.floatingOriginOffset;
+    const target = currentRenderTarget(engine);
+    const viewport = engine.currentViewport;
+    this.frame = scene.getFrameId();
+    this.seesAll = seesAll;
+    frustum.update(eye);
+    lights.update(survey.ignoresRange, seesAll);
+    table.write(lights, origin, settings);
+    this.planVolumes(eye);
+    mapPlan.begin(lights, seesAll);
+    mapPass.fit();
+    table.vectors[4 * HEADER.focus + X] = mapPlan.focus[X] - origin.x;
+    table.vectors[4 * HEADER.focus + Y] = mapPlan.focus[Y] - origin.y;
+    table.vectors[4 * HEADER.focus + Z] = mapPlan.focus[Z] - origin.z;
+    this.mapped = mapPlan.write(table);
+    table.finish(this.mapped, this.masked);
+    if (!volumes.hasWork && mapPlan.layers.length === 0) return;
+
     painter.begin();
-    if (opaque.plan.passCount > 0) opaque.render();
-    if (blended.plan.passCount > 0) blended.render();
+    if (volumes.hasWork) volumes.render();
+    mapPass.render(eye, seesAll ? undefined : settings.culling);
     painter.end();
     if (target) engine.bindFramebuffer(target);
     else engine.restoreDefaultFramebuffer();
-    engine.setViewport(camera.viewport);
-    this.scene.resetCachedMaterial();
+    engine.setViewport(viewport ?? eye.viewport);
+    scene.resetCachedMaterial();
   }
 
   /** Frees what is on the GPU. It is made again when needed. */
   release(): void {
-    this.list.release();
     this.table.release();
-    this.opaque.release();
-    this.blended.release();
+    this.mapPass.release();
+    this.volumes.release();
+    this.frame = -1;
+  }
+
+  /** A mask holds for one camera alone, so where there are other views the maps do everything. */
+  private planVolumes(camera: Camera): void {
+    const { lights, volumes } = this;
+    const { scene, settings, survey, methods, painter } = this.shared;
+    let choice = this.seesAll ? NO_VOLUMES : chooseVolumes(lights, survey, methods, settings);
+    if (choice !== NO_VOLUMES && !areVolumesReady(painter)) choice = NO_VOLUMES;
+    this.masked = 0;
+    for (let slot = 0; slot < MAX_LIGHTS; slot++) {
+      const state = lights.slots[slot];
+      if (state && choice === NO_VOLUMES) state.volumes = NO_VOLUMES;
+      if (state && state.volumes !== NO_VOLUMES) this.masked |= 1 << slot;
+    }
+    if (choice === NO_VOLUMES) return volumes.skip();
+    volumes.plan(camera, this.frustum, lights, choice, settings);
+    volumes.projection.write(this.table.vectors, scene.floatingOriginOffset, settings);
   }
 }

@@ -2,19 +2,25 @@ import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Engine } from '@babylonjs/core/Engines/engine.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { ClusteredLightContainer } from '@babylonjs/core/Lights/Clustered/index.js';
+import { SpotLight } from '@babylonjs/core/Lights/spotLight.js';
+import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
-import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
+import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Viewport } from '@babylonjs/core/Maths/math.viewport.js';
 import { ParticleSystem } from '@babylonjs/core/Particles/particleSystem.js';
 import { enableShadows, shadowMaps } from '@engine/render-babylon';
-import { CASES, Yard } from './cases';
+import { CASES, paintLights, Yard } from './cases';
 import { countDifferences, createJudge } from './check';
-import { capture, createMatte, drawFrame, photograph } from './stage';
+import { EDGES } from './edges';
+import { VIEWS } from './views';
+import { capture, createMatte, drawFrame, photograph } from './page-tools';
 
 /** A plugin like a game's own: it has no defines, and changes the diffuse colour. */
 class TintPlugin extends MaterialPluginBase {
@@ -42,6 +48,9 @@ async function furnished(yard: Yard) {
 
 /** Each gives figures for the test to judge. */
 const BEHAVIOURS = {
+  ...EDGES,
+  ...VIEWS,
+
   async manyLights(yard: Yard) {
     const { judge } = await furnished(yard);
     const { stats } = enableShadows(yard.scene, { maxShadowedLights: 32 });
@@ -105,7 +114,7 @@ const BEHAVIOURS = {
     const [, , knot] = yard.furnish();
     const textures = yard.scene.getEngine().getLoadedTexturesCache();
     const others = new Set(textures);
-    enableShadows(yard.scene, { maxLights: 1 });
+    enableShadows(yard.scene, { maxLights: 1, method: 'volumes' });
     await photograph(yard.scene);
     return Array.from({ length: 60 }, () => {
       knot.subMeshes[0].indexCount -= 3;
@@ -146,11 +155,13 @@ const BEHAVIOURS = {
 
   async lostContext(yard: Yard) {
     const engine = yard.scene.getEngine() as Engine;
-    // This case has every kind of resource: two masks with one depth buffer, and a shape that is posed anew.
+    // This case has every kind of resource: maps, a mask, and a caster that is posed anew.
     CASES['stand-ins'](yard);
     yard.change?.(true);
     const { judge } = await createJudge(yard.scene, yard.lights, yard.oracle);
-    yard.prepare?.(enableShadows(yard.scene));
+    const shadows = enableShadows(yard.scene);
+    yard.prepare?.(shadows);
+    shadows.setMethod(yard.lights[0], 'volumes');
     yard.change?.(false);
     await photograph(yard.scene);
     const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
@@ -182,52 +193,170 @@ const BEHAVIOURS = {
     return { shadowed: countDifferences(both, plain, 8), wrong: countDifferences(both, apart) };
   },
 
-  /** A render target that no camera pass of the scene draws is lit as before. */
-  async renderTarget(yard: Yard) {
-    const target = new RenderTargetTexture('probe', 64, yard.scene);
-    target.renderList = [yard.floor, ...yard.furnish()];
-    yard.scene.customRenderTargets.push(target);
-    const read = async (): Promise<Uint8ClampedArray> => {
-      await photograph(yard.scene);
-      return new Uint8ClampedArray((await target.readPixels()) as Uint8Array);
-    };
-    const before = await read();
-    enableShadows(yard.scene);
-    return { brightness: mean(before, 2), wrong: countDifferences(before, await read(), 2) };
-  },
-
-  /** The sun shines through a sheet whose right half is cut out. */
+  /** The sun shines through a sheet with holes. Nothing has `receiveShadows`. */
   async methods(yard: Yard) {
-    const half = yard.cutOut(8, 4, 3);
-    const box = yard.box([3, 0.75, -3]);
+    const meshes = [yard.floor, yard.cutOut(8, 4, 3), yard.box([3, 0.75, -3])];
     const sun = yard.lights[2];
     sun.position = sun.direction.scale(-20);
     Object.assign(sun, { shadowMinZ: 1, shadowMaxZ: 60 });
-    const seen = [yard.floor, half, box];
-    const solid = await createJudge(yard.scene, yard.lights, { seen, casters: [box] });
-    const leafy = await createJudge(yard.scene, yard.lights, {
-      seen,
-      casters: [box, half],
-      shades: (caster, _, light) => caster === box || light === sun,
-    });
+    const { judge } = await createJudge(yard.scene, yard.lights);
+    for (const mesh of meshes) mesh.receiveShadows = false;
 
-    const shadows = enableShadows(yard.scene);
+    const shadows = enableShadows(yard.scene, { receives: () => true });
     shadows.setMethod(sun, shadowMaps());
     await photograph(yard.scene);
-    const maps = leafy.judge(await photograph(yard.scene));
+    const babylon = judge(await photograph(yard.scene));
     const own = { casters: [] as string[], disposed: 0 };
     shadows.setMethod(sun, (_, casters) => ({
       dispose: () => Object.assign(own, { casters: casters.map(({ name }) => name), disposed: own.disposed + 1 }),
     }));
     await photograph(yard.scene);
     shadows.setMethod(sun, 'volumes');
-    return { maps, own, volumes: solid.judge(await photograph(yard.scene)) };
+    const volumes = { ...judge(await photograph(yard.scene)), lights: shadows.stats.volumeLights };
+    return { babylon, own, volumes, receiveShadows: meshes.map((mesh) => mesh.receiveShadows) };
+  },
+
+  /** The lights that are judged come last of six, beside the sky's. */
+  async sixLightsOnBabylonMaps(yard: Yard) {
+    yard.box([0, 1, 0], 2);
+    yard.lights[2].position = yard.lights[2].direction.scale(-20);
+    const { judge } = await createJudge(yard.scene, yard.lights);
+    const dim = [0, 1, 2].map(
+      () => new SpotLight('dim', new Vector3(0, 9, 0), new Vector3(0.1, -1, 0), 1, 1, yard.scene),
+    );
+    for (const light of dim) Object.assign(light, { intensity: 1e-4, renderPriority: 1 });
+    yard.scene.requireLightSorting = true;
+    yard.scene.sortLightsByPriority();
+    const shadows = enableShadows(yard.scene);
+    for (const light of [...dim, ...yard.lights]) {
+      Object.assign(light, { shadowMinZ: 1, shadowMaxZ: 40 });
+      shadows.setMethod(light, shadowMaps({ size: 512 }));
+    }
+    await photograph(yard.scene);
+    const result = judge(await photograph(yard.scene));
+    shadows.dispose();
+    return { ...result, limit: (yard.material as StandardMaterial).maxSimultaneousLights };
+  },
+
+  /** Two lights are in a container with a third, which is past the limit and so stays the container's to shade. */
+  async clustered(yard: Yard) {
+    yard.furnish();
+    const [red, green, sun] = yard.lights;
+    sun.dispose();
+    green.range = 20;
+    const blue = Object.assign(new PointLight('blue', new Vector3(0, 4, -3), yard.scene), {
+      range: 12,
+      renderPriority: -1,
+    });
+    paintLights([red, green, blue]);
+    const container = new ClusteredLightContainer('cluster', [red, green, blue], yard.scene);
+    const { on, judge } = await createJudge(yard.scene, [red, green, blue], {
+      shades: (_, __, light) => light !== blue,
+    });
+    const shadows = enableShadows(yard.scene, { maxShadowedLights: 2 });
+    const result = judge(await photograph(yard.scene));
+    const { lights } = shadows.stats;
+    shadows.dispose();
+    return {
+      ...result,
+      lights,
+      members: container.lights.length,
+      changed: countDifferences(on, await photograph(yard.scene)),
+    };
+  },
+
+  /** The draw calls of frames in which nothing moves, before and after a box is moved and another is removed. */
+  async stillThings(yard: Yard) {
+    const [box, ball] = yard.furnish();
+    yard.cutOut(3, 2, 3.5);
+    ball.setEnabled(false);
+    box.position.z = -3;
+    const { judge } = await createJudge(yard.scene, yard.lights);
+    ball.setEnabled(true);
+    box.position.z = 0;
+    const { stats } = enableShadows(yard.scene);
+    await photograph(yard.scene);
+    const drawCalls = [stats.drawCalls];
+    drawFrame(yard.scene);
+    drawCalls.push(stats.drawCalls);
+    box.position.z = -3;
+    ball.dispose();
+    const moving = judge(capture(yard.scene));
+    for (let frame = 0; frame < 11; frame++) drawFrame(yard.scene);
+    return { moving, settled: judge(capture(yard.scene)), drawCalls: [...drawCalls, stats.drawCalls] };
+  },
+
+  /** Lights that keep moving among a few flat faces, and then rest. */
+  async movingLights(yard: Yard) {
+    yard.box([0, 1, 0], 2);
+    yard.add(CreateSphere('ball', { diameter: 1.6, segments: 8 }, yard.scene), [2.8, 1.2, -1]);
+    const { judge } = await createJudge(yard.scene, yard.lights);
+    const { stats } = enableShadows(yard.scene);
+    let drawn = await photograph(yard.scene);
+    for (let frame = 0; frame < 400 && (frame % 2 === 1 || stats.volumeLights === 0); frame++) {
+      for (const light of yard.lights.slice(0, 2)) light.position.x += frame % 2 ? -0.5 : 0.5;
+      drawn = await photograph(yard.scene);
+    }
+    const moving = { ...judge(drawn), volumeLights: stats.volumeLights };
+    for (let frame = 0; frame < 9; frame++) drawFrame(yard.scene);
+    return { moving, rested: { ...judge(capture(yard.scene)), volumeLights: stats.volumeLights } };
+  },
+
+  async littleMemory(yard: Yard) {
+    const { judge } = await furnished(yard);
+    const { stats } = enableShadows(yard.scene, { mapMegabytes: 32 });
+    for (let i = 0; i < 12; i++)
+      Object.assign(new PointLight('dim', new Vector3(i - 6, 2, 2), yard.scene), { intensity: 1e-4 });
+    return {
+      ...judge(await photograph(yard.scene)),
+      megabytes: stats.mapMegabytes,
+      shadowedLights: stats.shadowedLights,
+    };
+  },
+
+  /** Under PBR's own falloff, a weak light with a range, far behind the camera, is no longer paid for. */
+  async physicalRange(yard: Yard) {
+    yard.usePbr();
+    Object.assign(new PointLight('far', new Vector3(0, 2, -60), yard.scene), { range: 5, intensity: 1 });
+    const { judge } = await furnished(yard);
+    const { stats } = enableShadows(yard.scene);
+    return { ...judge(await photograph(yard.scene)), lights: stats.lights };
+  },
+
+  /** The brightness of some points, by the query and by formula. Only the lamp shines, at 1 - distance / range. */
+  async brightness(yard: Yard) {
+    const { scene, lights } = yard;
+    for (const light of scene.lights.slice(1)) light.dispose();
+    Object.assign(lights[0], { diffuse: Color3.White(), range: 20 }).position.set(0, 10, 0);
+    const box = yard.box([-4, 5, 0], 1);
+    yard.box([4, 5, 0], 1).visibility = 0.75;
+    yard.cutOut(4, 2, 5).position.z = 4;
+    const shadows = enableShadows(scene);
+    await photograph(scene);
+    const at = (x: number, z: number, options?: object) =>
+      shadows.brightnessAt({ x, y: 0, z }, options) / (1 - Math.hypot(x, 10, z) / 20);
+    const [hole, leaf] = [
+      [-3, 9],
+      [-3, 7],
+    ] as const;
+    for (let tries = 0; tries < 400 && at(...hole) === 0; tries++)
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    const normal = { x: 0, y: 2, z: 0 };
+    return [
+      at(0, 0),
+      at(-8, 0),
+      at(-8, 0, { ignore: box }),
+      at(8, 0),
+      at(...hole),
+      at(...leaf),
+      at(0, -10, { normal }),
+    ];
   },
 
   /** How many values lie well between their lit and shadowed ones, and how far the picture's mean moves. */
-  async softEdges(yard: Yard) {
+  async softEdges(yard: Yard, options: object) {
     const { on, judge } = await furnished(yard);
-    const shadows = enableShadows(yard.scene);
+    const shadows = enableShadows(yard.scene, options);
     const sharp = await photograph(yard.scene);
     shadows.softness = 0.3;
     const soft = await photograph(yard.scene);
@@ -258,6 +387,7 @@ const BEHAVIOURS = {
     yard.lights[0].diffuse = yard.lights[0].specular = Color3.Black();
     const { judge } = await createJudge(yard.scene, yard.lights, { casters: others });
     const { stats } = enableShadows(yard.scene, {
+      method: 'volumes',
       culling: { isLightVisible: (light) => light !== yard.lights[0], isShadowVisible: (_, mesh) => mesh !== box },
     });
     return { ...judge(await photograph(yard.scene)), lights: stats.lights };
@@ -284,13 +414,15 @@ const BEHAVIOURS = {
       () => (shadows.softness = NaN),
       () => (shadows.debug = 'wires' as never),
       () => shadows.setStandIn(box, box),
-      () => shadows.setMethod(yard.lights[0], 'maps' as never),
+      () => shadows.setMethod(yard.lights[0], 'wires' as never),
       () => shadows.setMethod(yard.scene.lights[3] as never, 'volumes'),
       () => shadows.setCasting(undefined as never, true),
       () => shadows.setMethod(undefined as never, 'volumes'),
       () => (shadows.culling = {} as never),
+      () => shadows.brightnessAt({ x: NaN, y: 0, z: 0 }),
       () => [shadows.dispose(), shadows.dispose(), shadows.setCasting(box, true)],
       () => enableShadows(yard.scene, { maxLights: 33 }),
+      () => enableShadows(yard.scene, { mapMegabytes: 1 }),
       () => enableShadows(yard.scene, { casts: [box] as never }),
       () => enableShadows(yard.scene),
     ];

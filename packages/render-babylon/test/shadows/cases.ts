@@ -1,3 +1,6 @@
+import { AssetContainer } from '@babylonjs/core/assetContainer.js';
+import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
+import { OpenPBRMaterial } from '@babylonjs/core/Materials/PBR/openpbrMaterial.js';
 import { Bone } from '@babylonjs/core/Bones/bone.js';
 import { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
 import type { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
@@ -32,8 +35,9 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PassPostProcess } from '@babylonjs/core/PostProcesses/passPostProcess.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { ShadowOptions, Shadows } from '@engine/render-babylon';
+import { createNodeMaterial } from './node-materials';
 import type { OracleScene } from './oracle';
-import { createFlatMesh, createMatte, createScene, type Triple } from './stage';
+import { createFlatMesh, createMatte, createScene, type Triple } from './page-tools';
 
 /** A floor under a red point light, a green spot and a blue sun, so that each colour channel shows one light. */
 export class Yard {
@@ -46,6 +50,7 @@ export class Yard {
   oracle: Partial<OracleScene> = {};
   /** Runs between Babylon's own pictures and the shadows. */
   beforeShadows?: () => Promise<void>;
+  afterShadows?: () => void;
   /** Runs once the shadows are on. */
   prepare?: (shadows: Shadows) => void;
   /** Moves the scene into the state that is checked. The shadows see a frame before it. */
@@ -83,17 +88,17 @@ export class Yard {
     return [this.box([-2.5, 0.75, 0.5]), this.add(ball, [2.8, 1.2, -1]), this.add(knot, [0, 2, 0])];
   }
 
-  /** Adds a level sheet whose right half is cut out, and gives a hidden mesh of the half that is left. */
-  cutOut(width: number, height: number, y: number): Mesh {
+  /** Adds a level sheet with a chequerboard of holes. */
+  cutOut(width: number, height: number, y: number, material: Material = createMatte(this.scene)): Mesh {
     const { scene } = this;
-    const texels = Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 0);
-    const texture = RawTexture.CreateRGBATexture(texels, 2, 1, scene, false, false, 1);
+    const texels = Uint8Array.from([1, 0, 1, 0, 0, 1, 0, 1].flatMap((solid) => [255, 255, 255, 255 * solid]));
+    const texture = RawTexture.CreateRGBATexture(texels, 4, 2, scene, false, false, 1);
     texture.hasAlpha = true;
-    const material = Object.assign(createMatte(scene), { diffuseTexture: texture });
-    this.add(CreateGround('sheet', { width, height }, scene), [0, y, 0]).material = material;
-    const half = this.add(CreateGround('half', { width: width / 2, height }, scene), [-width / 4, y, 0]);
-    half.isVisible = false;
-    return half;
+    Object.assign(
+      material,
+      'albedoTexture' in material ? { albedoTexture: texture, transparencyMode: 1 } : { diffuseTexture: texture },
+    );
+    return Object.assign(this.add(CreateGround('sheet', { width, height }, scene), [0, y, 0]), { material });
   }
 
   usePbr(): PBRMaterial {
@@ -140,6 +145,30 @@ function skin(yard: Yard, column: Mesh): void {
   yard.change = (done) => top.setRotation(new Vector3(0, 0, done ? 1.3 : -0.4));
 }
 
+/** Leans a mesh along x in its vertex shader, by a uniform that the shadows know nothing of. */
+class SwayPlugin extends MaterialPluginBase {
+  lean = 0;
+  constructor(material: Material) {
+    super(material, 'Sway', 200, undefined, true, true);
+  }
+  override getClassName() {
+    return 'SwayPlugin';
+  }
+  override isCompatible() {
+    return true;
+  }
+  override getUniforms() {
+    return { ubo: [{ name: 'lean', size: 1, type: 'float' }], vertex: 'uniform float lean;' };
+  }
+  override bindForSubMesh(buffer) {
+    buffer.updateFloat('lean', this.lean);
+  }
+  override getCustomCode(stage: string, language = 0) {
+    const code = `positionUpdated.x += ${language ? 'uniforms.' : ''}lean * positionUpdated.z;`;
+    return stage === 'vertex' ? { CUSTOM_VERTEX_UPDATE_POSITION: code } : null;
+  }
+}
+
 /** Each case arranges a yard. Those named for a kind of scene are given one. */
 export const CASES: Record<string, (yard: Yard) => unknown> = {
   'closed casters': (yard) => yard.furnish(),
@@ -175,6 +204,49 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
         .scaling.set(i % 2 ? -0.7 : 0.7, 0.5, 1);
     }
     source.isVisible = false;
+  },
+  'instances whose source is only in a container, under more than four lights': (yard) => {
+    const container = new AssetContainer(yard.scene);
+    container.meshes.push(yard.floor, yard.box([0, 1, 0]));
+    yard.material.maxSimultaneousLights = 8;
+    for (let i = 0; i < 3; i++)
+      Object.assign(new PointLight('dim', Vector3.Up(), yard.scene), { intensity: 1e-4, renderPriority: 1 });
+    yard.scene.requireLightSorting = true;
+    yard.scene.sortLightsByPriority();
+    container.removeAllFromScene();
+    container.instantiateModelsToScene(undefined, false, { doNotInstantiate: false });
+    yard.beforeShadows = async () => void (yard.material.maxSimultaneousLights = 4);
+    yard.afterShadows = () => (yard.material.maxSimultaneousLights = 8);
+  },
+  'a strip': (yard) => {
+    const strip = yard.add(CreateGround('strip', { width: 4, height: 3 }, yard.scene), [0, 2, 0]);
+    strip.setIndices([0, 1, 2, 3]);
+    strip.material = Object.assign(twoSided(yard), { fillMode: 7 });
+  },
+  'instanced leaves': (yard) => {
+    const leaves = yard.cutOut(
+      4,
+      2,
+      2.5,
+      Object.assign(new PBRMaterial('leaf', yard.scene), { metallic: 0, backFaceCulling: false }),
+    );
+    yard.add(leaves.createInstance('more'), [-2, 1.5, -2.5]).scaling.x = -1;
+    const thin = yard.cutOut(2, 2, 1);
+    for (const x of [3, -4]) thin.thinInstanceAdd(Matrix.Translation(x, 0, 1));
+  },
+  'a cut-out whose edge is level with a light': (yard) => yard.cutOut(8, 4, 3),
+  'leaves that a shader sways': (yard) => {
+    const leaves = yard.cutOut(6, 3, 2.5);
+    const sway = new SwayPlugin(leaves.material as Material);
+    const bent = yard.cutOut(6, 3, 2.5);
+    const positions = bent.getVerticesData('position') ?? [];
+    bent.setVerticesData(
+      'position',
+      positions.map((value, i) => (i % 3 === 0 ? value + 0.8 * positions[i + 2] : value)),
+    );
+    bent.isVisible = false;
+    yard.change = (done) => (sway.lean = done ? 0.8 : -0.5);
+    yard.oracle.seen = yard.oracle.casters = [yard.floor, bent];
   },
   'thin instances': (yard) => {
     const source = yard.box([0, 1, 0], 1);
@@ -313,6 +385,24 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     yard.lights[1].innerAngle = 0.8;
     yard.furnish();
   },
+  OpenPBR: (yard) => {
+    yard.usePbr();
+    // Without this, the material would download its noise from Babylon's site.
+    OpenPBRMaterial['_noiseTextures'][yard.scene.uniqueId] = RawTexture.CreateRGBATexture(
+      new Uint8Array(4),
+      1,
+      1,
+      yard.scene,
+    );
+    yard.floor.material = yard.material = new OpenPBRMaterial('open', yard.scene);
+    yard.furnish();
+  },
+  'node materials': (yard) => {
+    yard.material = createNodeMaterial(yard.scene, false);
+    yard.floor.material = createNodeMaterial(yard.scene, true);
+    yard.lights[0].falloffType = yard.lights[1].falloffType = 3;
+    yard.furnish();
+  },
   fog: (yard) => [yard.furnish(), Object.assign(yard.scene, { fogMode: 1, fogDensity: 0.06 })],
   'behind glass': (yard) => {
     yard.oracle.seen = yard.oracle.casters = [yard.floor, ...yard.furnish()];
@@ -328,9 +418,8 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     yard.floor.material = Object.assign(createMatte(yard.scene), { alpha: 0.6 });
   },
   'on a cut-out': (yard) => {
-    yard.oracle.casters = yard.furnish();
-    const solidHalf = yard.cutOut(12, 8, 0.4);
-    yard.oracle.seen = [yard.floor, solidHalf, ...yard.oracle.casters];
+    yard.furnish();
+    yard.cutOut(12, 8, 0.4);
   },
   'through a clipped receiver': (yard) => {
     yard.oracle.casters = yard.furnish();

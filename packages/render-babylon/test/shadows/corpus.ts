@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { corpusPath } from '@engine/test-kit/corpus';
 import { parseAse, worldMeshes } from '@engine/ase-loader';
-import type { PlainMesh } from './stage';
+import type { PlainMesh } from './page-tools';
 
 /** Open foliage, a lamp of loose pieces, and machines with many seams. */
 export const MODELS = ['vega/plant1', 'vega/console', 'vega/ceilinglight2', 'station15/mundo_tree2a', 'plib/door'];

@@ -4,11 +4,19 @@ import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { createRandom } from '@engine/math';
-import { enableShadows } from '@engine/render-babylon';
+import { enableShadows, type BuiltInShadowMethod } from '@engine/render-babylon';
 import { paintLights } from './cases';
 import { createJudge } from './check';
 import type { Score } from './oracle';
-import { createEngine, createFlatMesh, createMatte, createScene, photograph, type Api, type PlainMesh } from './stage';
+import {
+  createEngine,
+  createFlatMesh,
+  createMatte,
+  createScene,
+  photograph,
+  type Api,
+  type PlainMesh,
+} from './page-tools';
 
 export interface MeshCheck {
   api?: Api;
@@ -17,6 +25,7 @@ export interface MeshCheck {
   /** A model stands on a floor and is seen from outside. A level is seen from above its own floors. */
   kind: 'level' | 'model';
   views: number;
+  method?: BuiltInShadowMethod;
 }
 
 /** Seeded points at `height` above the mesh's level floors, chosen by area. */
@@ -47,7 +56,7 @@ function sampleFloors({ positions, indices }: PlainMesh, height: number, seed: n
 /** Scores the shadows of any mesh under two point lights and a sun, over seeded views. */
 export async function checkMesh(
   plain: PlainMesh,
-  { api = 'webgl2', width, height, kind, views }: MeshCheck,
+  { api = 'webgl2', width, height, kind, views, method }: MeshCheck,
 ): Promise<Score> {
   const engine = await createEngine(api, width, height);
   const scene = createScene(engine, [0, 0, -1], [0, 0, 0]);
@@ -80,7 +89,7 @@ export async function checkMesh(
     });
     camera.setTarget(floor ? center : near[1].add(new Vector3(0, -1, 0)));
     const { judge } = await createJudge(scene, lights);
-    const shadows = enableShadows(scene);
+    const shadows = enableShadows(scene, { method });
     const result = judge(await photograph(scene));
     shadows.dispose();
     total.compared += result.compared;

@@ -1,16 +1,22 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Engine } from '@babylonjs/core/Engines/engine.js';
+import { Effect } from '@babylonjs/core/Materials/effect.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import { enableShadows } from '@engine/render-babylon';
+import { enableShadows, type BuiltInShadowMethod } from '@engine/render-babylon';
 import { observe, type Behaviours } from './behaviours';
 import { checkCase, type CaseResult } from './check';
-import { createEngine, type Api } from './stage';
+import { checkEditedShader } from './edited-shader';
+import { checkTable } from './table';
+import { createEngine, type Api } from './page-tools';
 
+export { checkKit } from './kit-check';
 export { checkMesh } from './levels';
+
+// Cases then share their shaders, though each disposes its scene.
+Effect.PersistentMode = true;
 
 const engines = new Map<string, Promise<AbstractEngine>>();
 
-/** Cases share an engine, and with it their shaders. */
 function getEngine(api: Api, antialias = false): Promise<AbstractEngine> {
   const key = `${api} ${antialias}`;
   const engine = engines.get(key) ?? createEngine(api, 168, 112, antialias);
@@ -18,12 +24,27 @@ function getEngine(api: Api, antialias = false): Promise<AbstractEngine> {
   return engine;
 }
 
-export async function runCase(api: Api, name: string, antialias = false): Promise<CaseResult> {
-  return checkCase(await getEngine(api, antialias), name);
+export async function runCase(
+  api: Api,
+  name: string,
+  methods?: BuiltInShadowMethod[],
+  antialias = false,
+): Promise<CaseResult[]> {
+  return checkCase(await getEngine(api, antialias), name, methods);
 }
 
 export async function runBehaviour(api: Api, name: keyof Behaviours, options?: object): Promise<unknown> {
   return observe(await getEngine(api), name, options);
+}
+
+export async function runTable(api: Api, names?: string[]): Promise<unknown> {
+  return checkTable(await getEngine(api), names);
+}
+
+/** It has an engine of its own, so that no shader is taken from an earlier test. */
+export async function runEditedShader(api: Api, edit: [string, string]): Promise<unknown> {
+  const engine = await createEngine(api, 168, 112);
+  return checkEditedShader(engine, edit).finally(() => engine.dispose());
 }
 
 export function tryWebGl1(): string {

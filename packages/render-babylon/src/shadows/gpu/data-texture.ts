@@ -33,15 +33,19 @@ export class DataTexture {
     const first = this.length;
     this.length += count;
     if (this.length * 4 > this.data.length) this.grow();
-    if (first < this.firstDirty) this.firstDirty = first;
-    if (this.length > this.endDirty) this.endDirty = this.length;
+    this.touch(first, count);
     return first;
   }
 
   write(texels: Float32Array, first: number): void {
     this.data.set(texels, first * 4);
-    this.firstDirty = Math.min(this.firstDirty, first);
-    this.endDirty = Math.max(this.endDirty, first + (texels.length >> 2));
+    this.touch(first, texels.length >> 2);
+  }
+
+  /** Says that texels of `data` have been changed in place. */
+  touch(first: number, count: number): void {
+    if (first < this.firstDirty) this.firstDirty = first;
+    if (first + count > this.endDirty) this.endDirty = first + count;
   }
 
   /** Sends the rows that changed to the GPU. */

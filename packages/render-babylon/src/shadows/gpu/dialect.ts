@@ -10,11 +10,14 @@ export function translate(source: string, wgsl: boolean): string {
   if (!wgsl) {
     return source
       .replace(/vertexInputs\.vertexIndex/g, 'gl_VertexID')
+      .replace(/vertexInputs\.instanceIndex/g, 'gl_InstanceID')
+      .replace(/fragmentOutputs\.fragDepth/g, 'gl_FragDepth')
       .replace(/vertexOutputs\.position/g, 'gl_Position')
       .replace(/fragmentInputs\.position/g, 'gl_FragCoord')
       .replace(/fragmentOutputs\.color/g, 'gl_FragColor')
-      .replace(/\b(uniforms|vertexOutputs|fragmentInputs)\./g, '')
+      .replace(/\b(uniforms|vertexInputs|vertexOutputs|fragmentInputs)\./g, '')
       .replace(/uniform (sampler2D|depth2D)/g, 'uniform highp sampler2D')
+      .replace(/uniform depthArray/g, 'uniform highp sampler2DArray')
       .replace(/depthFetch\((.*?), 0\)/g, 'texelFetch($1, 0).r');
   }
   const main = source.includes('vertexOutputs.position')
@@ -25,7 +28,8 @@ export function translate(source: string, wgsl: boolean): string {
     .replace('void main()', main)
     .replace(/uniform sampler2D (\w+)/g, 'var $1: texture_2d<f32>')
     .replace(/uniform depth2D (\w+)/g, 'var $1: texture_depth_2d')
-    .replace(/^(uniform|flat varying) (\w+) (\w+)/gm, '$1 $3: $2')
+    .replace(/uniform depthArray (\w+)/g, 'var $1: texture_depth_2d_array')
+    .replace(/^(uniform|attribute|flat varying) (\w+) (\w+)/gm, '$1 $3: $2')
     .replace(
       new RegExp(`^(${TYPE}) (\\w+)\\((.*)\\) {`, 'gm'),
       (_, result: string, name: string, list: string) =>
@@ -37,5 +41,6 @@ export function translate(source: string, wgsl: boolean): string {
     .replace(/\b([iu]?)(vec[234])\b/g, (_, kind: string, vector: string) => vector + (kind || 'f'))
     .replace(/\b(texel|depth)Fetch/g, 'textureLoad')
     .replace(/\bdFd([xy])/g, 'dpd$1')
-    .replace(/floatBitsToInt/g, 'bitcast<i32>');
+    .replace(/floatBitsToInt/g, 'bitcast<i32>')
+    .replace(/intBitsToFloat/g, 'bitcast<f32>');
 }

@@ -1,14 +1,10 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Engine } from '@babylonjs/core/Engines/engine.js';
-import type { WebGPUDrawContext } from '@babylonjs/core/Engines/WebGPU/webgpuDrawContext.js';
 import type { DrawWrapper } from '@babylonjs/core/Materials/drawWrapper.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
-import type { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
-import type { Batch } from '../plan/draw-list';
-import { BLEND_OFF, LINE_LIST, TRIANGLE_LIST } from '../../babylon-constants';
-import { Programs, type ProgramName } from './programs';
-
-const NO_BUFFERS = {};
+import { forgetLastDraw } from '@engine/scene-reader/internals/rendering';
+import { BLEND_OFF } from '../../babylon-constants';
+import { Programs, type ProgramSource } from './programs';
 
 /** Sets a vec4 uniform. Passing the array spares boxing four numbers, but only WebGL takes one. */
 export function setVector(effect: Effect, name: string, vector: Float32Array): void {
@@ -16,17 +12,11 @@ export function setVector(effect: Effect, name: string, vector: Float32Array): v
   else effect.setFloatArray4(name, vector);
 }
 
-/** Issues the draw calls of our programs, and leaves the engine's state as it found it. */
+/** Sets the engine up for our own programs, and leaves its state as it found it. */
 export class Painter {
   readonly programs: Programs;
-  /** The textures that the programs read. */
-  shapes: ThinTexture | null = null;
-  frame: ThinTexture | null = null;
-  figures: ThinTexture | null = null;
-  /** The `batch` and `colour` uniforms of the next draw. */
-  readonly batch = new Float32Array(4);
-  readonly colour = new Float32Array(4);
   drawCalls = 0;
+  private current: DrawWrapper | undefined;
   private depthFunction: number | null = null;
   private depthTest = true;
   private depthWrite = true;
@@ -63,38 +53,24 @@ export class Painter {
     engine.setColorWrite(this.colourWrite);
   }
 
+  /** `rectangle` is x, y, width and height. */
   scissor(rectangle: Int32Array | undefined): void {
     const engine = this.engine as Engine;
     if (rectangle) engine.enableScissor(rectangle[0], rectangle[1], rectangle[2], rectangle[3]);
     else engine.disableScissor();
   }
 
-  /** Makes a program current. WebGPU forgets the stencil state here, so set that afterwards. */
-  use(name: ProgramName): DrawWrapper {
-    const wrapper = this.programs.get(name);
-    const effect = wrapper.effect as Effect;
+  /** Makes a program current for the next draws. WebGPU forgets the stencil state here, so set that afterwards. */
+  use(source: ProgramSource): Effect {
+    const wrapper = this.programs.get(source);
     this.engine.enableEffect(wrapper);
-    this.engine.bindBuffers(NO_BUFFERS, null, effect);
-    if (name === 'resolve') return wrapper;
-    effect.setTexture('shapes', this.shapes);
-    effect.setTexture('frame', this.frame);
-    if (name === 'sparingVolume') effect.setTexture('figures', this.figures);
-    return wrapper;
+    this.current = wrapper;
+    return wrapper.effect as Effect;
   }
 
-  /** Draws a run of items, or without one a triangle that covers the screen. */
-  draw(wrapper: DrawWrapper, batch: Batch | undefined, asLines = false): void {
-    const effect = wrapper.effect as Effect;
-    const size = batch ? (asLines ? batch.size / 3 : batch.size) : 3;
-    if (batch) {
-      this.batch[0] = batch.first;
-      this.batch[1] = size;
-    }
-    setVector(effect, 'batch', this.batch);
-    setVector(effect, 'colour', this.colour);
-    // Outside its compatibility mode, WebGPU would replay the last draw, with that draw's count and state.
-    if (wrapper.drawContext) (wrapper.drawContext as WebGPUDrawContext).fastBundle = undefined;
-    this.engine.drawArraysType(asLines ? LINE_LIST : TRIANGLE_LIST, 0, size * (batch ? batch.count : 1));
+  /** Call before each draw with the current program. */
+  noteDraw(): void {
+    if (this.current) forgetLastDraw(this.current);
     this.drawCalls++;
   }
 }

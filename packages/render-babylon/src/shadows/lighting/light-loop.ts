@@ -1,170 +1,226 @@
-import { ShaderStore } from '@babylonjs/core/Engines/shaderStore.js';
-import { GLSL, WGSL } from '../../babylon-constants';
+// The loop that takes the place of Babylon's unrolled lights in a fragment shader.
+//
+// A shadow has to withhold one light, highlight and all, so it cannot be laid over the finished picture. Each light
+// goes through Babylon's own code for a directional light, with its falloff and shadow folded into its colour, and so
+// shades exactly as Babylon would. A first loop looks up the shadows and a second shades, so the costly shading runs
+// only for lights that reach the pixel.
+//
+// Loops test at both ends for SwiftShader, which runs one round too many without the test at the bottom, and loses the
+// sums of pixels that finish early without the one at the top.
+import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
+import { requireNormals } from '@engine/scene-reader/internals/rendering';
+import { oneLightCode, type ShaderFamily } from '@engine/scene-reader/internals/rendering-shaders';
+import { FALLOFF_DEFAULT, FALLOFF_GLTF, FALLOFF_PHYSICAL, WGSL } from '../../babylon-constants';
 import { translate } from '../gpu/dialect';
+import { writeMapLookup } from './map-lookup';
+import { APPLY_MASK, MASK_DEFINITIONS, READ_MASK } from './mask-lookup';
+import {
+  GRID_SIDE,
+  HEADER,
+  HEADER_VECTORS,
+  LIGHT,
+  LIGHT_VECTORS,
+  MAX_LIGHTS,
+  NO_CONE,
+  READING,
+  TABLE_VECTORS,
+  TEXTURE_WIDTH,
+} from './table-layout';
 
-/** One for each bit of a texel of the mask. */
-export const MAX_LIGHTS = 32;
-
-/**
- * The shader's light table starts with these vectors: three rows that give a point's mask pixel (times w) and w; the
- * two depth terms and the depth tolerance; the lights whose shadows are fading, as two halves of 16 bits, and the
- * mask's last pixel; and the softness, in pixels at w = 1 and in units of w.
- */
-export const HEADER_VECTORS = 6;
-
-/**
- * Each light then has: its position and 1 / range, or its direction and -1; diffuse colour and the light left in
- * shadow; specular colour and radius; a spot's direction and the cosine of its half angle, or -2; a spot's exponent,
- * glTF scale and offset, and the falloff type.
- */
-export const LIGHT_VECTORS = 5;
-export const TABLE_VECTORS = HEADER_VECTORS + MAX_LIGHTS * LIGHT_VECTORS;
-
-// The `shadowDraw` uniform holds the bits of the lights that may shine on the mesh, in two halves; one of these ways to
-// read the mask, or a negative number for a figure to write out in place of a colour; and whether to compare depths.
-export const UNSHADOWED = 0;
-/** The surface is in the mask's depth buffer, so where no texel fits it is thinner than one, and the best will do. */
-export const NEAREST_FIT = 1;
-/** The surface may be hidden in the mask's depth buffer. Where no texel fits, it is lit. */
-export const EXACT_FIT = 2;
-
-const DEFINITIONS = `
-uniform sampler2D shadowMask;
-uniform depth2D shadowDepth;
-ivec2 shadowTexel(vec2 pixel) {
-  return clamp(ivec2(floor(pixel)), ivec2(0), ivec2(TABLE[4].zw));
+/** What the light loop must be compiled to do. */
+export interface LoopFeatures {
+  soft: boolean;
+  spots: boolean;
+  suns: boolean;
+  specular: boolean;
+  figures: boolean;
+  maps: boolean;
 }
-uint shadowBits(ivec2 texel) {
-  uvec4 bytes = uvec4(texelFetch(shadowMask, texel, 0) * 255. + .5);
-  return bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
+
+export const LOOP_DEFINES = {
+  LIGHT_LOOP: false,
+  DIRLIGHT_LOOP: false,
+  SHADOW_SOFT: false,
+  SHADOW_SPOTS: false,
+  SHADOW_SUNS: false,
+  SHADOW_FIGURES: false,
+  SHADOW_MAPS: false,
+};
+export const LOOP_UNIFORMS = ['shadowDraw', 'shadowTable'];
+export const LOOP_SAMPLERS = ['shadowMask', 'shadowDepth', 'shadowFaces', 'shadowMaps'];
+
+/** A light that ends only where it can no longer be seen fades out over this last share of its reach. */
+export const REACH_FADE = 0.25;
+/** A smooth triangle is taken to span at most this many radians of its curve on either side of its middle. */
+const HALF_FACET = 0.45;
+
+/** Switches the loop on with these features, or off. */
+export function setLoopDefines(defines: MaterialDefines, features: LoopFeatures | undefined): void {
+  defines.LIGHT_LOOP = defines.DIRLIGHT_LOOP = features !== undefined;
+  defines.SHADOW_SOFT = features?.soft ?? false;
+  defines.SHADOW_SPOTS = features?.spots ?? false;
+  defines.SHADOW_SUNS = features?.suns ?? false;
+  defines.SHADOW_FIGURES = features?.figures ?? false;
+  defines.SHADOW_MAPS = features?.maps ?? false;
+  if (!features) return;
+  requireNormals(defines);
+  if (features.specular) defines.SPECULARTERM = true;
 }
-float shadowMisfit(ivec2 texel, vec3 surface, vec2 slope) {
-  float stored = depthFetch(shadowDepth, texel, 0);
-  return abs(stored - TABLE[3].x - surface.z - dot(vec2(texel) + .5 - surface.xy, slope));
+
+const HELPERS = `
+uint shadowSet(vec2 halves) {
+  return uint(int(halves.x)) | (uint(int(halves.y)) << 16u);
+}
+int shadowSlot(uint bit) {
+  return (floatBitsToInt(float(bit)) >> 23u) - 127;
 }`;
 
-// With multisampling, a triangle shades pixels whose centres show another surface. Those take the neighbouring texel
-// whose depth fits best, which leaves no fringe; two packed constants hold the steps to them, nearest first.
-//
-// The loop visits only the lights that reach the pixel. It tests at both ends for SwiftShader, which runs one round too
-// many without the test at the bottom, and loses the sums of pixels that finish early without the one at the top.
-const writeLoop = (): string => `
-{
-  vec4 shadowPoint = vec4(fragmentInputs.vPositionW, 1.);
-  float shadowW = dot(TABLE[2], shadowPoint);
-  vec3 surface = vec3(dot(TABLE[0], shadowPoint), dot(TABLE[1], shadowPoint), TABLE[3].y) / shadowW;
-  vec2 slope = vec2(dFdx(surface.z) / dFdx(surface.x), dFdy(surface.z) / dFdy(surface.y));
-  uint lit = 0xffffffffu;
-  float fit = .5 * (abs(slope.x) + abs(slope.y)) + abs(surface.z) * TABLE[3].z + 2e-6;
-  bool masked = uniforms.shadowDraw.z > 0.;
-  ivec2 best = shadowTexel(surface.xy);
-  if (uniforms.shadowDraw.w > 0.) {
-    float least = 1e30;
-    for (uint n = 0u; n < 9u; n++) {
-      ivec2 beside = shadowTexel(surface.xy + vec2(float((0x22161u >> (n * 2u)) & 3u), float((0x28215u >> (n * 2u)) & 3u)) - 1.);
-      float misfit = shadowMisfit(beside, surface, slope);
-      if (misfit < least) { least = misfit; best = beside; }
-      if (least <= fit) { break; }
-    }
-    masked = uniforms.shadowDraw.z == ${NEAREST_FIT}. || least < 4. * fit;
+const FIND_LIGHTS = `
+  uint shadowLights = shadowSet(uniforms.shadowDraw.xy);
+  uint shadowFading = shadowSet(TABLE[${HEADER.fading}].xy);
+  uint shadowMasked = shadowSet(TABLE[${HEADER.methods}].zw);
+  {
+    vec4 grid = TABLE[${HEADER.grid}];
+    ivec2 cell = ivec2(clamp((shadowPoint.xz - grid.xy) * grid.zw, vec2(0.), vec2(${GRID_SIDE - 1}.)));
+    int index = cell.y * ${GRID_SIDE} + cell.x;
+    ivec2 texel = ivec2(index & ${TEXTURE_WIDTH - 1}, index >> ${Math.log2(TEXTURE_WIDTH)}u);
+    shadowLights &= shadowSet(texelFetch(shadowFaces, texel, 0).xy);
   }
-  if (masked) { lit = shadowBits(best); }
-  uint pending = lit;
+  vec2 shadowTurn = vec2(1., 0.);
 #ifdef SHADOW_SOFT
-  uint taps[16];
-  int tapCount = 1;
-  taps[0] = lit;
-  float turn = 6.2832 * fract(52.9829 * fract(dot(floor(surface.xy), vec2(.0671106, .0058372))));
-  for (int n = 1; n < 16 && masked; n++) {
-    float angle = turn + 2.39996 * float(n);
-    float radius = min(TABLE[5].x / shadowW, 32.) * sqrt(float(n) / 15.);
-    ivec2 tap = shadowTexel(surface.xy + radius * vec2(cos(angle), sin(angle)));
-    if (shadowMisfit(tap, surface, slope) < fit + abs(surface.z) * TABLE[5].y / shadowW) {
-      taps[tapCount] = shadowBits(tap);
-      pending |= taps[tapCount];
-      tapCount++;
+  {
+    float angle = 6.2832 * fract(52.9829 * fract(dot(floor(fragmentInputs.position.xy), vec2(.0671106, .0058372))));
+    shadowTurn = vec2(cos(angle), sin(angle));
+  }
+#endif`;
+
+// How much of each light the maps hide is kept in a byte, four to a word.
+const READ_MAPS = `
+#ifdef SHADOW_MAPS
+  uint shadowHidden[${MAX_LIGHTS / 4}];
+  ${Array.from({ length: MAX_LIGHTS / 4 }, (_, word) => `shadowHidden[${word}] = 0u;`).join(' ')}
+  {
+    vec3 stepX = dFdx(shadowPoint);
+    vec3 stepY = dFdy(shadowPoint);
+    vec3 plane = normalize(cross(stepX, stepY));
+    vec3 rounded = normalize(shadowNormal);
+    vec3 bendX = dFdx(rounded);
+    vec3 bendY = dFdy(rounded);
+    rounded *= step(0., dot(rounded, normalW)) * 2. - 1.;
+    plane *= step(0., dot(plane, rounded)) * 2. - 1.;
+    float curve = sqrt((dot(bendX, bendX) + dot(bendY, bendY)) / (dot(stepX, stepX) + dot(stepY, stepY))) / ${HALF_FACET};
+    float flattest = 4. / (distance(shadowPoint, TABLE[${HEADER.focus}].xyz) + 1e-6);
+    vec4 surface = vec4(plane, min(1. / max(curve, 1e-9), curve / (flattest * flattest)));
+    uint pending = shadowLights & shadowSet(TABLE[${HEADER.methods}].xy * step(${READING.maps}., uniforms.shadowDraw.z));
+    while (pending != 0u) {
+      uint bit = pending & (~pending + 1u);
+      pending ^= bit;
+      int slot = shadowSlot(bit);
+      float open = shadowFromMaps(slot, shadowPoint, surface, rounded, stepX, stepY, shadowTurn);
+      uint hidden = uint(int(255.5 - 255. * open));
+      shadowHidden[slot >> 2u] |= hidden << uint((slot & 3) * 8);
+      shadowLights &= ~(bit * uint(hidden == 255u)) | shadowFading;
+      if (pending == 0u) { break; }
     }
   }
+#endif`;
+
+const SHADE = `
+  while (shadowLights != 0u) {
+    vec4 loop_vLightData = vec4(0.);
+    vec4 loop_vLightDiffuse = vec4(0.);
+    vec4 loop_vLightSpecular = vec4(0.);
+    {
+      uint bit = shadowLights & (~shadowLights + 1u);
+      shadowLights ^= bit;
+      int slot = shadowSlot(bit);
+      int row = ${HEADER_VECTORS} + ${LIGHT_VECTORS} * slot;
+      vec4 place = TABLE[row + ${LIGHT.place}];
+      vec4 tint = TABLE[row + ${LIGHT.diffuse}];
+      float share = 1.;
+#ifdef SHADOW_MAPS
+      share -= float(int((shadowHidden[slot >> 2u] >> uint((slot & 3) * 8)) & 255u)) / 255.;
 #endif
-  pending |= uint(TABLE[4].x) | (uint(TABLE[4].y) << 16u);
-  pending &= uint(uniforms.shadowDraw.x) | (uint(uniforms.shadowDraw.y) << 16u);
-#if defined(PBR) && defined(SPECULARTERM)
-  vec3 coloredFresnel = vec3(0.);
+      ${APPLY_MASK}
+      share = mix(tint.a, 1., share);
+      float isPlaced = step(0., place.w);
+      vec3 ray = mix(place.xyz, shadowPoint - place.xyz, isPlaced);
+      float far = length(ray);
+      float falloff = max(0., 1. - far * place.w);
+#if defined(PBR) || defined(SHADOW_SPOTS)
+      vec4 beam = TABLE[row + ${LIGHT.beam}];
 #endif
-  for (int n = 0; n < ${MAX_LIGHTS} && pending != 0u; n++) {
-    uint bit = pending & (~pending + 1u);
-    pending ^= bit;
-    int row = ${HEADER_VECTORS} + ${LIGHT_VECTORS} * ((floatBitsToInt(float(bit)) >> 23u) - 127);
-    vec4 place = TABLE[row];
-    vec4 tint = TABLE[row + 1];
-#ifdef SHADOW_SOFT
-    float share = 0.;
-    for (int k = 0; k < tapCount; k++) { share += float((taps[k] & bit) != 0u); }
-    share /= float(tapCount);
-#else
-    float share = float((lit & bit) != 0u);
-#endif
-    share = mix(tint.a, 1., share);
-    vec3 ray = place.xyz;
-    if (place.w >= 0.) {
-      ray = fragmentInputs.vPositionW - place.xyz;
-      float falloff = max(0., 1. - length(ray) * place.w);
 #ifdef PBR
-      float model = TABLE[row + 4].w;
+      float model = beam.w;
 #ifdef USEPHYSICALLIGHTFALLOFF
-      if (model == 0.) { model = 1.; }
+      model += ${FALLOFF_PHYSICAL}. * float(model == ${FALLOFF_DEFAULT}.);
 #elif defined(USEGLTFLIGHTFALLOFF)
-      if (model == 0.) { model = 2.; }
+      model += ${FALLOFF_GLTF}. * float(model == ${FALLOFF_DEFAULT}.);
 #endif
-      if (model == 1.) { falloff = computeDistanceLightFalloff_Physical(dot(ray, ray)); }
-      if (model == 2.) { falloff = computeDistanceLightFalloff_GLTF(dot(ray, ray), place.w * place.w); }
+      vec3 models = vec3(float(model == ${FALLOFF_PHYSICAL}.), float(model == ${FALLOFF_GLTF}.), 0.);
+      models.z = 1. - models.x - models.y;
+      falloff = dot(models, vec3(
+        computeDistanceLightFalloff_Physical(far * far) * clamp((1. - far * beam.z) / ${REACH_FADE}, 0., 1.),
+        computeDistanceLightFalloff_GLTF(far * far, place.w * place.w), falloff));
 #endif
 #ifdef SHADOW_SPOTS
-      vec4 cone = TABLE[row + 3];
-      if (cone.w > -2.) {
-        vec4 beam = TABLE[row + 4];
-        float cosine = max(dot(cone.xyz, normalize(ray)), 1e-7);
+      vec4 cone = TABLE[row + ${LIGHT.cone}];
+      if (cone.w > ${NO_CONE}.) {
+        vec3 way = ray / far;
+        float cosine = max(dot(cone.xyz, way), 1e-7);
         float spot = step(cone.w, cosine) * pow(cosine, beam.x);
 #ifdef PBR
-        if (model == 1.) { spot = computeDirectionalLightFalloff_Physical(cone.xyz, -normalize(ray), cone.w); }
-        if (model == 2.) { spot = computeDirectionalLightFalloff_GLTF(cone.xyz, -normalize(ray), beam.y, beam.z); }
+        spot = dot(models, vec3(
+          computeDirectionalLightFalloff_Physical(cone.xyz, -way, cone.w),
+          computeDirectionalLightFalloff_GLTF(cone.xyz, -way, beam.y, -cone.w * beam.y), spot));
 #endif
         falloff *= spot;
       }
 #endif
-      share *= falloff;
+      share *= mix(1., falloff, isPlaced);
+      loop_vLightData = vec4(ray, 1.);
+      loop_vLightDiffuse = vec4(tint.rgb * share, 1.);
+      loop_vLightSpecular = TABLE[row + ${LIGHT.specular}] * vec4(share, share, share, 1.);
     }
-    vec4 loop_vLightData = vec4(ray, 1.);
-    vec4 loop_vLightDiffuse = vec4(tint.rgb * share, 1.);
-    vec4 loop_vLightSpecular = TABLE[row + 2] * vec4(share, share, share, 1.);
     BABYLON_LIGHT
-    if (pending == 0u) { break; }
-  }
-}`;
+    if (shadowLights == 0u) { break; }
+  }`;
 
-const FIGURE = `
-if (uniforms.shadowDraw.z < 0.) {
-  int figureId = int(-uniforms.shadowDraw.z) - 1;
-  fragmentOutputs.color = vec4(float(figureId & 255), float(figureId >> 8u), 0., 0.) / 255.;
-}`;
+/** Babylon declares this only where it has a light of its own. */
+const FRESNEL = `
+#if defined(PBR) && defined(SPECULARTERM)
+    vec3 coloredFresnel = vec3(0.);
+#endif
+`;
 
-/**
- * The code for each point of a Standard or PBR fragment shader. Every light goes through Babylon's own code for a
- * directional light, with its falloff and shadow folded into its colour, so it shades exactly as Babylon would.
- */
-export function lightLoopCode(wgsl: boolean): Record<string, string> {
+/** The normal before any bump map. A node material has only the one that its graph gives. */
+const VERTEX_NORMAL = `
+#ifdef NORMAL
+  shadowNormal = fragmentInputs.vNormalW;
+#endif`;
+
+/** The text for a shader: what goes before its main function, and what goes after Babylon's own lights. */
+export function writeLightLoop(family: ShaderFamily | 'node', language: number): { definitions: string; loop: string } {
+  const wgsl = language === WGSL;
+  // WebGPU allows few uniform buffers, and Babylon spends one on each light that it still shades. Babylon's
+  // parser takes no space within the type.
   const table = wgsl
-    ? `struct ShadowLights { table: array<vec4f, ${TABLE_VECTORS}> };\nvar<uniform> shadowLights: ShadowLights;\nuniform shadowDraw: vec4f;`
+    ? `var<storage, read> shadowTable: array<vec4f,${TABLE_VECTORS}>;\nuniform shadowDraw: vec4f;`
     : `uniform vec4 shadowTable[${TABLE_VECTORS}];\nuniform vec4 shadowDraw;`;
+  const isOpenPbr = family === 'openpbr';
+  // OpenPBR has the falloffs of PBR, but not its define.
   const convert = (code: string): string =>
-    translate(code, wgsl).replace(/TABLE/g, wgsl ? 'shadowLights.table' : 'shadowTable');
-  const babylonLight = (ShaderStore.GetIncludesShadersStore(wgsl ? WGSL : GLSL).lightFragment ?? '')
-    .replace(/light\{X\}\./g, 'loop_')
-    .replace(/\{X\}/g, '_LOOP');
-  const loop = convert(writeLoop()).replace('BABYLON_LIGHT', () => `\n${babylonLight}`);
+    translate(isOpenPbr ? code.replace(/\bPBR\b/g, 'LIGHT_LOOP') : code, wgsl).replace(/TABLE/g, 'shadowTable');
+  const loop = convert(`
+{
+  vec3 shadowPoint = fragmentInputs.vPositionW;
+  vec3 shadowNormal = normalW;${family === 'node' ? '' : VERTEX_NORMAL}
+${FIND_LIGHTS}${READ_MASK}${READ_MAPS}
+${SHADE.replace('BABYLON_LIGHT', isOpenPbr ? '$&' : `${FRESNEL}$&`)}
+${isOpenPbr ? '' : 'numLights = max(numLights, 1.);'}
+}`).replace('BABYLON_LIGHT', () => `\n${oneLightCode(family === 'node' ? 'pbr' : family, language)}`);
   return {
-    CUSTOM_FRAGMENT_DEFINITIONS: `#ifdef LIGHT_LOOP\n${table}${convert(DEFINITIONS)}\n#endif`,
-    '!aggShadow=aggShadow/numLights;': `\n#ifdef LIGHT_LOOP${loop}\n#endif\n$0`,
-    CUSTOM_FRAGMENT_MAIN_END: `#if defined(LIGHT_LOOP) && !defined(PREPASS)${convert(FIGURE)}\n#endif`,
+    definitions: `\n#ifdef LIGHT_LOOP\n${table}${convert(HELPERS + MASK_DEFINITIONS + writeMapLookup(wgsl))}\n#endif\n`,
+    loop: `\n#ifdef LIGHT_LOOP${loop}\n#endif\n`,
   };
 }

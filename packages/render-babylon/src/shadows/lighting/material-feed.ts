@@ -1,76 +1,94 @@
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
+import type { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { Mask } from '../gpu/mask';
-import { setVector } from '../gpu/painter';
-import { BLENDED, classify, NOT_SOLID } from '../scene/materials';
+import { TRIANGLE_LIST } from '../../babylon-constants';
+import { AtlasTexture } from '../maps/atlas-texture';
 import type { MeshRecords } from '../scene/mesh-records';
-import type { Survey } from '../scene/survey';
-import type { View } from '../view';
-import { EXACT_FIT, NEAREST_FIT, UNSHADOWED } from './light-loop';
-import type { LightTable } from './light-table';
-import type { LightSupplier } from './plugin';
+import { Mask } from '../volumes/mask';
+import type { LoopFeatures } from './light-loop';
+import type { LightSet } from './light-set';
+import { LightTable } from './light-table';
+import type { LightSupplier } from './loop-installers';
+import { READING } from './table-layout';
 
-/** Gives each draw of an adopted mesh its lights and its mask. */
+/** What one camera has made for materials to read. */
+export interface ViewOutput {
+  readonly lights: LightSet;
+  readonly table: LightTable;
+  readonly maps: ThinTexture | undefined;
+  readonly opaqueMask: Mask | undefined;
+  readonly blendedMask: Mask | undefined;
+}
+
+/** Gives each draw of a mesh that has the light loop its lights, maps and mask. */
 export class MaterialFeed implements LightSupplier {
-  readonly features = { soft: false, spots: false, specular: true };
-  /** The view being drawn. It is absent in other passes, such as a reflection probe's. */
-  view: View | undefined;
-  /** Whether the view's masks are being made, are ready to read, or could not be made. */
-  masks: 'drawing' | 'ready' | 'missing' = 'missing';
-  /** Whether the view's target has one sample for each texel of the masks. */
+  readonly features: LoopFeatures = {
+    soft: false,
+    spots: false,
+    suns: false,
+    specular: true,
+    figures: false,
+    maps: true,
+  };
+  /** The view to draw with. Without one, as while the masks are being made, none of our lights shine. */
+  view: ViewOutput | undefined;
+  /** Whether the view's own camera is drawing, for which alone its masks hold. */
+  readsMasks = false;
+  /** Whether that camera's target has one sample for each texel of the masks. */
   matchesMask = false;
-  private blank: Mask | undefined;
-  private readonly bits = new Int32Array(2);
-  private readonly draw = new Float32Array(4);
+  /** The pass in which materials draw themselves into the maps. */
+  casterPass = -1;
+  private blank: { mask: Mask; maps: AtlasTexture; table: LightTable } | undefined;
+  private boundMask: Mask | undefined;
 
   constructor(
     private readonly scene: Scene,
     private readonly records: MeshRecords,
-    private readonly survey: Survey,
-    private readonly getUnshadowedLights: () => LightTable,
   ) {}
 
-  supplies(mesh: AbstractMesh): boolean {
-    return this.records.get(mesh).adopted;
+  featuresFor(mesh: AbstractMesh): LoopFeatures | undefined {
+    const { scene } = this;
+    const isLit = scene.lightsEnabled && scene.getEngine().currentRenderPassId !== this.casterPass;
+    return isLit && this.records.get(mesh).hasLoop ? this.features : undefined;
   }
 
-  bind(effect: Effect, subMesh: SubMesh, material: Material): void {
-    const { view, draw, bits } = this;
-    const mesh = subMesh.getRenderingMesh();
+  bind(effect: Effect, mesh: AbstractMesh, material: Material, isFresh: boolean): void {
+    const { view } = this;
     const record = this.records.get(mesh);
-    const table = view?.table ?? this.getUnshadowedLights();
     let mask: Mask | undefined;
-    let reading = UNSHADOWED;
-    if (view && this.masks === 'drawing') reading = -1 - record.receivesAs;
-    else if (view && this.masks === 'ready' && record.receivesAt === this.survey.time) {
-      const kind = classify(material, mesh);
-      const pass = kind === BLENDED ? view.blended : view.opaque;
-      mask = pass.plan.passCount > 0 ? pass.mask : undefined;
-      if (mask) reading = kind === BLENDED || kind === NOT_SOLID || mesh.renderingGroupId > 0 ? EXACT_FIT : NEAREST_FIT;
+    let reading: number = record.receives ? READING.maps : READING.nothing;
+    if (view && this.readsMasks && record.receives) {
+      const isBlended = material.needAlphaBlendingForMesh(mesh);
+      const mayBeHidden = isBlended || material.fillMode !== TRIANGLE_LIST || mesh.renderingGroupId > 0;
+      mask = isBlended ? view.blendedMask : view.opaqueMask;
+      if (mask) reading = mayBeHidden ? READING.exactFit : this.matchesMask ? READING.mask : READING.nearestFit;
     }
-    // The mask already leaves out the lights that are too far away.
-    table.lights.findLights(mesh, reading !== NEAREST_FIT, bits);
-    draw[0] = reading < 0 ? 0 : bits[0];
-    draw[1] = reading < 0 ? 0 : bits[1];
-    draw[2] = reading;
-    draw[3] = reading === EXACT_FIT || (reading === NEAREST_FIT && !this.matchesMask) ? 1 : 0;
-    mask ??= this.prepare();
-    table.bind(effect);
-    setVector(effect, 'shadowDraw', draw);
+    const lights = view ? view.lights.findLights(mesh) : 0;
+    effect.setFloat4('shadowDraw', lights & 0xffff, lights >>> 16, reading, record.receivesAs);
+    if (!isFresh && (!mask || mask === this.boundMask)) return;
+    const blank = this.prepare();
+    this.boundMask = mask ??= blank.mask;
+    (view ?? blank).table.bind(effect);
+    effect.setTexture('shadowMaps', view?.maps ?? blank.maps.depth);
     effect.setTexture('shadowMask', mask.colour);
     effect.setTexture('shadowDepth', mask.depth);
   }
 
-  /** Makes the textures that are bound when there is no mask to read. */
-  prepare(): Mask {
-    return (this.blank ??= new Mask(this.scene.getEngine(), 1, 1));
+  /** Makes what is bound when there is nothing to read. That must not happen in the middle of a pass. */
+  prepare(): { mask: Mask; maps: AtlasTexture; table: LightTable } {
+    if (this.blank) return this.blank;
+    const engine = this.scene.getEngine();
+    const table = new LightTable(engine);
+    table.finish(0, 0);
+    return (this.blank = { mask: new Mask(engine, 1, 1), maps: new AtlasTexture(engine, 1, 1), table });
   }
 
   release(): void {
-    this.blank?.dispose();
-    this.blank = undefined;
+    this.blank?.mask.dispose();
+    this.blank?.maps.dispose();
+    this.blank?.table.release();
+    this.blank = this.boundMask = this.view = undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
-import { checkCount } from '../../check-option';
+import { checkCount } from '@engine/math/check';
 import type { ShadowMethod } from './shadow-method';
 
 /** Options of {@link shadowMaps}. */
@@ -11,10 +11,12 @@ export interface ShadowMapOptions {
 }
 
 /**
- * Babylon's shadow maps, as a method for a light. Unlike volumes, they follow the holes in alpha-tested leaves.
+ * Babylon's own `ShadowGenerator`, as a method for a light. Use it for a light that only Babylon can shade, such as one
+ * with a projection texture, or for a material that cannot show the default shadows.
  * @example shadows.setMethod(sun, shadowMaps({ size: 2048 }));
  */
-export function shadowMaps({ size = 1024, configure }: ShadowMapOptions = {}): ShadowMethod {
+export function shadowMaps(options: ShadowMapOptions = {}): ShadowMethod {
+  const { size = 1024, configure } = options;
   checkCount('size', size, 1, 32768);
   return (light, casters) => {
     const generator = new ShadowGenerator(size, light);

@@ -1,200 +1,204 @@
+// Goes through a scene's meshes once a frame, and sorts the casters into those that stand still and those that move.
+// Nobody has to say which is which. A caster that changes is taken out of the cached maps at once, and goes back after
+// some frames of rest. Each move between the two costs a redraw of the maps that it touches, so the wait doubles every
+// time: a door that opens now and then settles quickly, and a character that stops and starts soon stays out.
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { findPlugin } from '../lighting/plugin';
-import { describeRig } from '../shapes/shape-source';
-import type { ShapeStore } from '../shapes/shape-store';
-import { FrameList } from './frame-list';
-import { Layer } from './layer';
-import { BLENDED, classify, CUT_OUT, glows, isClipped, isUnlit, NOT_SOLID, OPAQUE, shownFaces } from './materials';
-import { hasTrueBounds, type MeshRecord, type MeshRecords } from './mesh-records';
-import { Placement } from './placement';
-import { continues, endOf, startOf } from './submesh-runs';
+import { MOVED, POSED, SceneReader, sourceOf, type DrawnMesh } from '@engine/scene-reader';
+import { boxHolds, copyBox, copyPoint, createBox, emptyBox, growBox } from '../boxes';
+import { FrameList } from '../frame-list';
+import type { ShadowSettings } from '../options';
+import type { Caster } from './caster';
+import { CasterGroups } from './caster-groups';
+import { listCasters } from './list-casters';
+import type { MeshRecord, MeshRecords } from './mesh-records';
 
-/** The user's choice of casters and receivers. */
-export interface MeshRules {
-  casts?: (mesh: AbstractMesh) => boolean;
-  receives?: (mesh: AbstractMesh) => boolean;
+/** Past this many changes in one frame, it is quicker to draw every cached map again than to test each. */
+export const MOST_CHANGES = 256;
+
+/** Is shown each mesh that holds geometry, to give it its lights. */
+export interface MeshLighter {
+  /** Tells whether a shader has to change. */
+  visit(record: MeshRecord): boolean;
 }
 
-/** Half the size of a mesh whose bounds are not kept. */
-const BOUNDLESS = 1e5;
-
-const createPlacement = (): Placement => new Placement();
-const createBox = (): Float64Array => new Float64Array(6);
-const sourceOf = (mesh: AbstractMesh): Mesh =>
-  mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : (mesh as Mesh);
-
-/** Goes through a scene's meshes once a frame, and finds what casts and what receives. */
 export class Survey {
-  readonly casters = new FrameList<Placement>();
-  /** The meshes that cast for methods other than volumes, which can handle cut-outs too. */
-  readonly castingMeshes = new FrameList<AbstractMesh>();
-  readonly opaque = new Layer();
-  readonly blended = new Layer();
+  readonly still = new CasterGroups();
+  readonly moving = new CasterGroups();
+  /** The records of the meshes that are shown or cast. */
+  readonly shown = new FrameList<MeshRecord>();
+  /** Boxes in which the still casters have changed. Whoever keeps maps empties this list. */
+  readonly changes = new FrameList<Float64Array>();
+  /** A box around all casters, apart from skies. */
+  readonly bounds = createBox();
   /** Counts the surveys. */
   time = 0;
-  /** Whether some lit material in view falls off as 1 / d², and so takes no notice of a light's range. */
+  /** Whether some lit material falls off as 1 / d², and so takes no notice of a light's range. */
   ignoresRange = false;
+  hasReceivers = false;
+  /** Whether the last survey made a shader change. */
+  changedShaders = false;
 
-  private readonly placements = new FrameList<Placement>();
-  private readonly boxes = new FrameList<Float64Array>();
-
-  // The mesh being visited.
-  private mesh!: AbstractMesh;
-  private record!: MeshRecord;
-  private figure = 0;
+  private readonly reader = new SceneReader();
+  /** The record of each mesh, in the order of the scene's list. */
+  private readonly byIndex: MeshRecord[] = [];
+  /** The records that have still casters. */
+  private readonly stillOwners = new FrameList<MeshRecord>();
+  private readonly stillBounds = createBox();
+  private isStillListStale = false;
+  private readonly eye = new Float64Array(3);
+  private frame = 0;
+  private firstFrame = -1;
 
   constructor(
     private readonly scene: Scene,
     private readonly records: MeshRecords,
-    private readonly shapes: ShapeStore,
-    private readonly rules: MeshRules,
+    private readonly settings: ShadowSettings,
+    private readonly lighter: MeshLighter,
   ) {}
 
-  run(camera: Camera): void {
-    const { scene, records } = this;
+  run(camera: Camera | null): void {
+    const { scene, byIndex, bounds, moving, stillOwners } = this;
+    const { meshes } = scene;
     this.time++;
-    this.ignoresRange = false;
-    this.casters.length = this.castingMeshes.length = this.placements.length = this.boxes.length = 0;
-    this.opaque.clear();
-    this.blended.clear();
-    this.shapes.beginFrame();
-    const active = scene.getActiveMeshes();
-    for (let i = 0; i < active.length; i++) records.get(active.data[i]).activeAt = this.time;
+    this.frame = scene.getFrameId();
+    if (this.firstFrame < 0) this.firstFrame = this.frame;
+    this.ignoresRange = this.hasReceivers = this.changedShaders = false;
+    this.shown.length = 0;
+    if (camera) copyPoint(camera.globalPosition, this.eye, 0);
+    moving.clear();
+    this.reader.beginFrame();
+    if (byIndex.length > meshes.length) byIndex.length = meshes.length;
     // Casters come from the whole scene, so one that a culler hides from the camera still casts.
-    for (let i = 0; i < scene.meshes.length; i++) {
-      const mesh = scene.meshes[i];
-      if (mesh.subMeshes?.length && !mesh.isBlocked && mesh.isEnabled()) this.visit(mesh, camera);
+    for (let i = 0; i < meshes.length; i++) {
+      if (i === byIndex.length || byIndex[i].mesh !== meshes[i]) byIndex[i] = this.findRecord(meshes[i]);
+      this.visit(byIndex[i], camera);
     }
+    for (let i = 0; i < stillOwners.length; i++) {
+      if (stillOwners.items[i].seenAt !== this.time) this.unsettle(stillOwners.items[i]);
+    }
+    if (this.isStillListStale) this.listStill();
+    copyBox(this.stillBounds, 0, bounds, 0);
+    this.addBounds(moving, bounds);
   }
 
-  private visit(mesh: AbstractMesh, camera: Camera): void {
-    const { records, rules, scene } = this;
-    const record = (this.record = records.get(mesh));
-    const shared = mesh.isAnInstance ? records.get(sourceOf(mesh)) : record;
-    const chosen = record.casting ?? shared.casting;
-    const visible = mesh.isVisible && mesh.visibility > 0;
-    if (record.standsInFor > 0 || !(visible || record.casting)) return;
-    const detail = scene.customLODSelector ? scene.customLODSelector(mesh, camera) : mesh.getLOD(camera);
-    const drawn = detail && sourceOf(detail);
-    if (!drawn?.geometry || !drawn.subMeshes) return;
+  private findRecord(mesh: AbstractMesh): MeshRecord {
+    const record = this.records.get(mesh);
+    if (mesh.isAnInstance) record.shared = this.records.get(sourceOf(mesh));
+    return record;
+  }
 
-    this.mesh = mesh;
+  private visit(record: MeshRecord, camera: Camera | null): void {
+    const { mesh, shared } = record;
+    const isEnabled = mesh.isEnabled();
+    // A disabled mesh is lit once, so that its shader is the right one when it appears.
+    if ((isEnabled || shared.lightsCheckedAt < 0) && shared.lightsCheckedAt !== this.time) {
+      shared.lightsCheckedAt = this.time;
+      if (this.lighter.visit(shared)) this.changedShaders = true;
+    }
+    if (!isEnabled || record.standsInFor > 0 || !(mesh.isVisible || record.casting) || mesh.isBlocked) return;
+    const drawn = (record.drawn ??= this.reader.read(mesh, camera));
+    this.reader.refresh(drawn, camera);
+    if (!drawn.source || !(drawn.isShown || record.casting)) return;
+    const wasSeen = record.seenAt === this.time - 1;
+    record.seenAt = this.time;
+    this.shown.push(record);
+    if (drawn.isShown) this.noteReceiver(record, drawn.source.mesh);
+
+    const choice = this.chooseCasting(record);
     const offered = record.standIn ?? shared.standIn;
-    const standIn = offered?.geometry ? offered : undefined; // A disposed mesh has no geometry.
-    const casts =
-      chosen ??
-      (mesh.infiniteDistance
-        ? false
-        : (rules.casts?.(mesh) ?? (mesh.metadata?.castsShadows === false ? false : undefined)));
-    const seen = record.activeAt === this.time;
-    const drawnRecord = drawn === mesh ? record : records.get(drawn);
-    const receives =
-      seen && drawnRecord.adopted && (rules.receives ? rules.receives(sourceOf(mesh)) : mesh.receiveShadows);
-    this.figure = record.figure || records.findFigure(mesh) || shared.figure;
-    // One draw covers a mesh and its instances, apart from the mirrored ones.
-    const drawsAlone = mesh.isAnInstance && mesh._internalAbstractMeshDataInfo._actAsRegularMesh;
-    const needsDraw = receives && (drawsAlone || drawnRecord.drawnAt !== this.time);
-    if (needsDraw && !drawsAlone) drawnRecord.drawnAt = this.time;
-    if (receives) {
-      drawnRecord.receivesAt = this.time;
-      drawnRecord.receivesAs = this.figure;
-    }
-
-    // Neighbouring submeshes that are drawn alike make one shape, so a mesh of many materials stays closed.
-    const { subMeshes } = drawn;
-    let castsAtAll = false;
-    for (let first = 0, end = 1; first < subMeshes.length; first = end++) {
-      const material = subMeshes[first].getMaterial();
-      if (!material) continue;
-      const kind = classify(material, drawn);
-      if (kind === NOT_SOLID || drawn.getClassName() === 'LinesMesh') continue;
-      while (end < subMeshes.length && continues(subMeshes[end - 1], subMeshes[end])) end++;
-      const plugin = findPlugin(material);
-      if (seen && plugin?.ignoresRange()) this.ignoresRange = true;
-
-      const unknowable = plugin?.altersCoverage === true || drawn.bakedVertexAnimationManager?.isEnabled === true;
-      const castsVolume = !standIn && (casts ?? (kind === OPAQUE && !unknowable));
-      castsAtAll ||= casts ?? kind !== BLENDED;
-      let layer = receives && !isUnlit(material) ? (kind === BLENDED ? this.blended : this.opaque) : undefined;
-
-      const costsToCopy = !castsVolume && (describeRig(drawn) > 0 || drawn.isVertexBufferUpdatable('position'));
-      if (layer === this.opaque && (kind === CUT_OUT || unknowable || costsToCopy || isClipped(material))) {
-        for (let i = first; i < end && needsDraw; i++)
-          layer.subMeshes.push((drawsAlone && mesh.subMeshes[i]) || subMeshes[i]);
-        layer.addBox(this.measure(mesh), this.figure);
-        layer = undefined;
+    const standIn = offered?.geometry ? this.reader.read(offered) : undefined; // A disposed mesh has no geometry.
+    const changes = drawn.changes | (standIn?.changes ?? 0);
+    const isSame = wasSeen && record.isListed && choice === record.listedChoice && standIn === record.listedStandIn;
+    if (!isSame || changes & ~(MOVED | POSED)) this.relist(record, choice, standIn);
+    const { casters } = record;
+    for (let i = 0; i < casters.length; i++) {
+      const caster = casters.items[i];
+      if (changes !== 0 || (caster.part.isAlphaTested && caster.haveHolesChanged())) {
+        if (isSame) this.noteChange(caster);
+        caster.measure();
       }
-      if (!castsVolume && !layer) continue;
-      const start = startOf(subMeshes[first]);
-      this.place(drawn, start, endOf(subMeshes[end - 1]) - start, material, castsVolume, layer);
-    }
-
-    if (!castsAtAll) return;
-    this.castingMeshes.push(mesh);
-    if (standIn) {
-      const count = standIn.isUnIndexed ? standIn.getTotalVertices() : standIn.getTotalIndices();
-      this.place(standIn, 0, count, undefined, true, undefined);
+      if (caster.isStill || caster.copyCount === 0) continue;
+      if (caster.hasSettled(this.frame)) this.settle(caster);
+      else this.moving.add(caster);
     }
   }
 
-  /** Adds a placement for each copy of a shape. One without a material is a stand-in. */
-  private place(
-    source: Mesh,
-    start: number,
-    count: number,
-    material: Material | undefined,
-    casts: boolean,
-    layer: Layer | undefined,
-  ): void {
-    const shape = count >= 3 ? this.shapes.get(source, start, count, casts) : undefined;
-    if (!shape) return;
-    if (layer) shape.finishPose?.();
-    const { mesh } = this;
-    const anchor = !material && source.parent ? source : mesh;
-    const world = anchor.getWorldMatrix().asArray();
-    const thin = anchor.hasThinInstances ? (anchor as Mesh) : undefined;
-    const instances = thin?._thinInstanceDataStorage.matrixData ?? null;
-    const shown = material && layer ? shownFaces(material, source, isMirrored(world)) : 0;
-    const isLamp = casts && material !== undefined && !this.record.casting && glows(material);
-    for (let copy = 0, copies = thin ? thin.thinInstanceCount : 1; copy < copies; copy++) {
-      const placement = this.placements.reuse(createPlacement);
-      placement.shape = shape;
-      placement.mesh = mesh;
-      placement.shown = shown;
-      placement.inDepth = layer === this.opaque;
-      placement.figure = this.figure;
-      placement.isStandIn = !material;
-      placement.glows = isLamp;
-      placement.locate(world, instances, copy * 16);
-      if (casts) this.casters.push(placement);
-      layer?.placements.push(placement);
-      layer?.addBox(placement.box, this.figure);
+  private noteReceiver(record: MeshRecord, level: AbstractMesh): void {
+    const { mesh, shared } = record;
+    const { receives } = this.settings;
+    const lit = level === shared.mesh ? shared : this.records.get(level);
+    lit.receives = record.receives = receives ? receives(shared.mesh) : mesh.receiveShadows;
+    if (this.records.hasFigures) lit.receivesAs = record.figure || this.records.findFigure(mesh) || shared.figure;
+    this.hasReceivers ||= lit.receives && lit.hasLoop;
+    this.ignoresRange ||= lit.ignoresRange;
+  }
+
+  /** What the application says of a mesh. Undefined leaves it to the materials. */
+  private chooseCasting({ mesh, casting, shared }: MeshRecord): boolean | undefined {
+    const chosen = casting ?? shared.casting;
+    if (chosen !== undefined) return chosen;
+    if (mesh.infiniteDistance) return false;
+    return this.settings.casts?.(mesh) ?? (mesh.metadata?.castsShadows === false ? false : undefined);
+  }
+
+  private relist(record: MeshRecord, choice: boolean | undefined, standIn: DrawnMesh | undefined): void {
+    const { casters } = record;
+    this.unsettle(record);
+    listCasters(record, choice, standIn);
+    record.isListed = true;
+    record.listedChoice = choice;
+    record.listedStandIn = standIn;
+    // What is there from the start is most likely the level. What comes later may be a bullet.
+    const isFromStart = this.frame <= this.firstFrame + 1;
+    for (let i = 0; i < casters.length; i++) {
+      const caster = casters.items[i];
+      caster.measure();
+      if (!isFromStart || caster.source.pose) caster.noteChange(this.frame);
     }
   }
 
-  /** Babylon's box, with room to spare: it does not follow vertices that a shader moves. */
-  private measure(mesh: AbstractMesh): Float64Array {
-    const { centerWorld: centre, extendSizeWorld: half } = mesh.getBoundingInfo().boundingBox;
-    const room = hasTrueBounds(mesh) ? Math.max(half.x, half.y, half.z) : BOUNDLESS;
-    const box = this.boxes.reuse(createBox);
-    box[0] = centre.x;
-    box[1] = centre.y;
-    box[2] = centre.z;
-    box[3] = half.x + room;
-    box[4] = half.y + room;
-    box[5] = half.z + room;
-    return box;
+  private settle(caster: Caster): void {
+    caster.isStill = this.isStillListStale = true;
+    this.addChange(caster.box);
   }
-}
 
-/** Unlike math's determinant, this gives no fraction for V8 to box. */
-function isMirrored(m: ArrayLike<number>): boolean {
-  return (
-    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]) < 0
-  );
+  private noteChange(caster: Caster): void {
+    if (caster.isStill) {
+      this.isStillListStale = true;
+      this.addChange(caster.box);
+    }
+    caster.noteChange(this.frame);
+  }
+
+  private unsettle({ casters }: MeshRecord): void {
+    for (let i = 0; i < casters.length; i++) if (casters.items[i].isStill) this.noteChange(casters.items[i]);
+  }
+
+  private addChange(box: Float64Array): void {
+    if (this.changes.length < MOST_CHANGES) copyBox(box, 0, this.changes.reuse(createBox), 0);
+  }
+
+  private listStill(): void {
+    const { still, stillOwners, shown } = this;
+    this.isStillListStale = false;
+    still.clear();
+    stillOwners.length = 0;
+    for (let i = 0; i < shown.length; i++) {
+      const { casters } = shown.items[i];
+      const before = still.copies.length;
+      for (let k = 0; k < casters.length; k++) if (casters.items[k].isStill) still.add(casters.items[k]);
+      if (still.copies.length > before) stillOwners.push(shown.items[i]);
+    }
+    emptyBox(this.stillBounds);
+    this.addBounds(still, this.stillBounds);
+  }
+
+  private addBounds({ groups }: CasterGroups, bounds: Float64Array): void {
+    for (let i = 0; i < groups.length; i++) {
+      const { box, leader } = groups.items[i];
+      if (!(leader.glows && boxHolds(box, this.eye))) growBox(bounds, box, 0);
+    }
+  }
 }

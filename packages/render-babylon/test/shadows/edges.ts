@@ -1,0 +1,122 @@
+// What shadows look like at their edges, measured on a floor that is seen from straight above.
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { CreatePlane } from '@babylonjs/core/Meshes/Builders/planeBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { enableShadows, type ShadowOptions } from '@engine/render-babylon';
+import type { Yard } from './cases';
+import { countDifferences } from './check';
+import { capture, photograph } from './page-tools';
+
+const HALF_WIDTH = 3;
+const [RED, BLUE] = [0, 2];
+
+/** Gives a function that reads from a picture the share of one light that reaches a point of the floor. */
+async function lookDown({ scene, camera, material }: Yard) {
+  scene.lights[3].dispose();
+  Object.assign(material, { specularColor: Color3.Black() });
+  Object.assign(camera, { mode: 1, orthoLeft: -HALF_WIDTH, orthoRight: HALF_WIDTH, orthoTop: 2, orthoBottom: -2 });
+  camera.position.set(0, 10, 0);
+  camera.rotation.set(Math.PI / 2, 0, 0);
+  const on = await photograph(scene);
+  const [width, height] = [scene.getEngine().getRenderWidth(), scene.getEngine().getRenderHeight()];
+  const pixel = (2 * HALF_WIDTH) / width;
+  const share = (picture: Uint8ClampedArray, channel: number, x: number, z: number): number => {
+    const at = 4 * (Math.floor(height / 2 - z / pixel) * width + Math.floor(width / 2 + x / pixel)) + channel;
+    return picture[at] / on[at];
+  };
+  return { pixel, share };
+}
+
+/** It casts, but the camera does not draw it. */
+function hide(mesh: Mesh): Mesh {
+  return Object.assign(mesh, { layerMask: 0 });
+}
+
+/** A wall of no thickness along x, from `left` to `right`. */
+function addWall(yard: Yard, left: number, right: number, height: number, z: number): Mesh {
+  return hide(
+    yard.add(CreatePlane('wall', { width: right - left, height }, yard.scene), [(left + right) / 2, height / 2, z]),
+  );
+}
+
+const range = (count: number, from: number, step: number): number[] =>
+  Array.from({ length: count }, (_, i) => from + i * step);
+const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+
+export const EDGES = {
+  /**
+   * A wall ends at x = 0, straight in front of a lamp and a sun. Across the edge of a disc's shadow, of half width r,
+   * lit × (1 - lit) adds up to r × 128 / 45π².
+   */
+  async penumbra(yard: Yard) {
+    const [lamp, , sun] = yard.lights;
+    Object.assign(lamp, { radius: 0.4, range: 30 }).position.set(0, 4, -6);
+    Object.assign(sun, { radius: 0.08 }).direction.set(0, -1, 1);
+    const { pixel, share } = await lookDown(yard);
+    addWall(yard, -9, 0, 9, -2);
+    enableShadows(yard.scene);
+    const picture = await photograph(yard.scene);
+    const distances = [0.15, 1.8, 3.6];
+    return [RED, BLUE].map((channel) => {
+      const across = (x: number, distance: number): number =>
+        sum(range(5, -2, 1).map((k) => share(picture, channel, x, distance - 2 + k * pixel))) / 5;
+      const widths = distances.map((distance) => {
+        const blur = sum(range(40, -19.5 * pixel, pixel).map((x) => across(x, distance) * (1 - across(x, distance))));
+        return (blur * pixel * 45 * Math.PI ** 2) / 128;
+      });
+      const expected = distances.map((distance) =>
+        channel === RED ? (0.4 * distance) / 4 : 0.08 * Math.SQRT2 * distance,
+      );
+      return { widths, expected, middle: sum(range(40, -19.5 * pixel, pixel).map((x) => across(x, 3.6))) / 40 };
+    });
+  },
+
+  /** The share of rows in which a slanting edge has a pixel in between; the light just behind a wall; and specks in front. */
+  async sharpEdges(yard: Yard, options: ShadowOptions) {
+    yard.lights[2].direction.set(0.13, -0.6, 1);
+    const { pixel, share } = await lookDown(yard);
+    addWall(yard, -9, 0, 9, -1);
+    enableShadows(yard.scene, options);
+    const picture = await photograph(yard.scene);
+    const isBetween = (value: number): boolean => value > 0.1 && value < 0.9;
+    const rows = range(60, -0.5, pixel).filter((z) =>
+      range(30, -0.3, pixel).some((x) => isBetween(share(picture, BLUE, x, z))),
+    );
+    const xs = range(60, -2.5, pixel);
+    return {
+      partlyLit: rows.length / 60,
+      gap: sum(xs.map((x) => share(picture, BLUE, x, -1 + 1.5 * pixel))) / xs.length,
+      acne: xs.filter((x) => range(20, -1.9, pixel).some((z) => share(picture, BLUE, x, z) < 0.98)).length,
+    };
+  },
+
+  /** The light under a box at each visibility. */
+  async fadingCaster(yard: Yard) {
+    yard.lights[2].direction.set(0, -1, 0);
+    const { share } = await lookDown(yard);
+    const box = hide(yard.box([0, 2, 0]));
+    enableShadows(yard.scene);
+    await photograph(yard.scene);
+    return [1, 0.95, 0.5, 0.25, 0].map((visibility) => {
+      box.visibility = visibility;
+      return share(capture(yard.scene), BLUE, 0, 0);
+    });
+  },
+
+  /** A lone convex ball should look as it does with no shadows. This counts the values that do not. */
+  async facets(yard: Yard) {
+    yard.floor.dispose();
+    Object.assign(yard.material, { specularColor: Color3.Black() });
+    yard.add(CreateSphere('ball', { diameter: 7, segments: 2 }, yard.scene), [0, 0.5, 0]).rotation.set(0.3, 0.2, 0.5);
+    for (const light of yard.lights.slice(0, 2)) light.position.scaleInPlace(1.5);
+    const plain = await photograph(yard.scene);
+    const wrong = { maps: 0, volumes: 0 };
+    for (const method of ['maps', 'volumes'] as const) {
+      const shadows = enableShadows(yard.scene, { method });
+      wrong[method] = countDifferences(plain, await photograph(yard.scene), 8);
+      shadows.dispose();
+    }
+    return wrong;
+  },
+};

@@ -20,7 +20,6 @@ const SITE = join(REPOSITORY, 'docs/dist');
 const POLICY = /^Content-Security-Policy: (.+)$/m.exec(readFileSync(join(REPOSITORY, 'docs/install.md'), 'utf8'))?.[1];
 if (!POLICY) throw new Error('docs/install.md gives no Content-Security-Policy.');
 const SIZE = { width: 500, height: 340 };
-const FRAMES = 3;
 const SECONDS_TO_START = 120;
 
 const BROWSERS: Record<string, { isThere(): boolean; launch(env: Record<string, string>): Promise<Tab> }> = {
@@ -65,14 +64,14 @@ const addProbe: Connect.NextHandleFunction = ({ url = '' }, response, next) => {
   response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': POLICY }).end(html);
 };
 
-/** What went wrong before the page had drawn a few frames and fetched what it asked for. */
+/** What went wrong before the page had drawn a few frames. */
 async function start(tab: Tab, url: string): Promise<string[]> {
   await tab.open(url);
   for (const deadline = Date.now() + 1000 * SECONDS_TO_START; Date.now() < deadline; await setTimeout(200)) {
-    const { errors, frames } = JSON.parse((await tab.evaluate('JSON.stringify(window.probe)')) as string);
-    if (errors.length > 0 || frames >= FRAMES) return errors;
+    const { errors, hasStarted } = JSON.parse((await tab.evaluate('JSON.stringify(window.probe)')) as string);
+    if (errors.length > 0 || hasStarted) return errors;
   }
-  return [`It did not draw ${FRAMES} frames in ${SECONDS_TO_START} s.`];
+  return [`It did not start to draw in ${SECONDS_TO_START} s.`];
 }
 
 const words = process.argv.slice(2);

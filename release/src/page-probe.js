@@ -1,5 +1,5 @@
-// Runs first in each page under test. It notes what goes wrong, and counts the frames in which something is drawn.
-const probe = (window.probe = { errors: [], frames: 0 });
+// Runs first in each page under test. It notes what goes wrong, and waits for a few frames in which something is drawn.
+const probe = (window.probe = { errors: [], hasStarted: false });
 const note = (error) => probe.errors.push(String(error?.stack ? `${error}\n${error.stack}` : error));
 addEventListener('error', (event) => note(event.error ?? event.message));
 addEventListener('unhandledrejection', (event) => note(event.reason));
@@ -19,8 +19,11 @@ for (const [{ prototype }, names] of [
     };
   }
 }
+let frames = 0;
 requestAnimationFrame(function count() {
-  if (hasDrawn) probe.frames++;
+  if (hasDrawn) frames++;
   hasDrawn = false;
-  requestAnimationFrame(count);
+  if (frames < 3) return requestAnimationFrame(count);
+  probe.hasStarted = true;
+  window.requestAnimationFrame = () => 0; // Frames drawn in software would starve the browser of time to answer.
 });

@@ -22,7 +22,15 @@ export default defineConfig({
     sidebar: {
       '/api/': [{ text: 'API', link: '/api/', items: api }],
       '/': [
-        { text: 'Start', items: links({ '/install': 'Install', '/tutorial': 'Tutorial', '/three': 'With three.js' }) },
+        {
+          text: 'Start',
+          items: links({
+            '/install': 'Install',
+            '/tutorial': 'Tutorial: a first game',
+            '/tutorial-night': 'Tutorial: a glTF scene',
+            '/three': 'With three.js',
+          }),
+        },
         {
           text: 'Packages',
           items: links({

@@ -6,8 +6,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateCapsule } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
 import { createAudio } from '@engine/audio';
-import { attachAudio } from '@engine/audio/babylon';
-import { isSegmentBlocked } from '@engine/bsp';
+import { attachAudio, createAcoustics } from '@engine/audio/babylon';
 import { attachCharacter, buildBspFromMeshes, createSphereSweeper } from '@engine/bsp/babylon';
 import {
   burst,
@@ -74,17 +73,13 @@ function walk(dt: number): void {
 createSkyBox(scene, { daylight: 0.1 });
 new HemisphericLight('moon', new Vector3(0.3, 1, 0.5)).diffuse.set(0.16, 0.19, 0.3);
 enableShadows(scene, { receives: () => true });
-
-const caption = document.querySelector('p') as HTMLElement;
-await enableCulling(scene, {
-  meshes: level,
-  onProgress: (share) => (caption.textContent = `Baking visibility: ${Math.round(100 * share)}%`),
-});
+await enableCulling(scene);
 // #endregion light
 
 // #region sound
-const audio = createAudio({ occlusion: (listener, source) => isSegmentBlocked(bsp, listener, source) });
+const audio = createAudio();
 attachAudio(audio, scene);
+audio.acoustics = await createAcoustics(level);
 const chime = new AudioBuffer({ length: 96000, sampleRate: 48000 });
 chime.getChannelData(0).forEach((_, i, samples) => (samples[i] = 0.2 * Math.sin(i / 12) * Math.exp(-i / 9000)));
 // #endregion sound
@@ -103,6 +98,7 @@ const lanterns = squares('*').map((position, i) => {
   return { position, color, light, glow, voice };
 });
 
+const caption = document.querySelector('p') as HTMLElement;
 caption.textContent = 'Find the five lanterns by their light and sound. WASD walks, Space jumps, dragging looks.';
 
 function update(dt: number): void {

@@ -19,10 +19,15 @@ function AppLink({ name }: { name: string }): VNode {
   return h('a', { class: 'app-link', href: withBase(`/apps/${name}/index.html`), target: '_blank' }, `Open ${name}`);
 }
 
+function NightFile({ name }: { name: string }): VNode {
+  return h('a', { href: withBase(`/night/${name}`), download: name }, name);
+}
+
 export default {
   extends: DefaultTheme,
   enhanceApp({ app }) {
     app.component('LiveExample', Object.assign(LiveExample, { props: ['name'] }));
+    app.component('NightFile', Object.assign(NightFile, { props: ['name'] }));
     app.component('AppLink', Object.assign(AppLink, { props: ['name'] }));
   },
 } satisfies Theme;

@@ -57,7 +57,7 @@ async function benchLevels({ call, folder }, renderer) {
       await call('timePreparing', name),
       await call('timePreparing', name),
     ];
-    const crowd = await call('renderCrowdInLevel', name, ...planCrowd(oracle), 15);
+    const crowd = await call('renderCrowdInLevel', name, ...planCrowd(oracle), 9);
     const middle = (figure) => median(preparing.map((run) => run[figure]));
     speeds.push([
       name,
@@ -86,7 +86,7 @@ async function benchLevels({ call, folder }, renderer) {
       method:
         'Preparing is the whole of `createAcoustics`, as the median of three, and the part of that on the main thread. Then ' +
         '1,000 looping sources each circle a place above a floor at up to 3 m/s, while the listener walks at 4 m/s, with ' +
-        'default settings. Update times are the mean and the 99th percentile over ten seconds of frames. Render time is ' +
+        'default settings. Update times are the mean and the 99th percentile over six seconds of frames. Render time is ' +
         'for one second of sound, with reverb and echoes.',
       columns: [
         'level',

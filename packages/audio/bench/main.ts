@@ -28,8 +28,8 @@ await report('audio', {
     'Looping sources circle within 100 m at up to 30 m/s, with a frame every 16 ms. The peer is one `PannerNode` for ' +
     'each source, as three.js, howler and Babylon build it, moved by plain writes, which is its fastest way and clicks. ' +
     '**The first two rows compare our 32 voices with 1,000 panners:** the gain there comes from leaving the quietest 968 ' +
-    'silent. The last two compare equal numbers of voices, where each of ours costs more than a panner, since it also ' +
-    'has Doppler, ramps that do not click, and a filter for sounds behind. Our times include the limiter. Render time ' +
+    'silent. The last two compare equal numbers of voices. With HRTF ours is then the slower: it uses the same panner, ' +
+    'and adds Doppler, ramps that do not click, and a filter for sounds behind. Our times include the limiter. Render time ' +
     'is for one second of sound. Medians of three interleaved runs.',
   columns: [
     'scene',
@@ -63,8 +63,8 @@ for (const scene of await call('clickScenes')) rows.push([`click: ${scene}, dB`,
 for (const scene of await call('changeScenes'))
   rows.push([`click: ${scene}, dB`, await call('changeClickLevel', scene)]);
 const before = await call('playOneShots', 5000);
-const after = await call('playOneShots', 50_000);
-rows.push(['nodes made by 50,000 one-shots', after.made], ['nodes left of them', after.left]);
+const after = await call('playOneShots', 20_000);
+rows.push(['nodes made by 20,000 one-shots', after.made], ['nodes left of them', after.left]);
 rows.push(['heap growth, kB', (after.heap - before.heap) / 1000]);
 await close();
 
@@ -78,6 +78,7 @@ async function kilobytes(entry, isMusic = false) {
     splitting: true,
     outdir: 'unwritten',
     write: false,
+    logLevel: 'error',
   });
   const files = outputFiles.filter((file) => file.path.includes('open-track') === isMusic);
   return files.reduce((sum, file) => sum + gzipSync(file.contents).length, 0) / 1000;

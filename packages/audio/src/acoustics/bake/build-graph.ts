@@ -38,11 +38,25 @@ class Contacts {
     }
     this.#last.points.push(point);
   }
+
+  /** Adds those between the regions of one block, whose nodes start at `first`. */
+  addWithin({ labels, links }: BlockRegions, first: number): void {
+    for (let link = 1, stride = 1; stride < labels.length; link <<= 2, stride *= SIDE) {
+      for (let point = 0, end = labels.length - stride; point < end; point++) {
+        if (labels[point] !== labels[point + stride] && links[point] & link)
+          this.add(first + labels[point], first + labels[point + stride], point);
+      }
+    }
+  }
 }
 
-function pointOnFace(axis: number, index: number): number {
-  return (index % SIDE) * STRIDES[(axis + 1) % 3] + ((index / SIDE) | 0) * STRIDES[(axis + 2) % 3];
-}
+/** For each axis, the points on the near face of a block. */
+const FACES = /* @__PURE__ */ STRIDES.map((_, axis) =>
+  Int16Array.from(
+    { length: FACE_POINTS },
+    (_, index) => (index % SIDE) * STRIDES[(axis + 1) % 3] + Math.floor(index / SIDE) * STRIDES[(axis + 2) % 3],
+  ),
+);
 
 /** A few points from each eighth of the block that has any, starting with one near their middle. */
 function sampleOctants(points: number[]): number[][] {
@@ -67,7 +81,7 @@ export function buildGraph(
   const blockStrides = [1, sizes[0], sizes[0] * sizes[1]];
   const builder = new GraphBuilder(tree);
   const regions = new BlockRegions();
-  const { labels, links } = regions;
+  const { labels } = regions;
   const contacts = new Contacts();
   const faces = new Map<number, Face>();
   const place = [0, 0, 0];
@@ -85,13 +99,7 @@ export function buildGraph(
     const [first] = regions.centres.map((centre, region) =>
       builder.addNode(positionOf(centre), regions.sizes[region] >= SMALL_REGION),
     );
-    for (let axis = 0; axis < 3 && regions.centres.length > 1; axis++) {
-      const stride = STRIDES[axis];
-      for (let point = 0; point < BLOCK_POINTS - stride; point++) {
-        if (labels[point] !== labels[point + stride] && links[point] & (1 << (2 * axis)))
-          contacts.add(first + labels[point], first + labels[point + stride], point);
-      }
-    }
+    if (regions.centres.length > 1) contacts.addWithin(regions, first);
     return first;
   };
 
@@ -99,7 +107,7 @@ export function buildGraph(
     if (isEmpty && typeof face === 'number') return builder.addEdge(face, first);
     for (let index = 0; index < FACE_POINTS; index++) {
       const other = typeof face === 'number' ? face : face[index];
-      const point = pointOnFace(axis, index);
+      const point = FACES[axis][index];
       if (other !== CUT) contacts.add(other, isEmpty ? first : first + labels[point], point);
     }
   };
@@ -107,7 +115,7 @@ export function buildGraph(
   const farFace = (cuts: Int32Array, axis: number, first: number): Int32Array => {
     const face = new Int32Array(FACE_POINTS);
     for (let index = 0; index < FACE_POINTS; index++) {
-      const point = pointOnFace(axis, index) + (SIDE - 1) * STRIDES[axis];
+      const point = FACES[axis][index] + (SIDE - 1) * STRIDES[axis];
       const bit = axis * BLOCK_POINTS + point;
       face[index] = cuts[bit >> 5] & (1 << (bit & 31)) ? CUT : first + labels[point];
     }

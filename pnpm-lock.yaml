@@ -229,6 +229,15 @@ importers:
       '@engine/visibility':
         specifier: workspace:*
         version: link:../packages/visibility
+      '@gltf-transform/core':
+        specifier: 'catalog:'
+        version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: ^4.5.0
+        version: 4.5.1
+      fast-png:
+        specifier: ^8.0.0
+        version: 8.0.0
       paintball:
         specifier: workspace:*
         version: link:../apps/paintball
@@ -250,6 +259,9 @@ importers:
       vue:
         specifier: ^3.5.0
         version: 3.5.48(typescript@6.0.3)
+      wavefile:
+        specifier: ^11.0.0
+        version: 11.0.0
 
   packages/ase-loader:
     dependencies:
@@ -4858,6 +4870,11 @@ packages:
   watskeburt@5.0.3:
     resolution: {integrity: sha512-g9CXukMjazlJJVQ3OHzXsnG25KFYgSgKMIyoJrD8ggr0DbS9UNF7OzIqWmmKKBMedkxj3T01uqEaGnn+y7QhMA==}
     engines: {node: ^20.12||^22.13||>=24.0}
+    hasBin: true
+
+  wavefile@11.0.0:
+    resolution: {integrity: sha512-/OBiAALgWU24IG7sC84cDO/KfFuvajWc5Uec0oV2zrpOOZZDgGdOwHwgEzOrwh8jkubBk7PtZfQBIcI1OaE5Ng==}
+    engines: {node: '>=8'}
     hasBin: true
 
   webdriver-bidi-protocol@0.4.1:
@@ -9476,6 +9493,8 @@ snapshots:
       '@swc/helpers': 0.5.24
 
   watskeburt@5.0.3: {}
+
+  wavefile@11.0.0: {}
 
   webdriver-bidi-protocol@0.4.1: {}
 

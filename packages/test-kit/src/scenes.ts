@@ -130,12 +130,20 @@ class CodePlugin extends MaterialPluginBase {
 }
 
 class SwayPlugin extends CodePlugin {
+  override getClassName(): string {
+    return 'SwayPlugin'; // Babylon tells its shaders apart by this.
+  }
+
   override getCustomCode(stage: string): Record<string, string> | null {
     return stage === 'vertex' ? { CUSTOM_VERTEX_UPDATE_POSITION: 'positionUpdated.x += positionUpdated.y;' } : null;
   }
 }
 
 class DissolvePlugin extends CodePlugin {
+  override getClassName(): string {
+    return 'DissolvePlugin';
+  }
+
   override getCustomCode(stage: string, language?: number): Record<string, string> | null {
     const position = language ? 'fragmentInputs.vPositionW' : 'vPositionW';
     return stage === 'fragment' ? { CUSTOM_FRAGMENT_MAIN_BEGIN: `if (${position}.y > 0.0) { discard; }` } : null;
@@ -222,6 +230,10 @@ export const SCENES: Record<string, TableScene> = {
   'a strip with no indices': entry(4, 2, (scene) => sheet(scene, 7, [0, 1, 5, 2, 4, 3])),
   'a fan': entry(4, 2, (scene) => sheet(scene, 8, [0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5])),
   'a list with no indices': entry(12, 1, (scene) => cube(scene).convertToUnIndexedMesh()),
+  'vertices that were never given indices, beside a cube': entry(13, 2, (scene) => {
+    sheet(scene, 0, [0, 1, 2]).isUnIndexed = false;
+    cube(scene);
+  }),
   'an interleaved buffer': entry(12, 1, (scene) => {
     const mesh = cube(scene);
     const rows = positionsOf(mesh).flatMap((value, i) => (i % 3 === 0 ? [9, 9, value] : [value]));

@@ -106,7 +106,8 @@ export class DrawnPart implements Surface {
   private updateSurface(mesh: Mesh, fillMode: number, isGap: boolean): boolean {
     const { material, state } = this;
     const scene = mesh.getScene();
-    const isDrawn = this.hasTriangles && !isGap && !material?.disableColorWrite;
+    // Babylon draws vertices with no indices only where the mesh says that it has none.
+    const isDrawn = this.hasTriangles && (this.isIndexed || mesh.isUnIndexed) && !isGap && !material?.disableColorWrite;
     const culls = material?.backFaceCulling ?? true;
     this.sides = !isDrawn ? 0 : !culls ? BOTH_SIDES : (material?.cullBackFaces ?? true) ? FRONT : BACK;
     this.isBlended = material ? material.needAlphaBlendingForMesh(mesh) : mesh.visibility < 1 || mesh.hasVertexAlpha;

@@ -7,12 +7,12 @@ import { createJoltWalkers } from './peers/jolt';
 import { createRapierWalkers, RAPIER_PACKAGE } from './peers/rapier';
 import { HEIGHT, RADIUS, STEP_HEIGHT, type Level, type Walkers } from './workload';
 
-const WALKERS = 25;
-const MOVES = 80;
+export const WALKERS = 25;
+export const MOVES = 80;
 const CROWD = 1000;
 const CROWD_FRAMES = 2;
 
-function createOurWalkers({ bsp }: Level, feet: Vector3[], isCrowd: boolean): Walkers {
+export function createOurWalkers({ bsp, world: parts }: Level, feet: Vector3[], isCrowd: boolean): Walkers {
   const characters = feet.map((position) =>
     createCharacter({ position, radius: RADIUS, height: HEIGHT, stepHeight: STEP_HEIGHT }),
   );
@@ -20,9 +20,18 @@ function createOurWalkers({ bsp }: Level, feet: Vector3[], isCrowd: boolean): Wa
   if (isCrowd) for (const character of characters) world.addCharacter(character);
   return {
     reset: (i) => Object.assign(characters[i].position, feet[i]),
-    move: (i, pace) => moveCharacter(isCrowd ? world : bsp, characters[i], pace),
+    move: (i, pace) => moveCharacter(isCrowd ? world : (parts ?? bsp), characters[i], pace),
     where: (i) => [characters[i].position.x, characters[i].position.z],
   };
+}
+
+export function pacesFor({ directions }: Level, feet: Vector3[]): Vector3[] {
+  return feet.map((_, i) => directions[i].clone().setY(0).setLength(0.1).setY(-0.05));
+}
+
+export function takeTurns(walkers: Walkers, paces: Vector3[]): void {
+  paces.forEach((_, i) => walkers.reset(i));
+  for (let move = 0; move < MOVES; move++) for (let i = 0; i < WALKERS; i++) walkers.move(i, paces[i]);
 }
 
 const ENGINES = {
@@ -40,7 +49,7 @@ async function race(
   isCrowd: boolean,
   play: (walkers: Walkers, paces: Vector3[]) => void,
 ) {
-  const paces = feet.map((_, i) => level.directions[i].clone().setY(0).setLength(0.1).setY(-0.05));
+  const paces = pacesFor(level, feet);
   const all = Object.values(ENGINES).map((create) => create(level, feet, isCrowd));
   const contenders = Object.fromEntries(all.map((walkers, i) => [i, () => play(walkers, paces)]));
   const times = Object.values(
@@ -71,10 +80,7 @@ export async function benchCharacters(levels: Level[]): Promise<Table> {
   const rows: Table['rows'] = [];
   // The first level runs twice, so that no engine is timed while V8 is still optimising it.
   for (const level of [levels[0], ...levels]) {
-    const { times, ratios } = await race(level, level.feet.slice(0, WALKERS), false, (walkers, paces) => {
-      paces.forEach((_, i) => walkers.reset(i));
-      for (let move = 0; move < MOVES; move++) for (let i = 0; i < WALKERS; i++) walkers.move(i, paces[i]);
-    });
+    const { times, ratios } = await race(level, level.feet.slice(0, WALKERS), false, takeTurns);
     rows.push([level.name, ...times.map((time) => (time * 1000) / (WALKERS * MOVES)), ...ratios]);
   }
   const method =

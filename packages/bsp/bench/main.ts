@@ -4,6 +4,7 @@ import { hasCorpus } from '@engine/test-kit/corpus';
 import { benchBodies } from './bodies';
 import { benchBuild } from './build';
 import { benchCharacters, benchCrowd } from './characters';
+import { benchParts } from './parts';
 import { benchRays } from './rays';
 import { benchSweeps } from './sweeps';
 import { loadLevels } from './workload';
@@ -13,6 +14,7 @@ const BENCHMARKS = {
   sweeps: benchSweeps,
   characters: benchCharacters,
   crowd: benchCrowd,
+  parts: benchParts,
   bodies: benchBodies,
   build: benchBuild,
 };

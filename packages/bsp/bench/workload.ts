@@ -1,4 +1,4 @@
-import { buildBsp, createHit, overlapShape, raycast, type Bsp } from '@engine/bsp';
+import { buildBsp, createHit, overlapShape, raycast, type Bsp, type World } from '@engine/bsp';
 import { createRandom, randomDirection, type IndexedMesh } from '@engine/math';
 import { LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
 import { Triangle, Vector3 } from 'three';
@@ -15,6 +15,8 @@ export interface Level {
   name: string;
   mesh: IndexedMesh & { positions: Float32Array };
   bsp: Bsp;
+  /** The same triangles as parts, for our characters to walk in. */
+  world?: World;
   /** Places where a person can stand. */
   feet: Vector3[];
   /** A random unit vector for each. */
@@ -45,14 +47,14 @@ export type Throw = { position: Vector3; velocity: Vector3 };
 
 export async function loadLevels(count: number): Promise<Level[]> {
   const levels: Level[] = [];
-  for (const name of LEVEL_NAMES) {
-    const mesh = await loadLevel(name);
-    const bsp = buildBsp(mesh);
-    const random = createRandom(name);
-    const feet = scatterFeet(mesh, bsp, count, random);
-    levels.push({ name, mesh, bsp, feet, directions: feet.map(() => randomDirection(random, new Vector3())) });
-  }
+  for (const name of LEVEL_NAMES) levels.push(createLevel(name, await loadLevel(name), count));
   return levels;
+}
+
+export function createLevel(name: string, mesh: Level['mesh'], count: number, bsp = buildBsp(mesh)): Level {
+  const random = createRandom(name);
+  const feet = scatterFeet(mesh, bsp, count, random);
+  return { name, mesh, bsp, feet, directions: feet.map(() => randomDirection(random, new Vector3())) };
 }
 
 function scatterFeet({ positions, indices }: IndexedMesh, bsp: Bsp, count: number, random: () => number) {

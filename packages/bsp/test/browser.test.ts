@@ -25,3 +25,12 @@ test.runIf(hasChromium())('and to the same bits in Chromium, where the worker an
     await close();
   }
 });
+
+test.runIf(hasChromium())('and in a page whose WebAssembly memories have used up the address space', async () => {
+  const { call, close } = await openPage(new URL('./support/yard.ts', import.meta.url));
+  try {
+    expect(await call('playYardWithoutMemory')).toEqual({ hash: YARD_HASH, hasRunOut: true });
+  } finally {
+    await close();
+  }
+});

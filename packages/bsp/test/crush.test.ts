@@ -52,6 +52,10 @@ describe('growing', () => {
     high.height = 1.8;
     moveCharacter(buildBsp(floor(9, 50.9)), high, v(0, 0, 0));
     expect(high.position.y + high.fittedHeight).toBeLessThan(50.9);
+    const small = createCharacter({ position: v(0, 50, 0), radius: 0.2, height: 0.4 });
+    Object.assign(small, { radius: 0.45, height: 1.4 });
+    moveCharacter(buildBsp(floor(9, 50.44)), small, v(0, 0, 0));
+    expect(small.position.y + small.fittedHeight).toBeLessThan(50.44);
     const wide = createCharacter({ position: v(0, 0.003, 0) });
     wide.radius = 0.9;
     moveCharacter(buildBsp(flip(box([-0.4, 0, -0.4], [0.4, 9, 0.4]))), wide, FALL);

@@ -46,6 +46,11 @@ function stepAside(walker: Walker): void {
 
 function leaveFirmThings(walker: Walker, character: Character, hasGrown: boolean): void {
   const { separator, centre, before } = walker;
+  // A larger radius lifts the centre of the ball at its feet, which may then be beyond a ceiling already.
+  if (character.radius > character.fittedRadius) {
+    growFromFeet(walker, character, DRIVEN);
+    return;
+  }
   // One that was crushed at its last move is where a move left it, however bad that looks.
   const knowsItsSide = hasGrown || character.crushed || walker.wasLifted;
   before.copy(centre);

@@ -80,6 +80,17 @@ export function walkYard() {
   return hashData(path);
 }
 
+/** Plays the fixed scene in a page that has no room for another WebAssembly memory. */
+export function playYardWithoutMemory() {
+  const memories: WebAssembly.Memory[] = [];
+  try {
+    while (memories.length < 10_000) memories.push(new WebAssembly.Memory({ initial: 1 }));
+  } catch {
+    return { hash: playYard(), hasRunOut: memories.length > 0 };
+  }
+  return { hasRunOut: false };
+}
+
 /** Casts enough rays for the kernel to take over. */
 export async function castInYard() {
   const bsp = await buildBspInWorker(yardMesh());

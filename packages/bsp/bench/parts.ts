@@ -24,8 +24,13 @@ async function layOut() {
   const pick = <T>(list: T[]) => list[Math.floor(random() * list.length)];
   return Array.from({ length: CELLS * CELLS }, (_, cell) =>
     ['floor_tile_large', ...(random() < 0.8 ? [pick(PROPS)] : [])].map((name) => {
-      const turn = new Matrix4().makeRotationY((pick([0, 1, 2, 3]) * Math.PI) / 2).scale(new Vector3(pick([1, -1]), 1, 1));
-      return { mesh: meshes[name], matrix: turn.setPosition(4 * (cell % CELLS), 0, 4 * Math.floor(cell / CELLS)).elements };
+      const turn = new Matrix4()
+        .makeRotationY((pick([0, 1, 2, 3]) * Math.PI) / 2)
+        .scale(new Vector3(pick([1, -1]), 1, 1));
+      return {
+        mesh: meshes[name],
+        matrix: turn.setPosition(4 * (cell % CELLS), 0, 4 * Math.floor(cell / CELLS)).elements,
+      };
     }),
   ).flat();
 }
@@ -36,7 +41,12 @@ export async function benchParts(): Promise<Table> {
   const world = createWorld();
   for (const { mesh, matrix } of tiles) world.addPart({ bsp: bsps.get(mesh), matrix });
   const merged = mergeMeshes(tiles.map(({ mesh, matrix }) => transformMesh(matrix, mesh)));
-  const level = createLevel('kit', { ...merged, positions: Float32Array.from(merged.positions) }, RAYS, flattenWorld(world));
+  const level = createLevel(
+    'kit',
+    { ...merged, positions: Float32Array.from(merged.positions) },
+    RAYS,
+    flattenWorld(world),
+  );
   const { bsp, feet, directions } = level;
 
   const eyes = feet.map((place) => place.clone().setY(place.y + 1.6));
@@ -58,11 +68,21 @@ export async function benchParts(): Promise<Table> {
 
   const starts = feet.slice(0, WALKERS);
   const paces = pacesFor(level, starts);
-  const all = [createOurWalkers({ ...level, world }, starts, false), createOurWalkers(level, starts, false), createJoltWalkers(level, starts, false)];
-  const moveTimes = Object.values<number>(await compare({ ...all.map((walkers) => () => takeTurns(walkers, paces)) } as never, { warmups: 3 }));
+  const all = [
+    createOurWalkers({ ...level, world }, starts, false),
+    createOurWalkers(level, starts, false),
+    createJoltWalkers(level, starts, false),
+  ];
+  const moveTimes = Object.values<number>(
+    await compare({ ...all.map((walkers) => () => takeTurns(walkers, paces)) } as never, { warmups: 3 }),
+  );
   for (const walkers of all) walkers.dispose?.();
 
-  const row = (name: string, times: number[], count: number) => [name, ...times.map((time) => (time * 1000) / count), times[2] / times[0]];
+  const row = (name: string, times: number[], count: number) => [
+    name,
+    ...times.map((time) => (time * 1000) / count),
+    times[2] / times[0],
+  ];
   return {
     title: 'A level of parts',
     method:

@@ -180,6 +180,7 @@ test('bad bodies and velocities are refused, and nothing has moved', () => {
   ]) {
     expect(codeOf(() => world.add(options))).toBe('BAD_OPTION');
   }
+  expect(codeOf(() => world.add({ shape: ball, rotation: yaw(NaN) }))).toBe('BAD_VECTOR');
   const good = world.add({ shape: ball, position: v(0, 1, 0), velocity: v(1, 0, 0) });
   world.add({ shape: ball }).velocity.x = NaN;
   expect(codeOf(() => world.step(1))).toBe('BAD_VECTOR');

@@ -58,6 +58,12 @@ export class Frame {
   }
 }
 
+export function checkRotation(rotation: QuatLike): void {
+  const { x, y, z, w } = rotation;
+  const scale = 2 / (x * x + y * y + z * z + w * w);
+  if (!(scale > 0 && scale < Infinity)) throw invalidRotation(rotation);
+}
+
 function invalidRotation({ x, y, z, w }: QuatLike): EngineError {
   return new EngineError(
     'BAD_VECTOR',

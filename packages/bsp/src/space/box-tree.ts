@@ -38,6 +38,8 @@ export class BoxTree<Item> {
   links = new Int32Array(16 * BoxNode.LINKS);
   readonly items: (Item | undefined)[] = [];
   root = NONE;
+  /** Room for a caller to write a box that it is about to pass in. */
+  readonly spareBox = new Float64Array(6);
   private heights = new Int32Array(16);
   /** The lowest corner that each leaf had when it was put in. */
   private anchors = new Float64Array(16 * 3);

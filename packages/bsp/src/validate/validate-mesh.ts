@@ -61,14 +61,15 @@ export function validateMesh(mesh: MeshLike, { maxFindings = 100 }: ValidateOpti
     findings.push({ kind, triangles, point: { x, y, z } });
   };
 
+  const [shape, spare] = [new Triangle(), new Vector()];
   const firstWithCorners = new Map<string, number>();
   for (let triangle = 0; triangle * 3 < indices.length; triangle++) {
     const vertices = indices.slice(triangle * 3, triangle * 3 + 3).sort();
-    if (!hasArea(corners, triangle, new Vector())) {
+    if (!hasArea(corners, triangle, spare)) {
       note('zeroArea', [triangle], vertices);
       continue;
     }
-    if (isSliver(corners, triangle)) note('sliver', [triangle], vertices);
+    if (isSliver(corners, triangle, shape, spare)) note('sliver', [triangle], vertices);
     const key = vertices.join();
     const first = firstWithCorners.get(key);
     if (first === undefined) firstWithCorners.set(key, triangle);
@@ -87,13 +88,10 @@ export function validateMesh(mesh: MeshLike, { maxFindings = 100 }: ValidateOpti
   return { counts, findings };
 }
 
-const shape = new Triangle();
-const ORIGIN = new Vector();
-
-function isSliver(corners: Float32Array, triangle: number): boolean {
-  shape.read(corners, triangle, ORIGIN);
+function isSliver(corners: Float32Array, triangle: number, shape: Triangle, spare: Vector): boolean {
+  shape.read(corners, triangle, spare.clear());
   shape.finish();
   const { ab, bc, ca } = shape;
   const longestSquared = Math.max(dot(ab, ab).value, dot(bc, bc).value, dot(ca, ca).value);
-  return 2 * lengthVec3(areaOf(corners, triangle, new Vector())) < SLIVER * longestSquared;
+  return 2 * lengthVec3(areaOf(corners, triangle, spare)) < SLIVER * longestSquared;
 }

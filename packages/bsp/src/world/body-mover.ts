@@ -106,7 +106,8 @@ export class BodyMover {
     near.longest = LONGEST_IN_LIST * 2 * extent.x;
     this.usesList = convex.isUpright && length <= near.longest;
     if (!this.usesList) {
-      if (space.shapes.findInBox(body.box, body.mask, this.found, true) === IN_HEAP) scope.softest = DRIVEN;
+      if (space.shapes.findInBox(body.findBox(near.box), body.mask, this.found, true) === IN_HEAP)
+        scope.softest = DRIVEN;
       return;
     }
     const { box } = near;

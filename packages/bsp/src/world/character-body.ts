@@ -4,13 +4,14 @@ import type { CapsuleShape } from '../shape/shape';
 import { NO_IDS } from '../space/space';
 import { Vector } from '../vector';
 import type { CharacterBodyOptions } from './body';
-import { LinkedBody } from './linked-body';
+import { LinkedBody, sharedConvex } from './linked-body';
 
 /**
  * A character's capsule in a world. A character that was never added has one too, so that doors can find it, but nothing
  * else meets that one, and it does not keep the character from being collected.
  */
 export class CharacterBody extends LinkedBody {
+  private readonly ownConvex: Convex;
   private readonly reference: WeakRef<Character>;
   /** Where its feet were when it was last seen. If they are elsewhere now, it has been teleported. */
   readonly feet = new Vector();
@@ -26,6 +27,7 @@ export class CharacterBody extends LinkedBody {
     super(id, { shape: { kind: 'capsule', radius: 0, height: 0 }, layer, data });
     this.reference = new WeakRef(character);
     this.isCharacter = true;
+    this.ownConvex = this.convex as Convex;
   }
 
   findCharacter(): Character | undefined {
@@ -47,7 +49,9 @@ export class CharacterBody extends LinkedBody {
     if (isResized) {
       shape.radius = radius;
       shape.height = height;
-      (this.convex as Convex).set(shape);
+      // One that changes size in play gets a shape of its own, so that a gradual crouch allocates nothing.
+      if (!this.home) this.convex = sharedConvex(shape);
+      else (this.convex = this.ownConvex).set(shape);
     }
     this.position.copy(feet).y += height / 2;
     this.relink();

@@ -1,13 +1,13 @@
 import { EngineError, type QuatLike, type Vec3Like } from '@engine/math';
 import { checkRange } from '@engine/math/check';
 import { invalidArgument } from '../arguments';
-import type { Bsp } from '../bsp';
+import type { Bsp, Tree } from '../bsp';
 import { buildBsp } from '../build/build-bsp';
 import type { Character } from '../character/character';
 import { Separator } from '../query/separator';
 import { sweepShape } from '../query/sweep';
 import { raycast } from '../ray/raycast';
-import { Frame } from '../shape/frame';
+import { checkRotation } from '../shape/frame';
 import type { Shape } from '../shape/shape';
 import { FIXED } from '../space/obstacle';
 import { Space } from '../space/space';
@@ -86,8 +86,6 @@ class LiveWorld implements World, CharacterHost {
     body: undefined,
     by: undefined,
   };
-  /** For checking a rotation before anything has moved. */
-  private readonly frame = new Frame();
   /** Whether a `move` or `step` is under way. */
   private isMoving = false;
   /** The index of the next body to step, and of the one after the last. Removing a body keeps them right. */
@@ -177,7 +175,7 @@ class LiveWorld implements World, CharacterHost {
       return;
     }
     const seconds = options?.seconds === undefined ? 0 : checkRange('seconds', options.seconds, 0);
-    if (rotation) this.frame.set(rotation);
+    if (rotation) checkRotation(rotation);
     const isTeleport = options?.teleport ?? isFarFrom(linked, target);
     linked.lastSeconds = isTeleport ? 0 : seconds;
     linked.lastStep = -1;
@@ -344,8 +342,12 @@ function isSameRotation(a: QuatLike, b: QuatLike): boolean {
   return a.x === b.x && a.y === b.y && a.z === b.z && a.w === b.w;
 }
 
-function isFarFrom({ box, position }: LinkedBody, target: Vector): boolean {
-  const squaredDiagonal = (box[3] - box[0]) ** 2 + (box[4] - box[1]) ** 2 + (box[5] - box[2]) ** 2;
+function isFarFrom({ tree, position }: LinkedBody, target: Vector): boolean {
+  const { box } = tree as Tree;
+  const width = box[3] - box[0],
+    height = box[4] - box[1],
+    depth = box[5] - box[2];
+  const squaredDiagonal = width * width + height * height + depth * depth;
   const x = target.x - position.x,
     y = target.y - position.y,
     z = target.z - position.z;

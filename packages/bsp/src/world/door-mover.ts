@@ -111,7 +111,7 @@ export class DoorMover {
     if (rotation) door.turn(rotation);
     door.position.copy(this.target);
     door.relink();
-    this.box.set(door.box);
+    door.findBox(this.box);
     for (let i = 0, count = this.findNear(); i < count; i++) {
       const body = this.near[i];
       if (body.isCharacter || !meets(body, door)) continue;
@@ -128,7 +128,7 @@ export class DoorMover {
     const transform = door.transform as Transform;
     before.copyPose(transform);
     // The new pose is tried on for its box, and then what rests on the door is found at the old one.
-    box.set(door.box);
+    door.findBox(box);
     if (rotation) door.turn(rotation);
     door.position.copy(position);
     transform.boxToWorld((door.tree as Tree).box, nextBox);
@@ -219,7 +219,7 @@ export class DoorMover {
 
   private findRidersOf(under: LinkedBody, door: LinkedBody): void {
     if (under.id < 0) return;
-    this.box.set(under.box);
+    under.findBox(this.box);
     for (let i = 0, count = this.findNear(); i < count; i++) {
       const body = this.near[i];
       if (body.lastPush === this.pushes || body.caughtIn.includes(door.id)) continue;
@@ -279,7 +279,7 @@ export class DoorMover {
   private pushNeighboursOf(pushed: LinkedBody): void {
     const { separator, origin } = this;
     if (pushed.id < 0) return;
-    this.box.set(pushed.box);
+    pushed.findBox(this.box);
     for (let i = 0, count = this.findNear(); i < count; i++) {
       const body = this.near[i];
       if (body.lastPush === this.pushes || !meets(body, pushed)) continue;

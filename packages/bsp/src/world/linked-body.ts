@@ -5,8 +5,8 @@ import { ALL_LAYERS, treeOf, type Bsp, type Tree } from '../bsp';
 import type { Character } from '../character/character';
 import { TriangleCache } from '../near/triangle-cache';
 import { Convex } from '../shape/convex';
-import { Frame } from '../shape/frame';
-import type { Shape } from '../shape/shape';
+import { checkRotation, Frame } from '../shape/frame';
+import type { CapsuleShape, Shape, SphereShape } from '../shape/shape';
 import { Transform } from '../shape/transform';
 import type { BoxTree } from '../space/box-tree';
 import { DRIVEN, LOOSE, type Obstacle } from '../space/obstacle';
@@ -15,6 +15,23 @@ import { Vector } from '../vector';
 import type { Body, BodyOptions } from './body';
 
 const UNTURNED = /* @__PURE__ */ createQuat();
+
+let lastShared: { radius: number; height: number; convex: Convex } | undefined;
+
+/**
+ * A sphere or an upright capsule, which nobody may change. Those of one size that are made in a row share one, since a
+ * step of a thousand bodies spends much of its time waiting for memory.
+ */
+export function sharedConvex(shape: SphereShape | CapsuleShape): Convex {
+  const { radius } = shape;
+  const height = shape.kind === 'capsule' ? shape.height : 2 * radius;
+  if (!lastShared || lastShared.radius !== radius || lastShared.height !== height) {
+    const convex = new Convex();
+    convex.set(shape);
+    lastShared = { radius, height, convex };
+  }
+  return lastShared.convex;
+}
 
 /** A body, a door, a part or a character's capsule, as a world keeps it. One class serves all, so searches stay fast. */
 export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
@@ -35,11 +52,9 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
 
   firmness = LOOSE;
   isCharacter = false;
-  readonly convex: Convex | undefined;
+  convex: Convex | undefined;
   readonly tree: Tree | undefined;
   readonly transform: Transform | undefined;
-  /** The box round it, lowest corner first. */
-  readonly box = new Float64Array(6);
   readonly cache = new TriangleCache();
   /** The world that it is in. */
   home: object | undefined = undefined;
@@ -71,7 +86,7 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
     if (bsp && !bsp.data) throw invalidArgument('bsp', bsp, 'what buildBsp or loadBsp returned');
     this.shape = shape && copyShape(shape);
     this.bsp = bsp;
-    this.convex = shape && new Convex();
+    this.convex = shape && (shape.kind === 'sphere' ? sharedConvex(shape) : new Convex());
     this.tree = bsp && treeOf(bsp);
     this.transform = bsp && new Transform(this.position);
     this.previous = bsp && new Transform(new Vector());
@@ -121,10 +136,11 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
   }
 
   turn(rotation: QuatLike): void {
+    checkRotation(rotation);
     if (this.frame) {
       this.frame.set(rotation);
       this.transform?.setRotation(this.frame);
-    } else this.convex?.set(this.shape as Shape, rotation);
+    } else if (this.shape?.kind !== 'sphere') this.convex?.set(this.shape as Shape, rotation);
     this.rotation.x = rotation.x;
     this.rotation.y = rotation.y;
     this.rotation.z = rotation.z;
@@ -132,9 +148,8 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
   }
 
   link(holder: BoxTree<Obstacle>): void {
-    this.updateBox();
     this.holder = holder;
-    this.leaf = holder.add(this, this.box, this.layerBits());
+    this.leaf = holder.add(this, this.findBox(holder.spareBox), this.layerBits());
   }
 
   unlink(): void {
@@ -144,15 +159,16 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
 
   /** Lets searches know that it has moved. */
   relink(): void {
-    this.updateBox();
-    this.holder?.move(this.leaf, this.box);
+    const { holder } = this;
+    holder?.move(this.leaf, this.findBox(holder.spareBox));
   }
 
-  private updateBox(): void {
-    const { box, position, convex } = this;
+  /** Writes the box round it, lowest corner first. */
+  findBox(box: Float64Array): Float64Array {
+    const { position, convex } = this;
     if (!convex) {
       (this.transform as Transform).boxToWorld((this.tree as Tree).box, box);
-      return;
+      return box;
     }
     const { extent } = convex;
     box[0] = position.x - extent.x;
@@ -161,6 +177,7 @@ export class LinkedBody<Data = unknown> implements Body<Data>, Obstacle {
     box[3] = position.x + extent.x;
     box[4] = position.y + extent.y;
     box[5] = position.z + extent.z;
+    return box;
   }
 }
 

@@ -6,9 +6,10 @@ import { invalidPoint, MAX_COORDINATE } from '@engine/math/check';
  * something other than a number in one, every write to any of them allocates. A class of our own is safe from that.
  */
 export class Vector implements Vec3Like {
-  x: number;
-  y: number;
-  z: number;
+  // They start as fractions, or V8 would take them for integers and throw its compiled code away at the first fraction.
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
 
   constructor(x = 0, y = 0, z = 0) {
     this.x = x;

@@ -119,7 +119,8 @@ if (wants('both')) {
     title: 'With and without a bake',
     method:
       `${SOAK} The mean triangles kept over ${VIEWS} level views at 640×360, with both sides of each face drawn. What really ` +
-      "shows is the triangles in those of the bake's chunks that a ray through one of 320×180 pixels meets.",
+      "shows is the triangles in those of the bake's chunks that a ray through one of 320×180 pixels meets." +
+      ' The live stage keeps parts of those chunks, so the last column can be under 1.',
     columns: ['level', 'bake alone', 'live stage alone', 'both', 'really shows', 'both, over what shows'],
     rows: levels.map(bothRow),
   });

@@ -185,6 +185,17 @@ describe('a kilometre at 4 cm', () => {
     expect(snow.stats.memoryBytes - bytes).toBeLessThan(1e5);
   });
 
+  test('a tile that only the rim of a print reached gives its memory back too', () => {
+    const snow = createSand({ columns: 256, cellSize: 0.04, depth: 0.15, material: 'snow', refillRate: 0.1 });
+    const round = (z: number) => {
+      for (let tile = 1; tile < 15; tile++)
+        snow.press(box(0.2, 0.2, 0.1), { position: at(0.64 * tile + 0.3, 0.11, z) });
+      for (let second = 0; second < 4; second++) snow.step(1);
+      return snow.stats.memoryBytes;
+    };
+    expect(round(0.64 * 8 - 0.06)).toBe(round(0.64 * 4 - 0.06));
+  });
+
   test('refilling goes back to imported heights, and leaves rock', () => {
     const heights = Array.from({ length: 1600 }, (_, i) => 0.2 + 0.002 * (i % 40));
     const sand = createSand({ columns: 40, heights, refillRate: 0.05 });

@@ -44,14 +44,16 @@ const HEROES = {
 
 describe.runIf(hasCorpus(ROGUE))('the kit', () => {
   test.each([
-    ['Babylon', 1, 1],
-    ['Babylon', 1.5, 2],
-    ['three.js', 1, 1],
+    ['Babylon', 1, 1, 0],
+    ['Babylon', 1.5, 2, 0],
+    ['three.js', 1, 1, 0],
+    ['three.js', 1, 1, 4],
   ] as const)(
-    'in %s, a skinned character leaves alternate prints in deep snow (pace %f, %i steps a pose)',
-    async (host, pace, steps) => {
+    'in %s, a skinned character leaves alternate prints in deep snow (pace %f, %i steps a pose, %i others)',
+    async (host, pace, steps, others) => {
       const snow = createSand({ columns: 50, rows: 300, cellSize: 0.02, depth: 0.2, material: 'snow' });
       const { position, pose, body, remove } = await HEROES[host](snow);
+      for (let i = 0; i < others; i++) (await HEROES[host](snow)).position.set(-5, 0, 0);
       const ground = snow.groundFor({ position });
       const { mass } = snow;
       for (let frame = 0; frame < 300; frame++) {

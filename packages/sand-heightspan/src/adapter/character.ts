@@ -62,6 +62,10 @@ const SWING_SPEED = 0.05;
 /** A part prints again once it has moved this many cells. */
 const LEAST_MOVE = 1 / 4;
 
+/** Of more characters than this, each is looked at only about 30 times a second, which is often enough for a step. */
+const CROWD = 4;
+const CROWD_SECONDS = 1 / 36;
+
 const NO_BONE = -1;
 
 class Part {
@@ -186,6 +190,8 @@ export class Character implements SandBody {
   private readonly bearing: Part[] = [];
   private readonly touch: SandContact = { area: 0, sinkage: 0, force: 0, centre: createVec3() };
   private speed = 0;
+  /** The seconds since it was last looked at. */
+  private waited: number;
   private size = 0.5;
   private steps: number;
 
@@ -206,6 +212,7 @@ export class Character implements SandBody {
     this.size = Math.max(max.x - min.x, max.y - min.y, max.z - min.z);
     // Characters take turns to read all their meshes.
     this.steps = world.characters.size % FAR_STEPS;
+    this.waited = (this.steps & 1) * CROWD_SECONDS;
     world.characters.add(this);
   }
 
@@ -233,7 +240,12 @@ export class Character implements SandBody {
     );
   }
 
-  print(dt: number): void {
+  print(stepSeconds: number): void {
+    const isCrowd = this.world.characters.size > CROWD && stepSeconds > 0;
+    this.waited += stepSeconds;
+    if (isCrowd && this.waited < CROWD_SECONDS) return;
+    const dt = this.waited;
+    this.waited = 0;
     if (!this.source.begin(this.pose)) return this.remove();
     const { meshes, bearing, position, lastPosition, heading, size } = this;
     const travel = length(position.x - lastPosition.x, 0, position.z - lastPosition.z);

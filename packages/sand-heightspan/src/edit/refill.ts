@@ -81,7 +81,10 @@ export class Refill {
       if (top + change !== goal) isLevel = false;
     }
     if (hasMoved) grid.markChanged(tile);
-    if (isLevel && !grid.isPristine(tile)) this.giveBack(tile);
+    if (!isLevel) return;
+    // A tile that had only a rim on it is pristine once that is gone, and has nothing to forget.
+    if (grid.isPristine(tile)) grid.offerPage(tile);
+    else this.giveBack(tile);
   }
 
   private giveBack(tile: number): void {

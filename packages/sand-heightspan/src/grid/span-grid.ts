@@ -200,6 +200,11 @@ export class SpanGrid {
     return true;
   }
 
+  /** Has the next `releasePristinePages` look at a tile again. */
+  offerPage(tile: number): void {
+    this.provisional.add(tile);
+  }
+
   /** Takes back the pages of sleeping tiles that were only looked at or flown over. */
   releasePristinePages(): void {
     const { provisional } = this;

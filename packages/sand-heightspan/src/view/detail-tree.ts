@@ -30,7 +30,7 @@ const WANTED_SHARE = 0.88;
 /** A node comes or goes in this many steps, one in every other update. */
 const FADE_STEPS = 8;
 /** While more tiles than this change in every update, changes far from the eye wait, for up to LONGEST_WAIT updates. */
-const BUSY_TILES = 60;
+const BUSY_TILES = 48;
 /** Changes within this many cells of the eye never wait. */
 const PROMPT_DISTANCE = 160;
 const LONGEST_WAIT = 8;
@@ -79,6 +79,8 @@ export class DetailTree<Mesh> {
   /** How many updates in a row have had more than BUSY_TILES changes. */
   private busyUpdates = 0;
   private chosenBudget = 0;
+  /** The update in which the tree was last chosen for a change in the field. */
+  private chosenAt = -LONGEST_WAIT;
   private isChoiceStale = true;
   private isSettled = false;
 
@@ -152,11 +154,9 @@ export class DetailTree<Mesh> {
     const moved =
       eye && hadEye ? length(eye.x - last.x, eye.y - last.y, eye.z - last.z) : !eye && !hadEye ? 0 : Infinity;
     const mayChoose =
-      ++this.updates % LONGEST_WAIT === 0 ||
-      (eye && this.busyUpdates < 2) ||
-      this.style.leavesHoles ||
-      this.style.finestLevel < 0;
+      ++this.updates - this.chosenAt >= LONGEST_WAIT || this.style.leavesHoles || this.style.finestLevel < 0;
     if (moved > EYE_STEP || (this.isChoiceStale && mayChoose) || Math.abs(budget - this.chosenBudget) > 0.02 * budget) {
+      if (this.isChoiceStale && moved <= EYE_JUMP) this.chosenAt = this.updates;
       if (eye) copyVec3(eye, last);
       else last.x = NaN;
       this.choose((this.chosenBudget = budget), moved > EYE_JUMP);
@@ -192,7 +192,7 @@ export class DetailTree<Mesh> {
     const x = this.grid.tileX(tile) >> 4;
     const z = this.grid.tileZ(tile) >> 4;
     const isFull = !Number.isNaN(this.eye.x) && this.pool.triangles > 0.96 * this.chosenBudget;
-    if (isFull || this.waitAt(x * TILE, z * TILE) > 1) return;
+    if (isFull || this.waitAt(x * TILE, z * TILE) === LONGEST_WAIT) return;
     for (let node = this.root; node.level > 0;) {
       const level = node.level - 1;
       const quarter = ((x >> level) & 1) + 2 * ((z >> level) & 1);

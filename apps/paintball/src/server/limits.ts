@@ -37,7 +37,7 @@ export const LIMITS = {
   /** A room in which nobody has sent anything for this long is closed. */
   idleSeconds: 600,
   /** The result is shown for this long, unless everybody asks for a rematch. */
-  resultSeconds: 12,
+  resultSeconds: 16,
 };
 
 export type Limits = typeof LIMITS;

@@ -26,6 +26,7 @@ export async function soakRejoins() {
     while (!holds()) await sleep(20);
   };
   let left = MISHAPS;
+  let retries = 0;
   let isDone = false;
   void playUntil(sessions, () => isDone);
 
@@ -44,7 +45,9 @@ export async function soakRejoins() {
       sessions[index].leave();
       await sleep(500 * random());
       proxy.become('up');
-      sessions[index] = await joinOnline({ ...who, room });
+      // Node may send the request down an idle connection that was just cut, which a new page would not have.
+      const join = () => joinOnline({ ...who, room });
+      sessions[index] = await join().catch(() => (retries++, join()));
     };
     const mend = async (harm: () => unknown) => {
       await harm();
@@ -91,7 +94,7 @@ export async function soakRejoins() {
   await server.stop();
   const table = {
     title: `${MISHAPS} reloads, cuts and rejoins`,
-    method: `${ROOMS} rooms of ${PEOPLE} people play the real client against the real server, each through a proxy on loopback that adds 150 ms with jitter. All suffer mishaps at once. A reload drops the client without a word and joins with the same key. A long outage outlasts the time for which a place is kept, so a bot stands in. Afterwards the player must have the same slot, no lower a tally, and no second player of their name. Run by \`pnpm --filter paintball soak:online rejoins\`.`,
+    method: `${ROOMS} rooms of ${PEOPLE} people play the real client against the real server, each through a proxy on loopback that adds 150 ms with jitter. All suffer mishaps at once. A reload drops the client without a word and joins with the same key. A long outage outlasts the time for which a place is kept, so a bot stands in. A reload's request is tried twice at most, which ${retries} needed. Afterwards the player must have the same slot, no lower a tally, and no second player of their name. Run by \`pnpm --filter paintball soak:online rejoins\`.`,
     columns: ['mishap', 'times', 'places lost', 'tallies lost', 'twins'],
     rows: rows.map(({ kind, times, seats, scores, twins }) => [kind, times, seats, scores, twins]),
   };

@@ -22,15 +22,16 @@ export function placeCamera({ bsp }: MatchArena, feet: Vec3Like, yaw: number, pi
   const ahead = { x: -Math.sin(yaw) * cos, y: sin, z: -Math.cos(yaw) * cos };
   const up = { x: Math.sin(yaw) * sin, y: cos, z: Math.cos(yaw) * sin };
   const right = { x: Math.cos(yaw), y: 0, z: -Math.sin(yaw) };
-  // Under its ceiling, the camera's boom is lowered and keeps its length.
-  const rise = Math.min(-sin * CAMERA.distance, Math.max(0, CAMERA.rise - Math.max(0, jumped - 1.09)));
-  const flat = Math.sqrt(1 - (rise / CAMERA.distance) ** 2);
-  const boom = { x: Math.sin(yaw) * flat, y: rise / CAMERA.distance, z: Math.cos(yaw) * flat };
+  // Looking down shortens the camera's boom, and a climb lowers it.
+  const length = Math.min(CAMERA.distance, CAMERA.rise / Math.max(1e-6, -sin));
+  const rise = Math.min(-sin * length, Math.max(0, CAMERA.rise - Math.max(0, jumped - 1.09)));
+  const flat = Math.sqrt(1 - (rise / length) ** 2);
+  const boom = { x: Math.sin(yaw) * flat, y: rise / length, z: Math.cos(yaw) * flat };
   let eye = along(feet, UP, 2 * CAMERA.radius);
   for (const [way, far] of [
     [UP, CAMERA.height - Math.min(1.09, jumped) - 2 * CAMERA.radius],
     [right, CAMERA.shoulder],
-    [boom, CAMERA.distance],
+    [boom, length],
   ] as const) {
     const isStopped = sweepSphere(bsp, eye, along(eye, way, far), CAMERA.radius, hit);
     eye = along(eye, way, isStopped ? Math.max(0, hit.distance - 0.005) : far);

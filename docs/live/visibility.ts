@@ -57,7 +57,9 @@ const crates = Array.from({ length: 300 }, () => {
   return { x, z, object: culler.addBox({ min: { x, y: 0, z }, max: { x: x + 0.3, y: 1, z: z + 0.3 } }) };
 });
 
-const eye = { x: 2, z: 10, yaw: 0 };
+// The eye starts with a view down the hall, through an open door.
+const eye = { x: 0.6, z: 10.1, yaw: 0.1 };
+for (const door of doors) door.isOpen = door.shut[0] === ROOM && Math.abs(door.shut[1] - 9.2) < 0.1;
 const picture = new ImageData(256, 144);
 const inset = new OffscreenCanvas(picture.width, picture.height);
 let toMap = new DOMMatrix();
@@ -103,12 +105,13 @@ function draw(): void {
   // The picture goes beside the map, or below it on a narrow screen. The hint takes the bottom.
   const room = canvas.height - 44 * devicePixelRatio;
   const isWide = canvas.width > 1.3 * room;
-  const scale = Math.min(canvas.width / (width + (isWide ? 19 : 2)), room / (depth + (isWide ? 2 : 13)));
-  context.setTransform(scale, 0, 0, scale, scale, scale);
+  const scale = Math.min(canvas.width / (width + (isWide ? 15 : 2)), room / (depth + (isWide ? 2 : 13)));
+  const margin = (room - scale * (depth + (isWide ? 0 : 11))) / 2;
+  context.setTransform(scale, 0, 0, scale, scale, margin);
   toMap = context.getTransform().inverse();
   drawMap();
-  const [left, top] = isWide ? [width + 1, 1.5] : [0, depth + 2];
-  context.drawImage(inset, left, top, 16, 9);
+  const [left, top] = isWide ? [width + 1, 7] : [0, depth + 2];
+  context.drawImage(inset, left, top, isWide ? 12 : 16, isWide ? 6.75 : 9);
   Object.assign(context, { fillStyle: '#aab', font: '0.9px sans-serif' });
   context.fillText('What the live stage sees', left, top - 0.5);
   const drawn = crates.filter(({ object }) => object.isVisible).length;
@@ -116,10 +119,10 @@ function draw(): void {
 }
 
 let isSwinging = false;
-function swingDoors(): void {
+function swingDoors(step = 0.08): void {
   isSwinging = false;
   for (const door of doors.filter(({ isOpen, angle }) => angle !== (isOpen ? 1.5 : 0))) {
-    door.angle = door.isOpen ? Math.min(1.5, door.angle + 0.08) : Math.max(0, door.angle - 0.08);
+    door.angle = door.isOpen ? Math.min(1.5, door.angle + step) : Math.max(0, door.angle - step);
     const [x, z, toX, toZ] = door.shut;
     const turn = Math.atan2(toZ - z, toX - x) - door.angle;
     door.line = door.angle === 0 ? door.shut : [x, z, x + DOOR * Math.cos(turn), z + DOOR * Math.sin(turn)];
@@ -127,7 +130,7 @@ function swingDoors(): void {
     isSwinging = true;
   }
   draw();
-  if (isSwinging) requestAnimationFrame(swingDoors);
+  if (isSwinging) requestAnimationFrame(() => swingDoors());
 }
 
 function lookAt({ offsetX, offsetY }: MouseEvent): DOMPoint {
@@ -145,4 +148,4 @@ canvas.addEventListener('click', (event) => {
   if (!isSwinging) swingDoors();
 });
 addEventListener('resize', draw);
-draw();
+swingDoors(1.5);

@@ -43,16 +43,17 @@ function liveRows(name: string, meshes: MeshLike[], eyes: Vec3Like[], split = tr
   ];
 }
 
-function startRow(name: string, meshes: MeshLike[], eye: Vec3Like, rounds: number): (string | number)[] {
-  const whole = mergeMeshes(meshes);
+function startRow(name: string, meshes: MeshLike[], eye: Vec3Like, whole?: MeshLike): (string | number)[] {
   const start = (): void => {
     const culler = createCuller();
     for (const mesh of meshes) culler.add(mesh);
     culler.update(createCamera(eye, 0).matrix, SCREENS[1]);
   };
-  const runs = Array.from({ length: rounds }, () => [processorTime(start), processorTime(() => buildBsp(whole))]);
+  const triangles = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  if (!whole) return [name, triangles, processorTime(start), '', ''];
+  const runs = [0, 1, 2].map(() => [processorTime(start), processorTime(() => buildBsp(whole))]);
   const [ours, bsp] = [0, 1].map((column) => median(runs.map((run) => run[column])));
-  return [name, whole.indices.length / 3, ours, bsp, ours / bsp];
+  return [name, triangles, ours, bsp, ours / bsp];
 }
 
 function queryRow({ name, pvs, eyes }: BakedLevel): (string | number)[] {
@@ -123,7 +124,12 @@ if (wants('live')) {
 }
 
 if (wants('start')) {
-  const [city, large] = [createCity(30), createCity(66)];
+  const city = createCity(30);
+  const whole = mergeMeshes(city.meshes());
+  const copy = (n: number): MeshLike => ({
+    indices: whole.indices,
+    positions: Float32Array.from(whole.positions).map((at, i) => (i % 3 ? at : at + n * city.width)),
+  });
   await report('visibility', {
     title: 'From the call to the first culled frame',
     method:
@@ -131,9 +137,9 @@ if (wants('start')) {
       'of processor time: the median of three runs, and one run of the largest.',
     columns: ['city', 'triangles', 'ours', 'buildBsp', 'ratio'],
     rows: [
-      startRow('as one mesh', [mergeMeshes(city.meshes())], city.eyes[0], 3),
-      startRow('as 10,000 meshes', splitCity(city), city.eyes[0], 3),
-      startRow('of 4,356 towers, as one mesh', [mergeMeshes(large.meshes())], large.eyes[0], 1),
+      startRow('as one mesh', [whole], city.eyes[0], whole),
+      startRow('as 10,000 meshes', splitCity(city), city.eyes[0], whole),
+      startRow('five times over, as one mesh', [mergeMeshes([0, 1, 2, 3, 4].map(copy))], city.eyes[0]),
     ],
   });
 }

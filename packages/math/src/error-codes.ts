@@ -110,12 +110,10 @@ export interface ErrorCodes {
   OUTPUT_UNWRITABLE: true;
   /** There is no memory left to grow into. For a field of sand, load it again from a save. */
   OUT_OF_MEMORY: true;
-  /** The `pvs` that was given to `enableCulling` was baked from other meshes. */
+  /** The `pvs` that was given for culling was baked from other meshes. */
   PVS_MISMATCH: true;
   /** The scene was disposed of while work on it was under way. */
   SCENE_DISPOSED: true;
-  /** The meshes that cast shadows are too many or too dense. It appears in a warning, and the mesh is left out. */
-  TOO_LARGE: true;
   /** A pour or a height map is more than the field holds. */
   TOO_MUCH_SAND: true;
   /** A model file ends before its first triangle. */
@@ -134,7 +132,7 @@ export interface ErrorCodes {
   WORKER_FAILED: true;
   /** A worker was disposed of during a call. */
   WORKER_STOPPED: true;
-  /** A collision world's `move` or `step` was called from one of its own collision listeners. */
+  /** A collision world's `move` or `step` was called from one of its own listeners. */
   WORLD_BUSY: true;
   /** The file is not a model of that format. Sprites, swatches, archives and web pages are named in the message. */
   WRONG_FORMAT: true;

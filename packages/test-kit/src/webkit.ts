@@ -1,8 +1,8 @@
 // Playwright drives only its own patched WebKit. Debian's comes with a WebDriver server, which Selenium's client drives.
 import { spawn } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
 import getPort from 'get-port';
 import { Builder, type WebDriver } from 'selenium-webdriver';
-import { waitForServer } from 'selenium-webdriver/http/util.js';
 import { canRunWith, findProgram } from './paths';
 
 export function hasWebKit(): boolean {
@@ -21,7 +21,7 @@ export async function launchWebKit(
   });
   try {
     const url = `http://127.0.0.1:${port}`;
-    await waitForServer(url, 60_000);
+    while (server.exitCode === null && !(await fetch(`${url}/status`).catch(() => null))) await setTimeout(50);
     const driver = await new Builder().usingServer(url).withCapabilities({ browserName: 'MiniBrowser' }).build();
     return { driver, close: () => driver.quit().finally(() => server.kill()) };
   } catch (error) {

@@ -154,6 +154,9 @@ describe.runIf(hasChromium())('input', () => {
     expect(await touch('touchEnd')).toMatchObject({ ahead: 0, fire: false, touches: 0 });
     await touch('touchStart', [200, 60], [280, 60]);
     expect(await touch('touchMove', [160, 60], [320, 60])).toMatchObject({ pinch: near(2, 1e-6), look: 0, touches: 2 });
+    // A finger at rest does not slow the other, and two that move together count as one.
+    expect(await touch('touchMove', [160, 60], [360, 60])).toMatchObject({ look: 40 });
+    expect(await touch('touchMove', [190, 60], [390, 60])).toMatchObject({ look: 30 });
     await touch('touchEnd');
 
     await shell.page.evaluate(() => {
@@ -251,6 +254,42 @@ describe.runIf(hasChromium())('input', () => {
     expect(await step('fire')).toBe('');
     await shell.page.keyboard.press('f');
     expect(await step('fire')).toBe('down pressed');
+  });
+
+  test("a click on one of the page's buttons is not taken as the new control", async () => {
+    await shell.page.evaluate(() => {
+      document.body.insertAdjacentHTML(
+        'beforeend',
+        '<button id="done" style="position:fixed;top:0;left:0">Done</button>',
+      );
+      api.kept.control = api.game.input.nextControl();
+    });
+    await shell.page.dblclick('#done');
+    await shell.page.keyboard.press('f');
+    expect(await shell.page.evaluate(() => api.kept.control)).toBe('KeyF');
+    await shell.page.evaluate(() => {
+      document.getElementById('done').remove();
+      api.kept.control = api.game.input.nextControl();
+    });
+    await shell.page.mouse.click(200, 200);
+    expect(await shell.page.evaluate(() => api.kept.control)).toBe('MouseLeft');
+  });
+
+  test('a punctuation mark is whichever key types it, unless that key has a job', async () => {
+    const send = (type, code, key) =>
+      shell.page.evaluate(
+        ([type, code, key]) => dispatchEvent(new KeyboardEvent(type, { code, key })),
+        [type, code, key],
+      );
+    await shell.page.evaluate(() => api.game.input.bind('more', ['+']));
+    // As on a German keyboard, with Shift pressed before the key comes up.
+    await send('keydown', 'BracketRight', '+');
+    expect(await step('more')).toBe('down pressed');
+    await send('keyup', 'BracketRight', '*');
+    expect(await step('more')).toBe('released');
+    await shell.page.evaluate(() => api.game.input.bind('fire', ['BracketRight']));
+    await send('keydown', 'BracketRight', '+');
+    expect(await step('more', 'fire')).toBe(', down pressed');
   });
 
   test('bindings of version 1 open, and damaged ones change nothing', async () => {

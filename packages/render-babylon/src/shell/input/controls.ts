@@ -1,6 +1,7 @@
 /**
  * The controls that trigger each named action. A control is a `KeyboardEvent.code` such as `KeyW`, or one of
- * `MouseLeft`, `MouseMiddle`, `MouseRight`, `WheelUp`, `WheelDown`, `Touch`, and the gamepad's `Pad…` names.
+ * `MouseLeft`, `MouseMiddle`, `MouseRight`, `WheelUp`, `WheelDown`, `Touch`, and the gamepad's `Pad…` names. A code is a
+ * place on the keyboard. A punctuation mark such as `+` is whichever key types it, unless that key's code is bound.
  */
 export type Bindings = Readonly<Record<string, readonly string[]>>;
 
@@ -37,10 +38,16 @@ export const PAD_HALF_AXES = [
 const KEY_CODE =
   /^(Key[A-Z]|Digit\d|F\d\d?|Arrow(Up|Down|Left|Right)|(Shift|Control|Alt|Meta|Bracket)(Left|Right)|(Numpad|Intl|Lang|Media|Audio|Browser|Launch)\w+|Space|Enter|Escape|Tab|Backspace|Delete|Insert|Home|End|Page(Up|Down)|(Caps|Num|Scroll)Lock|Minus|Equal|Comma|Period|Slash|Backslash|Semicolon|Quote|Backquote|ContextMenu|Pause|PrintScreen|Convert|NonConvert|KanaMode|Help)$/;
 
+/** Whether it is one of ASCII's punctuation marks, which lie on different keys in different countries. */
+export function isPunctuation(name: string): boolean {
+  return /^[!-/:-@[-`{-~]$/.test(name);
+}
+
 export function isControl(name: unknown): name is string {
   return (
     typeof name === 'string' &&
     (KEY_CODE.test(name) ||
+      isPunctuation(name) ||
       /^(Wheel(Up|Down)|Touch)$/.test(name) ||
       MOUSE_BUTTONS.includes(name) ||
       PAD_BUTTONS.includes(name) ||

@@ -49,6 +49,7 @@ class PolledInput implements Input {
   private readonly actionList: Action[] = [];
   private readonly listeners = new AbortController();
   private readonly readGamepads: (deadZone: number) => void;
+  private readonly readFingers: () => void;
   private cancelCapture: (() => void) | undefined;
   /** The control that `nextControl` took, hidden from the game until it is let go. */
   private captured: Control | undefined;
@@ -70,7 +71,7 @@ class PolledInput implements Input {
     const isBound = (control: string): boolean => this.actionList.some(({ names }) => names.includes(control));
     listenToKeyboard(keys === 'page' ? window : element, state, isBound, signal);
     listenToMouse(element, state, () => this.claimClick(), signal);
-    listenToTouch(element, state, signal);
+    this.readFingers = listenToTouch(element, state, signal);
     this.readGamepads = listenToGamepads(state, signal);
 
     // Each of these can swallow the release of a key.
@@ -216,6 +217,7 @@ class PolledInput implements Input {
   pollLook(dt: number): void {
     const { state, look } = this;
     if (state.capture) this.readGamepads(this.deadZone); // A menu that rebinds may have paused the steps.
+    this.readFingers();
     if (!state.enabled) state.lookX = state.lookY = 0;
     // What is not handed out now stays for later frames, so smoothing never changes how far the view turns.
     const share = this.smoothing > 0 ? 1 - Math.exp(-dt / this.smoothing) : 1;

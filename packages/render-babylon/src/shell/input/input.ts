@@ -53,7 +53,7 @@ export interface Input {
     /** True while it is over the element. */
     readonly inside: boolean;
   };
-  /** The device on which something was last pressed. */
+  /** The device on which something was last pressed. On a phone or a tablet it starts as `touch`. */
   readonly device: InputDevice;
   /** Set false while a menu is open: nothing is down, and the page gets its keys back. */
   enabled: boolean;
@@ -73,7 +73,10 @@ export interface Input {
   readonly bindings: Bindings;
   /** Replaces an action's controls, or adds a new action. */
   bind(action: string, controls: readonly string[]): void;
-  /** Waits for the next control to be pressed, and keeps that press from the game. Gives `undefined` on abort. */
+  /**
+   * Waits for the next control to be pressed, and keeps that press from the game. A left click on one of the page's
+   * buttons, links or fields does not count. Gives `undefined` on abort.
+   */
   nextControl(signal?: AbortSignal): Promise<string | undefined>;
   /** The bindings that differ from the initial ones, as versioned text for `localStorage`. */
   saveBindings(): string;

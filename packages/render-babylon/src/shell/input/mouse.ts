@@ -6,6 +6,13 @@ const NOTCH = [100, 3, 1];
 /** A wheel event after this long a pause is a notch of its own, however small the system reports it. */
 const WHEEL_PAUSE_MS = 200;
 
+const CLICKABLE = 'button, a[href], input, select, textarea, label, summary';
+
+/** True for a left click that works something on the page, such as a menu's Done button. */
+function belongsToPage(event: PointerEvent): boolean {
+  return event.button === 0 && event.composedPath().some((part) => part instanceof Element && part.matches(CLICKABLE));
+}
+
 /** Notes where the pointer is, in the element's CSS pixels. */
 export function trackPointer(element: HTMLElement, state: DeviceState, event: PointerEvent): void {
   const { left, top, width, height } = element.getBoundingClientRect();
@@ -31,7 +38,7 @@ export function listenToMouse(
     if (event.pointerType === 'touch') return;
     const onElement = event.composedPath().includes(element);
     if (onElement) trackPointer(element, state, event);
-    if (state.capture || (onElement && !claimsClick())) setButtons(event.buttons);
+    if (state.capture ? !belongsToPage(event) : onElement && !claimsClick()) setButtons(event.buttons);
   };
   // A second button's press or release arrives as a move, so each event is read for the state of all buttons.
   const follow = (event: PointerEvent): void => {

@@ -7,6 +7,8 @@ export interface TouchButton {
   action: string;
   /** The text on it. @defaultValue the action's name */
   label?: string;
+  /** A picture, such as an `<svg>`, of which a copy is shown. The label is then only read out. @defaultValue none */
+  icon?: Element;
   /** Dragging from it also looks around, so that one thumb can fire and aim. @defaultValue true for the first button */
   look?: boolean;
 }
@@ -133,17 +135,20 @@ function createStick(input: Input): HTMLElement {
   return base;
 }
 
-function createButton(input: Input, { action, label = action, look }: TouchButton, index: number): HTMLElement {
-  // The first button lies under the thumb, and the others fan out round it in rings of three.
+function createButton(input: Input, { action, label = action, icon, look }: TouchButton, index: number): HTMLElement {
+  // The first button lies under the thumb, and the others fan out round it in rings of three. The outer rings
+  // fill from the top, which keeps the second clear of the stick on an upright phone.
   const size = index === 0 ? 88 : 60;
   const distance = index === 0 ? 0 : 96 + 70 * Math.floor((index - 1) / 3);
-  const angle = (((index + 2) % 3) * Math.PI) / 4;
+  const place = (index + 2) % 3;
+  const angle = index <= 3 ? (place * Math.PI) / 4 : Math.PI / 2 - (place * 76) / distance;
   const right = 72 + distance * Math.cos(angle) - size / 2;
   const bottom = 72 + distance * Math.sin(angle) - size / 2;
-  const place = `right:${right}px;bottom:${bottom}px;width:${size}px;height:${size}px`;
-  const button = createPart('touch-button', DISC + place);
+  const box = `right:${right}px;bottom:${bottom}px;width:${size}px;height:${size}px`;
+  const button = createPart('touch-button', DISC + box);
   button.role = 'button';
-  button.textContent = label;
+  button.ariaLabel = label;
+  button.append(icon?.cloneNode(true) ?? label);
   if (look ?? index === 0) lookSurfaces.set(button, input.element);
   followFinger(button, (event) => {
     input.hold(action, event ? 1 : 0);

@@ -15,8 +15,26 @@ test('the doll stands on the ground, is as tall as a player, and has its clips',
   const heights = worldMeshes(doll).flatMap(({ positions }) => [...positions.filter((_, i) => i % 3 === 1)]);
   expect(Math.min(...heights)).toBeCloseTo(0, 1);
   expect(Math.max(...heights)).toBeCloseTo(1.7, 1);
-  expect(doll.clips.map(({ name }) => name)).toEqual(['idle', 'walk', 'strafe', 'jump', 'victory', 'defeat']);
+  expect(doll.clips.map(({ name }) => name)).toEqual([
+    'idle',
+    'walk',
+    'strafe',
+    'jump',
+    'crouch',
+    'creep',
+    'slide',
+    'climb',
+    'victory',
+    'defeat',
+  ]);
   expect([...doll.warnings, ...twin.warnings]).toEqual([]);
+});
+
+test.each(['crouch', 'creep', 'slide'])('in %s, the top of the head is a metre up', (name) => {
+  const pose = sampleClip(findClip(doll, name), 0, createPose(doll));
+  const at = doll.nodes.findIndex((node) => node.name === 'head') * 16;
+  const matrices = poseMatrices(doll, pose, new Float64Array(doll.nodes.length * 16));
+  expect(matrices[at + 13] + 0.297 * matrices[at + 5]).toBeCloseTo(1, 1);
 });
 
 test('the twin is closed, and lies inside the part that it stands for', () => {

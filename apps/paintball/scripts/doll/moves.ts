@@ -84,6 +84,54 @@ function jump(phase: number): Posture {
   };
 }
 
+/** The upper body held low, with the gun at a crouched player's muzzle. */
+function ducking(hips: Triple, lean: number): ReturnType<typeof aiming> {
+  const gun: Triple = [0.175, 0.68, hips[2] - 0.3 - lean * 0.3];
+  return { ...aiming(hips, lean), handR: { at: gun }, handL: { at: [gun[0] - 0.012, gun[1], gun[2] - 0.105] } };
+}
+
+/** Squats, and shuffles by `stride` metres each way. */
+function squat(phase: number, stride: number): Posture {
+  const foot = (side: number): Reach =>
+    planted(
+      side * 0.2,
+      side * (0.06 + stride * sine(phase)),
+      -0.4 * side,
+      stride * Math.max(0, -side * cosine(phase)) * 0.4,
+    );
+  return {
+    ...ducking([0, 0.3 + 0.004 * sine(phase), 0.18], 0.8),
+    pelvis: [0, -0.3, 0],
+    footL: foot(-1),
+    footR: foot(1),
+  };
+}
+
+/** Sits back with its feet out in front. */
+function slide(phase: number): Posture {
+  return {
+    ...ducking([0, 0.17, 0.1], -0.3),
+    pelvis: [0, 0.6, 0.05 * sine(phase)],
+    footL: planted(-0.14, -0.6, 0.1, 0.04, 0.9),
+    footR: planted(0.18, -0.36, -0.3, 0.02, 0.4),
+  };
+}
+
+/** Goes hand over hand up a wall that is just ahead. */
+function climb(phase: number): Posture {
+  const reach = 0.16 * sine(phase);
+  return {
+    hips: [0, 0.5, 0.08],
+    pelvis: [0, 0, 0.1 * sine(phase)],
+    chest: [0, -0.2, 0],
+    head: [0, 0.4, 0],
+    handL: { at: [-0.24, 1.15 + reach, -0.3] },
+    handR: { at: [0.24, 1.15 - reach, -0.28], turn: [0, 1.4, 0] },
+    footL: planted(-0.16, -0.2, 0.4, 0.1 - reach, 0.6),
+    footR: planted(0.16, -0.2, -0.4, 0.1 + reach, 0.6),
+  };
+}
+
 /** Hops from side to side, shaking the gun at the sky and punching the air. */
 function victory(phase: number): Posture {
   const sway = sine(phase);
@@ -137,6 +185,10 @@ export const MOVES: Record<string, Move> = {
   walk: { frames: 24, loop: true, at: (phase) => run(phase, 0, 0, 0.25) },
   strafe: { frames: 24, loop: true, at: (phase) => run(phase, -Math.PI / 2, -1.05, 0.23) },
   jump: { frames: 18, loop: false, at: jump },
+  crouch: { frames: 4, loop: true, at: () => squat(0, 0) },
+  creep: { frames: 12, loop: true, at: (phase) => squat(phase, 0.2) },
+  slide: { frames: 12, loop: true, at: slide },
+  climb: { frames: 12, loop: true, at: climb },
   victory: { frames: 32, loop: true, at: victory },
   defeat: { frames: 90, loop: true, at: defeat },
 };

@@ -120,6 +120,21 @@ const MARKER: Solid[] = [
 ];
 
 // prettier-ignore
+const ROLLER: Solid[] = [
+  { profile: rod(1.05, 0.018), sides: 6, finish: steel, at: [0, 0, 0.12], turn: FORWARD, twin: [1, 3] },
+  {
+    profile: [[0, 0], [0.015, 0.11], [0.935, 0.11], [0.95, 0]],
+    sides: 10, finish: paint, team: true, at: [0.35, 0, -0.95], turn: [0, 0, Math.PI / 2], twin: [1, 2],
+  },
+];
+
+// prettier-ignore
+const BOMB: Solid[] = [
+  { profile: ball(0.13, 5), sides: 10, finish: paint, team: true, at: [0, 0.13, -0.06], twin: [0, 2, 3, 5] },
+  { profile: rod(0.06, 0.035), sides: 6, finish: steel, at: [0, 0.24, -0.06] },
+];
+
+// prettier-ignore
 const FOOT: Solid[] = [
   ballJoint(0.036, 6),
   {
@@ -173,6 +188,10 @@ export const PARTS: Part[] = [
   { name: 'hand', parent: 'forearmR', joint: [0, -FOREARM, 0], solids: [] },
   { name: 'pistol', parent: 'hand', joint: [0, 0, 0], solids: PISTOL },
   { name: 'marker', parent: 'hand', joint: [0, 0, 0], solids: MARKER },
+  { name: 'roller', parent: 'hand', joint: [0, 0, 0], solids: ROLLER },
+  { name: 'bomb', parent: 'hand', joint: [0, 0, 0], solids: BOMB },
   { name: 'pistolMuzzle', parent: 'pistol', joint: [0, 0.075, -0.23], solids: [] },
   { name: 'markerMuzzle', parent: 'marker', joint: [0, 0.075, -0.44], solids: [] },
+  { name: 'rollerMuzzle', parent: 'roller', joint: [0, 0, -0.95], solids: [] },
+  { name: 'bombMuzzle', parent: 'bomb', joint: [0, 0.13, -0.06], solids: [] },
 ];

@@ -101,4 +101,17 @@ export const EFFECTS: Record<string, [make: () => Wave, peak: number]> = {
     0.7,
   ],
   defeat: [() => fanfare([58, 0, 0.36], [57, 0.38, 0.36], [56, 0.76, 0.36], [55, 1.14, 1.3]), 0.55],
+  flick: [
+    () => mix([struck(filter(noise(0.2), 'band', glide(700, 2400, 0.08), 2), 0.06, 0.03), 2], [splat(1.4), 0.4, 0.05]),
+    0.6,
+  ],
+  roll: [() => struck(filter(crackle(0.18, 1800), 'band', glide(1100, 600, 0.1), 3), 0.09, 0.03), 0.35],
+  lob: [() => struck(tone(0.22, glide(140, 380, 0.07), [1, 0.3]), 0.06, 0.005), 0.6],
+  burst: [() => mix([puff(48, 0.09)], [splat(0.5), 0.9, 0.02], [splat(0.8), 0.4, 0.16]), 0.95],
+  'slide-loop': [
+    () =>
+      looped(mix([filter(noise(0.9), 'band', 900, 1.5), 0.6], [filter(crackle(0.9, 160), 'band', 1500, 6), 6]), 0.15),
+    0.4,
+  ],
+  point: [() => struck(tone(0.15, 1319), 0.04), 0.3],
 };

@@ -3,6 +3,7 @@ import { navigateMenus, onFileDrop, type Game } from '@engine/render-babylon';
 import { hostOnline, isServerUp, joinOnline, joinQuickMatch, startOffline } from '../net';
 import type { EntryOptions, Session } from '../net';
 import { createInput, createMaze, type Arena } from '../sim';
+import { loadReplay, saveReplay } from '../sim/replay';
 import { readAddress, SERVER, writeAddress } from './address';
 import { assetUrl } from './assets';
 import { Launcher, type Job } from './launcher';
@@ -11,9 +12,12 @@ import { LEVEL_FILES, locateLevel, openLevel } from './levels/open-level';
 import { MatchScreen } from './match-screen';
 import type { MatchView } from './match-view';
 import type { Palette } from './palette';
+import { ReplayScreen } from './replay/replay-screen';
+import { ReplaySession } from './replay/replay-session';
 import { RoomMemory } from './room-memory';
 import type { SettingsStore } from './settings';
 import { stackLevelImages, type ImageStack } from './shading/image-stack';
+import { nameFile, saveFile } from './ui/files';
 import { askAboutLevel, describeLevel, setUpLevelDialog } from './ui/level-dialog';
 import { Menus, type Invitation, type Screen } from './ui/menus';
 import { notify, offerCancel, reportProblem, showProgress, showReconnecting } from './ui/notices';
@@ -30,11 +34,13 @@ interface Launch {
 }
 
 const IDLE = createInput();
+const REPLAY_FILES = { accept: ['.replay'], maxBytes: 16 * 1024 * 1024 };
 
-/** Decides what is played: the bots behind the title, a match alone or online, in a maze or in the player's level. */
+/** Decides what is played: the bots behind the title, a match alone or online or a replay, in a maze or in the player's level. */
 export class App {
   readonly menus: Menus;
   readonly match: MatchScreen;
+  private readonly replay: ReplayScreen;
   session: Session | undefined;
   screen: Screen = 'title';
   private readonly launcher = new Launcher();
@@ -45,6 +51,8 @@ export class App {
   private baked: BakedArena | undefined;
   private invitation: Invitation | null = null;
   private canHost = false;
+  /** The last replay that a room sent. It sends each only once. */
+  private sentReplay: { session: Session; round: number; bytes: Uint8Array } | undefined;
 
   constructor(
     readonly game: Game,
@@ -54,10 +62,18 @@ export class App {
   ) {
     const drop = onFileDrop(document.body, {
       ...LEVEL_FILES,
-      onFile: ({ name, path, files }) => {
+      accept: [...LEVEL_FILES.accept, ...REPLAY_FILES.accept],
+      onFile: ({ name, path, files, bytes }) => {
         if (this.session?.room) notify('A room keeps its level. Leave the room, and drop the file again.', 'problem');
+        else if (/\.replay$/i.test(name)) this.watch(bytes);
         else this.playLevel({ source: { name, path, files }, reading: {} });
       },
+      onError: reportProblem,
+    });
+    // Only its dialog is used, so its target is not in the page.
+    const replays = onFileDrop(document.createElement('div'), {
+      ...REPLAY_FILES,
+      onFile: ({ bytes }) => this.watch(bytes),
       onError: reportProblem,
     });
     this.menus = new Menus(game, settings, {
@@ -70,6 +86,12 @@ export class App {
       leave: () => this.showTitle(),
       rematch: () => this.session?.rematch(),
       chooseLevel: () => drop.choose(),
+      chooseReplay: () => replays.choose(),
+      watchReplay: () => void this.packReplay().then((bytes) => this.watch(bytes), reportProblem),
+      saveReplay: () =>
+        void this.packReplay().then((bytes) => saveFile(new File([bytes.slice()], nameFile('replay'))), reportProblem),
+      sharePicture: () => void (this.session && this.match.ending.sharePicture(this.session).catch(reportProblem)),
+      previewSound: (isEffect) => void matchView.sounds.preview(isEffect).catch(reportProblem),
       newMaze: () => {
         this.seed = 1 + Math.floor(Math.random() * 99_999);
         this.showTitle(null);
@@ -77,7 +99,8 @@ export class App {
     });
     setUpLevelDialog((request) => this.playLevel(request));
     navigateMenus(() => this.menus.front);
-    this.match = new MatchScreen(game, matchView, this.menus, palette);
+    this.match = new MatchScreen(game, matchView, this.menus, palette, settings);
+    this.replay = new ReplayScreen(game.input, matchView, this.match.hud, palette);
 
     let last = settings.values;
     settings.follow((values) => {
@@ -85,7 +108,7 @@ export class App {
       matchView.configure(values);
       this.match.figures.panel.hidden = !values.showFigures;
       if (values.palette !== last.palette || values.bindings !== last.bindings) this.match.refresh();
-      if (values.time !== last.time) this.showTitle();
+      if (values.time !== last.time && this.screen === 'title') this.showTitle();
       last = values;
     });
   }
@@ -116,6 +139,7 @@ export class App {
   update(dt: number): void {
     const { session } = this;
     if (session && this.screen === 'title') this.runBehindTitle(dt, session);
+    else if (session instanceof ReplaySession) this.replay.update(dt, session);
     else if (session) this.match.update(dt, session);
     this.menus.update();
     showReconnecting(session?.status === 'reconnecting');
@@ -134,6 +158,7 @@ export class App {
     }
     session.update(dt, IDLE);
     matchView.react(session, false);
+    matchView.cameraRig.tour(dt, session);
     matchView.update(dt, session, false);
   }
 
@@ -224,6 +249,31 @@ export class App {
     });
   }
 
+  /** The match that has just ended, or the replay on show, as a file's bytes. */
+  private async packReplay(): Promise<Uint8Array> {
+    const { session, sentReplay } = this;
+    const recording = session instanceof ReplaySession ? session.player.replay : session?.recording;
+    if (recording) return saveReplay(recording);
+    const round = session?.view.round ?? NaN;
+    if (sentReplay && sentReplay.session === session && sentReplay.round === round) return sentReplay.bytes;
+    const bytes = await session?.online?.fetchReplay();
+    if (!session || !bytes) throw new Error('The room has no replay of this match.');
+    this.sentReplay = { session, round, bytes };
+    return bytes;
+  }
+
+  /** A replay of a maze brings its own. One of a player's level needs that level to be open. */
+  private watch(bytes: Uint8Array): void {
+    this.launch('replay', { label: 'Opening the replay…', canCancel: true }, async (signal) => {
+      const replay = loadReplay(bytes);
+      const { seed, night } = replay.arena;
+      const level = seed === null ? this.level : null;
+      const arena = seed === null ? this.chooseArena(level, night) : createMaze({ seed, night });
+      const session = new ReplaySession(replay, arena);
+      return { session, baked: await this.bake(arena, level?.skins, signal), level };
+    });
+  }
+
   private async startAlone(
     level: Level | null,
     signal: AbortSignal,
@@ -239,8 +289,7 @@ export class App {
   }
 
   /** Gives the arena on show again where it is the one wanted, which spares a bake. */
-  private chooseArena(level: Level | null): Arena {
-    const night = this.settings.values.time === 'night';
+  private chooseArena(level: Level | null, night = this.settings.values.time === 'night'): Arena {
     const shown = this.baked?.arena;
     const isWanted = level ? shown?.mesh === level.arena.mesh : shown?.seed === this.seed;
     if (shown?.night === night && isWanted) return shown;
@@ -286,11 +335,11 @@ export class App {
     this.menus.show(screen, session);
     this.invite(screen === 'title' ? this.invitation : null);
     describeLevel(level);
+    this.match.ending.reset();
     if (screen === 'title') this.matchView.reset();
-    else {
-      this.match.begin(session, baked);
-      this.matchView.sounds.start().catch(reportProblem);
-    }
+    else if (session instanceof ReplaySession) this.replay.begin(session);
+    else this.match.begin(session, baked);
+    if (screen !== 'title') this.matchView.sounds.start().catch(reportProblem);
     writeAddress({
       seed: this.seed === FIRST_SEED ? null : this.seed,
       level: level && 'address' in level.source ? level.source.address : null,

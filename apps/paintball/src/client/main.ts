@@ -2,10 +2,10 @@ import { createGame } from '@engine/render-babylon';
 import { readAddress } from './address';
 import { App } from './app';
 import { Palette } from './palette';
-import { ACTIONS } from './play/actions';
+import { ACTIONS, useSavedKeys } from './play/actions';
 import { SettingsStore } from './settings';
 import { MatchView } from './match-view';
-import { byId } from './ui/dom';
+import { byId, whenChanged } from './ui/dom';
 import { notify, showProgress } from './ui/notices';
 
 declare global {
@@ -26,11 +26,14 @@ async function main(): Promise<void> {
   // Babylon would otherwise pick through the whole level at every click.
   game.scene.detachControl();
   const settings = new SettingsStore();
-  try {
-    if (settings.values.bindings) game.input.loadBindings(settings.values.bindings);
-  } catch {
-    notify('Your saved keys could not be read, so the usual ones are in use.');
-  }
+  const useKeys = whenChanged((saved: string) => {
+    try {
+      useSavedKeys(game.input, saved);
+    } catch {
+      notify('Your saved keys could not be read, so the usual ones are in use.');
+    }
+  });
+  settings.follow(({ bindings }) => useKeys(bindings));
   const palette = new Palette();
   const app = new App(game, await MatchView.open(game, palette), settings, palette);
   const started = app.start();

@@ -1,7 +1,10 @@
 import type { Game } from '@engine/render-babylon';
 import type { Session } from '../net';
+import { Ending } from './ending';
 import type { Palette } from './palette';
 import { Controls } from './play/controls';
+import { Lesson } from './play/lesson';
+import type { SettingsStore } from './settings';
 import type { MatchView } from './match-view';
 import { Crosshair } from './ui/crosshair';
 import { Figures } from './ui/figures';
@@ -10,8 +13,6 @@ import type { Menus } from './ui/menus';
 import { Minimap } from './ui/minimap';
 import type { BakedArena } from './world/bake';
 
-/** The dance has the screen to itself for this long. */
-const RESULTS_DELAY = 1.5;
 const LIGHT_A_TAP = 0.1;
 const LIGHT_A_SECOND = 0.5;
 
@@ -20,25 +21,29 @@ export class MatchScreen {
   readonly controls: Controls;
   readonly hud: Hud;
   readonly figures: Figures;
+  readonly ending: Ending;
   private readonly crosshair: Crosshair;
   private minimap: Minimap | undefined;
   private round = NaN;
-  private secondsOver = 0;
+  private points = 0;
 
   constructor(
     private readonly game: Game,
     private readonly matchView: MatchView,
     private readonly menus: Menus,
     private readonly palette: Palette,
+    private readonly settings: SettingsStore,
   ) {
     this.controls = new Controls(game.input, matchView.cameraRig.view);
     this.crosshair = new Crosshair(this.controls, matchView.cameraRig.view);
     this.hud = new Hud(game.input, palette);
     this.figures = new Figures(game, matchView.shadows);
+    this.ending = new Ending(game, matchView, palette);
   }
 
   begin(session: Session, { arena, pvs }: BakedArena): void {
     this.minimap = new Minimap(arena, pvs, this.palette);
+    this.hud.lesson = this.settings.values.hasLearned ? undefined : new Lesson();
     this.startRound(session);
   }
 
@@ -66,25 +71,33 @@ export class MatchScreen {
     }
     if (view.round !== this.round) this.startRound(session);
     if (session.room === null) this.changeLight(dt);
-    matchView.update(dt, session, true);
+    if (view.phase === 'over') this.ending.update(dt, session);
+    else matchView.cameraRig.follow(dt, session);
+    matchView.update(dt, session, true, !runs);
+    const { points } = view.players[view.me];
+    if (points > this.points) matchView.sounds.play('point');
+    this.points = points;
 
     const { camera, yaw } = matchView.cameraRig.view;
     crosshair.update(dt, view);
     hud.update(dt, view);
     this.minimap?.update(frameTime, view, camera.position, yaw);
     this.figures.update(frameTime, session);
-    if (view.phase === 'over') this.secondsOver += dt;
+    if (hud.lesson && !hud.lesson.step) {
+      hud.lesson = undefined;
+      this.settings.change({ hasLearned: true });
+    }
     this.menus.countDown(session.online?.rematchIn ?? -1);
-    if (this.secondsOver > RESULTS_DELAY && this.menus.isPlaying) this.menus.showResults(view, this.palette);
+    if (this.ending.isDone && this.menus.isPlaying) this.menus.showResults(view, this.palette);
   }
 
   private startRound(session: Session): void {
     this.round = session.view.round;
-    this.secondsOver = 0;
+    this.ending.reset();
     this.menus.hideResults();
     this.minimap?.reset();
     this.matchView.reset();
-    this.matchView.cameraRig.cut(session);
+    this.matchView.cameraRig.open(session);
   }
 
   private changeLight(dt: number): void {

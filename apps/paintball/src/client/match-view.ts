@@ -7,6 +7,7 @@ import { loadDoll, type DollData } from './objects/doll-model';
 import { Flares } from './objects/flares';
 import { Spray } from './objects/spray';
 import { PlayerModels } from './objects/player-models';
+import { ZoneRing } from './objects/zone-ring';
 import type { Palette } from './palette';
 import { CameraRig } from './play/camera-rig';
 import type { Settings } from './settings';
@@ -38,6 +39,7 @@ export class MatchView {
   private readonly balls: Balls;
   private readonly flares: Flares;
   private readonly spray: Spray;
+  private readonly ring: ZoneRing;
 
   static async open(game: Game, palette: Palette): Promise<MatchView> {
     const { scene } = game;
@@ -59,6 +61,7 @@ export class MatchView {
     this.balls = new Balls(scene, palette);
     this.flares = new Flares(scene);
     this.spray = new Spray(scene, palette);
+    this.ring = new ZoneRing(scene, palette);
     this.quality = adaptQuality(game, { levels: QUALITIES.length, onChange: (level) => this.useQuality(level) });
   }
 
@@ -78,9 +81,8 @@ export class MatchView {
   }
 
   /** Makes ready for a session, keeping the arena's view if its arena is the one on show. */
-  async showArena(baked: BakedArena, { bsp, arena }: Session): Promise<void> {
+  async showArena(baked: BakedArena, { bsp }: Session): Promise<void> {
     this.sounds.bsp = bsp;
-    this.daylight.set(arena.night ? 0 : 1);
     if (this.arenaView?.baked === baked) return;
     this.shadows.culling = undefined;
     this.arenaView?.dispose();
@@ -91,17 +93,16 @@ export class MatchView {
 
   /** Clears away what the last round left. */
   reset(): void {
+    this.daylight.set(this.arenaView?.baked.arena.night ? 0 : 1);
     this.arenaView?.reset();
     this.playerModels.reset();
     this.flares.clear();
   }
 
-  /** Behind the title, `asPlayer` is false: the match is seen from afar and not heard. */
-  update(dt: number, session: Session, asPlayer: boolean): void {
+  /** Behind the title, `asPlayer` is false: the match is not heard. The caller has placed the camera. */
+  update(dt: number, session: Session, asPlayer: boolean, isPaused = false): void {
     const { playerModels, sounds, cameraRig, arenaView } = this;
     const { view } = session;
-    if (asPlayer) cameraRig.follow(dt, session);
-    else cameraRig.tour(dt, session);
     muzzleOf(view.players[view.me], this.ears);
 
     playerModels.update(dt, view, asPlayer ? cameraRig.view : null);
@@ -111,7 +112,9 @@ export class MatchView {
     }
     this.balls.update(view.balls, playerModels.gunOffsets);
     this.flares.update(dt, view.flares, this.daylight.level);
-    sounds.followFlares(asPlayer ? view.flares : []);
+    this.spray.trail(dt, view.players);
+    this.ring.update(view);
+    sounds.follow(asPlayer && !isPaused ? view : null);
     arenaView?.update(dt, view.splats, this.daylight.level);
   }
 

@@ -23,7 +23,7 @@ const text =
 
 const READERS = {
   name: text(LONGEST_NAME),
-  mode: oneOf('turf', 'classic', 'free'),
+  mode: oneOf('turf', 'classic', 'zone', 'free'),
   time: oneOf('day', 'night'),
   skill: oneOf('normal', 'easy', 'hard'),
   teamSize: oneOf(4, 3, 2, 1),
@@ -34,7 +34,9 @@ const READERS = {
   musicVolume: between(0, 1, 0.5),
   quality: oneOf('auto', 'low', 'medium', 'high'),
   palette: oneOf('standard', 'redGreen', 'blueYellow'),
-  showFigures: oneOf(true, false),
+  showFigures: oneOf(false, true),
+  /** Whether the player has been through the first match's lesson. */
+  hasLearned: oneOf(false, true),
   /** As `input.saveBindings` gives them; empty for the defaults. */
   bindings: text(8192),
 };
@@ -56,7 +58,7 @@ export function parseSettings(stored: string | null): Settings {
   }
 }
 
-/** The settings, kept in `localStorage` where the browser allows that. */
+/** The settings, kept in `localStorage` where the browser allows that. All tabs share them. */
 export class SettingsStore {
   values = checkSettings({});
   private readonly listeners: ((settings: Settings) => void)[] = [];
@@ -67,6 +69,7 @@ export class SettingsStore {
     } catch {
       // Storage is blocked, so the defaults stand.
     }
+    addEventListener('storage', ({ key, newValue }) => key === STORAGE_KEY && this.use(parseSettings(newValue)));
   }
 
   /** Calls `listener` now and after each change. */
@@ -77,12 +80,18 @@ export class SettingsStore {
 
   /** A value of `undefined` restores the default. */
   change(changes: Record<string, unknown>): void {
-    this.values = checkSettings({ ...this.values, ...changes });
-    for (const listener of this.listeners) listener(this.values);
+    this.use(checkSettings({ ...this.values, ...changes }));
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify({ version: VERSION, settings: this.values }));
+      // A tab that was frozen may have missed another's changes, so only its own are written over what is stored.
+      const settings = checkSettings({ ...parseSettings(localStorage.getItem(STORAGE_KEY)), ...changes });
+      localStorage.setItem(STORAGE_KEY, JSON.stringify({ version: VERSION, settings }));
     } catch {
       // Storage is blocked or full, so the change lasts for this visit.
     }
+  }
+
+  private use(values: Settings): void {
+    this.values = values;
+    for (const listener of this.listeners) listener(values);
   }
 }

@@ -92,7 +92,7 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
 
     test('a shot stains what the crosshair covers', async () => {
       await tab.pose(wall.from, wall.yaw, -0.05);
-      if (await tab.run(({ session }) => session.view.players[0].weapon)) await tab.press('0', 20);
+      if (await tab.run(({ session }) => session.view.players[0].weapon)) await tab.press('1', 20);
       expect(isPink(colorAt(await tab.draw(), 0.5, 0.5))).toBe(false);
       await tab.pressMouse('left');
       await tab.step(2 * TICK_RATE);
@@ -139,6 +139,8 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
       });
       expect(drawn).toBeGreaterThan(0);
       expect(drawn).toBeLessThan(whole / 2);
+      // The tab is on low quality, which hides the leaves.
+      expect(await tab.run(({ matchView }) => matchView.shadows.culling.displaced?.name)).toBeUndefined();
       expect(tab.errors).toEqual([]);
     });
 
@@ -169,6 +171,7 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
           if (count('lit') >= 100 && count('level') >= 40 && count('doll') >= 2) return samples;
         }
         await tab.run(({ session }) => session.rematch());
+        await tab.press('-', 3 * TICK_RATE);
       }
       throw new Error('No view of a flare had both light and shadow in it.');
     }

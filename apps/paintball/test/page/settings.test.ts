@@ -7,8 +7,14 @@ const DEFAULTS = parseSettings(null);
 
 test('settings of version 1 open with every value', () => {
   const settings = parseSettings(KEPT);
-  expect(settings).toEqual(JSON.parse(KEPT).settings);
-  for (const [key, value] of Object.entries(settings)) expect(value, key).not.toEqual(DEFAULTS[key]);
+  const { showFigures, ...others } = JSON.parse(KEPT).settings;
+  expect(settings).toEqual({ ...others, showFigures, hasLearned: false });
+  for (const [key, value] of Object.entries(others)) expect(value, key).not.toEqual(DEFAULTS[key]);
+});
+
+test('the frame time is shown only where it was asked for', () => {
+  expect(DEFAULTS.showFigures).toBe(false);
+  expect(parseSettings(KEPT.replace('"showFigures": false', '"showFigures": true')).showFigures).toBe(true);
 });
 
 test.each(['', 'null', '[]', '{"settings":null}', '{"settings":7}', KEPT.slice(0, 60)])(
@@ -22,5 +28,5 @@ test('a bad value costs only itself', () => {
     version: 1,
     settings: { ...settings, sensitivity: 1e9, palette: 'toString', name: 5 },
   });
-  expect(parseSettings(text)).toEqual({ ...settings, sensitivity: 1, palette: 'standard', name: '' });
+  expect(parseSettings(text)).toEqual({ ...DEFAULTS, ...settings, sensitivity: 1, palette: 'standard', name: '' });
 });

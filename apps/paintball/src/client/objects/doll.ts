@@ -1,8 +1,8 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Model } from '@engine/ase-loader/babylon';
-import { clamp, copyVec3, wrapAngle } from '@engine/math';
+import { clamp, copyVec3, lerp, wrapAngle } from '@engine/math';
 import { createText, type TextSprite } from '@engine/render-babylon';
-import { BODY, PISTOL, WEAPONS, postureOf, type Player } from '../../sim';
+import { ROLLER, WEAPONS, postureOf, type Player } from '../../sim';
 import { BodyPaint } from '../shading/body-paint';
 import type { RenderResources } from '../world/arena-view';
 import { createDollModel, type DollData } from './doll-model';
@@ -11,6 +11,8 @@ import { Gait, type Dance } from './gait';
 /** How fast the body turns to the aim, and how fast a jolt dies away, per second. */
 const TURN_RATE = 26;
 const JOLT_RATE = 14;
+/** How the chest and the roller are pitched to put its drum on the ground, and how it is carried otherwise. */
+const ROLLING = { chest: -0.55, roller: -0.65, crouched: 0.45, carried: 0.7 };
 
 /** One player's figure. */
 export class Doll {
@@ -20,7 +22,10 @@ export class Doll {
   readonly muzzle = new Vector3();
   private readonly body: Model;
   private readonly label: TextSprite;
-  private readonly joints: Record<'chest' | 'pistol' | 'marker' | 'pistolMuzzle' | 'markerMuzzle', number>;
+  private readonly chest: number;
+  /** The nodes of each weapon. */
+  private readonly weapons: { grip: number; muzzle: number }[];
+  private rolling = 0;
   private yaw = 0;
   private lean = 0;
 
@@ -28,14 +33,16 @@ export class Doll {
     const { scene } = resources;
     this.gait = new Gait(data.body);
     this.paint = new BodyPaint(scene);
-    const names = ['chest', 'pistol', 'marker', 'pistolMuzzle', 'markerMuzzle'];
-    const indices = names.map((name) => [name, data.body.nodes.findIndex((node) => node.name === name)]);
-    this.joints = Object.fromEntries(indices);
+    const find = (name: string): number => data.body.nodes.findIndex((node) => node.name === name);
+    this.chest = find('chest');
+    this.weapons = WEAPONS.map(({ name }) => name.toLowerCase()).map((name) => ({
+      grip: find(name),
+      muzzle: find(`${name}Muzzle`),
+    }));
 
     this.body = createDollModel(resources, data, team, this.paint.patch);
     this.label = createText(scene, '', { size: 0.17, font: '700 40px system-ui, sans-serif' });
     this.label.mesh.parent = this.body.root;
-    this.label.position.y = BODY.height + 0.25;
   }
 
   set present(present: boolean) {
@@ -58,30 +65,32 @@ export class Doll {
   }
 
   update(dt: number, player: Player, facing: number, dance: Dance | null): void {
-    const { gait, joints, body } = this;
+    const { gait, weapons, body } = this;
     gait.update(dt, player, dance);
     this.yaw += wrapAngle(facing - this.yaw) * (1 - Math.exp(-TURN_RATE * dt));
     this.lean *= Math.exp(-JOLT_RATE * dt);
     copyVec3(player.position, body.root.position);
     body.root.rotation.y = this.yaw;
-    body.root.scaling.y = postureOf(player).height / BODY.height;
+    this.label.position.y = postureOf(player).height + 0.25;
+    this.rolling = lerp(Number(player.rolling), this.rolling, Math.exp(-JOLT_RATE * dt));
 
     const reloading = Math.sin((Math.PI * player.reloadTicks) / WEAPONS[player.weapon].reloadTicks);
-    if (!dance) this.pitchChest(clamp(player.pitch, -0.7, 0.8) + this.lean - 0.35 * Math.min(1, 3 * reloading));
-    const holdsPistol = player.weapon === PISTOL;
-    const spare = holdsPistol ? joints.marker : joints.pistol;
-    gait.pose.scales.fill(0, spare * 3, spare * 3 + 3);
+    const aim = clamp(player.pitch, -0.7, 0.8) + this.lean - 0.35 * Math.min(1, 3 * reloading);
+    if (!dance && !player.climbing) this.pitch(this.chest, lerp(aim, ROLLING.chest, this.rolling));
+    const lowered = player.crouched ? ROLLING.crouched : ROLLING.roller;
+    this.pitch(weapons[ROLLER].grip, lerp(ROLLING.carried, lowered, this.rolling));
+    for (let i = 0; i < weapons.length; i++) {
+      if (i !== player.weapon) gait.pose.scales.fill(0, weapons[i].grip * 3, weapons[i].grip * 3 + 3);
+    }
     body.applyPose(gait.pose);
-    body.nodes[holdsPistol ? joints.pistolMuzzle : joints.markerMuzzle]
-      .computeWorldMatrix(true)
-      .getTranslationToRef(this.muzzle);
+    body.nodes[weapons[player.weapon].muzzle].computeWorldMatrix(true).getTranslationToRef(this.muzzle);
     this.paint.upload();
   }
 
-  /** Turns the chest about the X axis of the hips. */
-  private pitchChest(radians: number): void {
+  /** Turns a node about the X axis of its parent. */
+  private pitch(node: number, radians: number): void {
     const { rotations } = this.gait.pose;
-    const at = this.joints.chest * 4;
+    const at = node * 4;
     const [sin, cos] = [Math.sin(radians / 2), Math.cos(radians / 2)];
     const [x, y, z, w] = [rotations[at], rotations[at + 1], rotations[at + 2], rotations[at + 3]];
     rotations[at] = cos * x + sin * w;

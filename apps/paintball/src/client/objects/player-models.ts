@@ -1,6 +1,6 @@
 import { createVec3, subtractVec3, type Vec3Like } from '@engine/math';
 import type { ThirdPersonCamera } from '@engine/render-babylon';
-import { HALF_STANCE, muzzleOf, PISTOL, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
+import { HALF_STANCE, MARKER, muzzleOf, SLOTS, teamOf, type GameEvent, type Player } from '../../sim';
 import type { View } from '../../net';
 import type { RenderResources } from '../world/arena-view';
 import { Doll } from './doll';
@@ -30,7 +30,7 @@ export class PlayerModels {
 
   notice({ type, player, other, weapon, unseen }: GameEvent): void {
     if (unseen) return;
-    if (type === 'shot') this.dolls[player].jolt(weapon === PISTOL ? 0.12 : 0.035);
+    if (type === 'shot') this.dolls[player].jolt(weapon === MARKER ? 0.035 : 0.12);
     if (type === 'hit') this.dolls[other].jolt(0.16);
   }
 

@@ -1,4 +1,4 @@
-import type { Bindings, TouchButton } from '@engine/render-babylon';
+import type { Bindings, Input } from '@engine/render-babylon';
 
 /** The game's own actions. Walking, looking and jumping come with the shell. */
 export const ACTIONS: Bindings = {
@@ -8,8 +8,8 @@ export const ACTIONS: Bindings = {
   reload: ['KeyR', 'PadX'],
   swap: ['Digit0', 'KeyQ', 'PadY'],
   scores: ['Tab', 'PadBack'],
-  brighter: ['Equal', 'NumpadAdd', 'PadUp'],
-  darker: ['Minus', 'NumpadSubtract', 'PadDown'],
+  brighter: ['+', '=', 'PadUp'],
+  darker: ['-', 'PadDown'],
   help: ['KeyH'],
   fullscreen: ['KeyG'],
   menu: ['Escape', 'PadStart'],
@@ -26,7 +26,7 @@ export const ACTION_LABELS: Record<string, string> = {
   fire: 'Fire',
   flare: 'Throw a flare',
   reload: 'Reload',
-  swap: 'Switch weapon (or wheel)',
+  swap: 'Next weapon (or wheel, 1 to 4)',
   scores: 'Scoreboard',
   brighter: 'Toward day',
   darker: 'Toward night',
@@ -34,10 +34,38 @@ export const ACTION_LABELS: Record<string, string> = {
   fullscreen: 'Fullscreen',
 };
 
-export const TOUCH_BUTTONS: TouchButton[] = [
-  { action: 'fire', label: 'Fire' },
-  { action: 'jump', label: 'Jump' },
-  { action: 'flare', label: 'Flare' },
-  { action: 'swap', label: 'Switch' },
-  { action: 'reload', label: 'Reload' },
-];
+/** The actions with a button on a touch screen, from the nearest to the thumb. Each has an icon in index.html. */
+export const TOUCH_LABELS: Record<string, string> = {
+  fire: 'Fire',
+  crouch: 'Slide',
+  jump: 'Jump',
+  swap: 'Next weapon',
+  flare: 'Flare',
+  reload: 'Reload',
+};
+
+const SPARE_CONTROLS = ['KeyX', 'KeyZ', 'KeyV', 'KeyB', 'PadRB', 'PadB', 'PadLS'];
+
+export const isOnPad = (control: string): boolean => control.startsWith('Pad');
+
+/** Whether any action has this control. */
+export function isBound(input: Input, control: string): boolean {
+  return Object.values(input.bindings).some((controls) => controls.includes(control));
+}
+
+/** Applies saved keys, or the usual ones for empty text. Where saved keys have taken one of Crouch's, it gets a spare. */
+export function useSavedKeys(input: Input, saved: string): void {
+  if (saved) input.loadBindings(saved);
+  else input.resetBindings();
+  const { crouch, ...others } = input.bindings;
+  const taken = Object.values(others).flat();
+  const spares = SPARE_CONTROLS.filter((control) => !isBound(input, control));
+  const replace = (control: string): string[] => {
+    const at = spares.findIndex((spare) => isOnPad(spare) === isOnPad(control));
+    return at < 0 ? [] : spares.splice(at, 1);
+  };
+  input.bind(
+    'crouch',
+    crouch.flatMap((control) => (taken.includes(control) ? replace(control) : [control])),
+  );
+}

@@ -1,15 +1,33 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { createHit, sweepSphere, type Bsp } from '@engine/bsp';
-import { clamp, copyVec3, createVec3, distanceVec3, lerp, setVec3, wrapAngle, type Vec3Like } from '@engine/math';
+import {
+  clamp,
+  copyVec3,
+  createVec3,
+  distanceVec3,
+  lerp,
+  lerpVec3,
+  setVec3,
+  wrapAngle,
+  type Vec3Like,
+} from '@engine/math';
 import { createThirdPersonCamera, type Input, type ThirdPersonCamera } from '@engine/render-babylon';
 import type { Session } from '../../net';
-import { CAMERA, WIDEST_ASPECT } from '../../sim';
+import { BODY, CAMERA, WIDEST_ASPECT } from '../../sim';
 
 const OVER_SHOULDER = { distance: CAMERA.distance, height: CAMERA.height, shoulder: CAMERA.shoulder, pitch: -0.14 };
 /** The doll stands right of the results. */
 const AT_THE_RESULTS = { distance: 3, height: 1.1, shoulder: -0.9, pitch: -0.14 };
 /** The arena lies right of the title. */
 const FROM_THE_AIR = { distance: 17, height: 1, shoulder: -4.5, pitch: -0.46 };
+/** The camera comes down by this much with a crouch. Low cover then still does not fill the view. */
+const CROUCH_DROP = 0.35;
+const OVERHEAD_PITCH = -1.1;
+/** The turns from a base's own heading that are tried for a clear view, from the least. */
+const TURNS = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5].map((steps) => steps * 0.2);
+/** Room for the dance above the results of an upright screen. */
+const UPRIGHT_FOV = 1.5;
+const WATCHING_DISTANCE = 6.5;
 /** How fast the camera follows the feet up a step or a jump, per second. */
 const CLIMB_RATE = 16;
 /** Further than this in a frame, the player has been moved and the camera cuts. */
@@ -19,7 +37,7 @@ const JUMP_HEIGHT = 1.09;
 /** How fast it catches up on a ledge, per second. */
 const LEDGE_RATE = 5;
 
-/** Moves the camera: over the shoulder in play, round the arena behind the title, and to the front for the dance. */
+/** Moves the camera: over the shoulder in play, over the arena before and after a match, and to the winner for the dance. */
 export class CameraRig {
   readonly view: ThirdPersonCamera;
   private readonly target = createVec3();
@@ -27,6 +45,11 @@ export class CameraRig {
   private bsp: Bsp | undefined;
   /** How far the feet are above where the camera takes them to be. */
   private jumped = 0;
+  private crouch = 0;
+  /** Whether it is on its way down from over the arena, during a countdown. */
+  private isArriving = false;
+  /** The heading behind the player, from which it rises or to which it comes down. */
+  private groundYaw: number | undefined;
   private danceYaw: number | undefined;
 
   constructor(
@@ -45,14 +68,25 @@ export class CameraRig {
   /** Puts the camera behind the player, facing out of their base. */
   cut({ view: { players, me }, bsp, arena }: Session): void {
     this.bsp = bsp;
-    this.danceYaw = undefined;
-    this.jumped = 0;
+    this.danceYaw = this.groundYaw = undefined;
+    this.jumped = this.crouch = 0;
+    this.isArriving = false;
     copyVec3(players[me].position, this.target);
-    Object.assign(this.view, OVER_SHOULDER, { yaw: arena.spawns[players[me].team][me >> 1].yaw, input: this.input });
+    const yaw = this.clearestHeading(arena.spawns[players[me].team][me >> 1].yaw, bsp);
+    Object.assign(this.view, OVER_SHOULDER, { yaw, input: this.input });
     this.view.update(Infinity);
   }
 
-  follow(dt: number, { view: { players, me, phase } }: Session): void {
+  /** Starts a round: over the arena where there is a countdown, and otherwise behind the player. */
+  open(session: Session): void {
+    this.cut(session);
+    this.isArriving = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+  }
+
+  follow(dt: number, session: Session): void {
+    const { players, me, phase, timeLeft } = session.view;
+    if (this.isArriving && phase === 'countdown') return this.overlook((timeLeft - 0.3) / 1.9, session);
+    if (this.isArriving) this.cut(session);
     const { target, view } = this;
     const { x, y, z } = players[me].position;
     const leapt = distanceVec3(players[me].position, target) > LEAP;
@@ -61,27 +95,68 @@ export class CameraRig {
     const risen = eased - target.y;
     setVec3(x, eased, z, target);
     this.fitToScreen();
-    if (phase !== 'over') {
-      this.jumped = players[me].grounded ? this.jumped * Math.exp(-LEDGE_RATE * dt) : this.jumped + risen;
-      this.jumped = leapt ? 0 : clamp(this.jumped, 0, JUMP_HEIGHT + CAMERA.rise);
-      view.height = CAMERA.height - Math.min(this.jumped, JUMP_HEIGHT);
-      return;
-    }
+    this.jumped = players[me].grounded ? this.jumped * Math.exp(-LEDGE_RATE * dt) : this.jumped + risen;
+    this.jumped = leapt ? 0 : clamp(this.jumped, 0, JUMP_HEIGHT + CAMERA.rise);
+    this.crouch = lerp(Number(players[me].crouched), this.crouch, Math.exp(-10 * dt));
+    view.height = CAMERA.height - Math.max(Math.min(this.jumped, JUMP_HEIGHT), this.crouch * CROUCH_DROP);
+    // Looking down, it comes closer, and so keeps its pivot under the crosshair.
+    view.distance = Math.min(CAMERA.distance, (0.99 * CAMERA.rise) / Math.max(1e-6, -Math.sin(view.pitch)));
+  }
 
-    view.input = undefined;
+  /** Puts the camera part of the way from behind the player, at 0, to high over the arena, at 1. A roof keeps it down. */
+  overlook(progress: number, session: Session): void {
+    const { view, target } = this;
+    const { position } = session.view.players[session.view.me];
+    const share = clamp(progress, 0, 1) ** 2 * (3 - 2 * clamp(progress, 0, 1));
+    const isOpen = this.hasSkyOver(position, session);
+    const far = this.frameArena(session, target);
+    this.fitToScreen();
+    lerpVec3(position, target, isOpen ? share ** 2 : 0, target);
+    this.bsp = isOpen && share > 0.05 ? undefined : session.bsp;
     this.jumped = 0;
-    this.danceYaw ??= view.yaw + this.roomiestTurn();
-    const share = 1 - Math.exp(-4 * dt);
-    view.yaw = lerp(view.yaw, this.danceYaw, share);
-    for (const key of ['distance', 'height', 'shoulder', 'pitch'] as const) {
-      view[key] = lerp(view[key], AT_THE_RESULTS[key], share);
-    }
+    this.danceYaw = undefined;
+    view.input = undefined;
+    view.height = CAMERA.height;
+    const yaw = (this.groundYaw ??= view.yaw);
+    view.yaw = isOpen ? lerp(yaw, this.headingAcross(session, yaw), share) : yaw;
+    view.shoulder = CAMERA.shoulder * (1 - share);
+    view.distance = lerp(CAMERA.distance, isOpen ? far : 2 * CAMERA.distance, share ** 2);
+    view.pitch = lerp(OVER_SHOULDER.pitch, isOpen ? OVERHEAD_PITCH : FROM_THE_AIR.pitch, Math.sqrt(share));
+    view.update(Infinity);
+  }
+
+  /** Shows a player from close by, beside the results or above them. */
+  admire({ bsp, view: { players } }: Session, slot: number): void {
+    const { view } = this;
+    const isUpright = innerHeight > innerWidth;
+    this.bsp = bsp;
+    copyVec3(players[slot].position, this.target);
+    Object.assign(view, AT_THE_RESULTS, isUpright && { distance: 6, height: 0.9, shoulder: 0, pitch: -0.1 });
+    if (isUpright) view.camera.fov = UPRIGHT_FOV;
+    view.yaw = this.danceYaw ??= view.yaw + this.roomiestTurn();
+    view.update(Infinity);
+  }
+
+  /** Lets a viewer turn the camera round a player, or with -1 round the whole arena. `zoom` scales its distance. */
+  watch(session: Session, slot: number, zoom: number): void {
+    const { view, target } = this;
+    const far = this.frameArena(session, target);
+    if (slot >= 0) copyVec3(session.view.players[slot].position, target);
+    this.bsp = slot >= 0 && zoom <= 1 && session.arena.seed === null ? session.bsp : undefined;
+    this.fitToScreen();
+    this.jumped = 0;
+    view.input = this.input;
+    view.height = BODY.chest;
+    view.shoulder = 0;
+    view.distance = zoom * (slot >= 0 ? WATCHING_DISTANCE : far);
+    if (!this.bsp) view.pitch = Math.min(view.pitch, -0.2);
   }
 
   /** Circles a maze. Another level may have a roof, so there it follows a bot. */
   tour(dt: number, { arena, bsp, view: { players } }: Session): void {
     const { view } = this;
     const isMaze = arena.seed !== null;
+    this.fitToScreen();
     this.jumped = 0;
     view.input = undefined;
     this.bsp = isMaze ? undefined : bsp;
@@ -90,6 +165,40 @@ export class CameraRig {
     else copyVec3(players[1].position, this.target);
     view.yaw += dt * (isMaze ? 0.06 : 2 * wrapAngle(players[1].yaw - view.yaw));
     if (isMaze) view.update(Infinity);
+  }
+
+  /** Writes the middle of the arena's floor, and returns how far from it the camera sees all of the arena. */
+  private frameArena({ arena: { bounds, spawns } }: Session, middle: Vec3Like): number {
+    const { min, max } = bounds;
+    const { camera } = this.view;
+    setVec3((min.x + max.x) / 2, spawns[0][0].position.y, (min.z + max.z) / 2, middle);
+    const aspect = clamp(camera.getEngine().getAspectRatio(camera) || 1, 0.55, 1.5);
+    const [long, short] = [Math.max(max.x - min.x, max.z - min.z), Math.min(max.x - min.x, max.z - min.z)];
+    return 1.15 * (aspect > 1 ? Math.max(long / aspect, short) : Math.max(short / aspect, long));
+  }
+
+  /** The heading nearest to `yaw` that lays the arena's long side along the screen's. */
+  private headingAcross({ arena: { bounds } }: Session, yaw: number): number {
+    const isDeep = bounds.max.z - bounds.min.z > bounds.max.x - bounds.min.x;
+    const offset = isDeep === innerWidth > innerHeight ? Math.PI / 2 : 0;
+    return offset + Math.PI * Math.round((yaw - offset) / Math.PI);
+  }
+
+  /** The heading near `yaw` along which the player could walk furthest, so that they do not start facing a wall. */
+  private clearestHeading(yaw: number, bsp: Bsp): number {
+    const from = createVec3(this.target.x, this.target.y + BODY.eye, this.target.z);
+    const room = (turn: number): number => {
+      const to = createVec3(from.x - Math.sin(yaw + turn) * 12, from.y, from.z - Math.cos(yaw + turn) * 12);
+      return sweepSphere(bsp, from, to, BODY.radius, this.hit)
+        ? this.hit.distance * Math.cos(turn)
+        : 12 * Math.cos(turn);
+    };
+    return yaw + TURNS.reduce((a, b) => (room(b) > room(a) + 0.5 ? b : a));
+  }
+
+  private hasSkyOver({ x, y, z }: Vec3Like, { arena, bsp }: Session): boolean {
+    if (arena.seed !== null) return true;
+    return !sweepSphere(bsp, createVec3(x, y + 1, z), createVec3(x, arena.bounds.max.y + 1, z), 0.2, this.hit);
   }
 
   /** The server sends only those whom a screen of `WIDEST_ASPECT` could show, so a wider one shows no more. */

@@ -43,6 +43,9 @@ function wetPaint(palette: Palette): Patch {
         color.rgb -= finalSpecular * (1.0 - mix(drySheen, 1.0, wet));
         // Paint glows a little, so that turf can be read in the dark.
         color.rgb = max(color.rgb, paintColor * wet * 0.3);
+        // Dim yellow looks olive, above all among leaves. Shade therefore turns it toward amber, and darkens it less.
+        float dimYellow = wet * max(0.0, min(paintColor.r, paintColor.g) - paintColor.b) * max(0.0, 1.0 - color.r);
+        color.rgb *= 1.0 + dimYellow * vec3(1.5, 0.85, 0.0);
         // Highlights roll off where they would clip.
         vec3 excess = max(color.rgb - 0.75, 0.0);
         color.rgb += excess / (1.0 + excess * 3.0) - excess;`,

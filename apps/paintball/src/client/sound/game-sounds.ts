@@ -2,8 +2,8 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { createAudio, type Clip, type Voice } from '@engine/audio';
 import { attachAudio } from '@engine/audio/babylon';
 import { isSegmentBlocked, type Bsp } from '@engine/bsp';
-import { addScaledVec3, copyVec3, createVec3, distanceVec3, type Vec3Like } from '@engine/math';
-import { EARSHOT, PISTOL, teamOf, type Flare, type GameEvent } from '../../sim';
+import { addScaledVec3, copyVec3, createVec3, distanceVec3, lengthVec3, type Vec3Like } from '@engine/math';
+import { EARSHOT, MOTION, ROLLER, teamOf, type GameEvent } from '../../sim';
 import type { View } from '../../net';
 import { assetUrl } from '../assets';
 
@@ -11,6 +11,12 @@ import { assetUrl } from '../assets';
 const SOUNDS = {
   pistol: ['pistol'],
   marker: ['marker'],
+  flick: ['flick'],
+  lob: ['lob'],
+  roll: ['roll'],
+  burst: ['burst'],
+  slide: ['slide-loop'],
+  point: ['point'],
   splat: ['splat1', 'splat2', 'splat3'],
   step: ['step1', 'step2'],
   hit: ['hit'],
@@ -28,7 +34,18 @@ const SOUNDS = {
 };
 type Sound = keyof typeof SOUNDS;
 
+/** By weapon. */
+const SHOTS: Sound[] = ['pistol', 'marker', 'flick', 'lob'];
+
+/** A sound that goes on for as long as it is asked for in every frame. */
+interface Loop {
+  voice: Voice;
+  at: Vec3Like;
+  isWanted: boolean;
+}
+
 const UP = createVec3(0, 1, 0);
+const knees = createVec3();
 /** A sound is at full volume within this share of its earshot. Beyond its earshot it is lost among the nearer ones. */
 const FULL_VOLUME = 1 / 6;
 /** How much a hedge or a wall muffles, from 0 to 1. */
@@ -41,8 +58,13 @@ export class GameSounds {
   });
   bsp: Bsp | undefined;
   private readonly clips = new Map<string, Clip[]>();
-  private readonly hisses = new Map<number, { voice: Voice; at: Vec3Like }>();
-  private started = false;
+  /** By flare, and by player. */
+  private readonly hisses = new Map<number, Loop>();
+  private readonly slides = new Map<number, Loop>();
+  /** What has been fetched, or is on its way. */
+  private readonly downloads = new Map<string, Promise<unknown>>();
+  /** Who has flicked a roller in this frame. Its three balls make one sound. */
+  private readonly flicked = new Set<number>();
 
   constructor(
     scene: Scene,
@@ -51,15 +73,31 @@ export class GameSounds {
     attachAudio(this.audio, scene, { at: ears });
   }
 
-  /** Fetches the effects and starts the music, unless that was done before. Play does not wait for it. */
+  /**
+   * Fetches the effects and starts the music. Play does not wait for it. A download that fails costs only its own
+   * sound, and the next call tries it again.
+   */
   async start(): Promise<void> {
-    if (this.started) return;
-    this.started = true;
-    const loadSound = async ([name, files]: [string, string[]]): Promise<void> => {
-      this.clips.set(name, await Promise.all(files.map((file) => this.audio.load(assetUrl(`sound/${file}.wav`)))));
-    };
-    await Promise.all(Object.entries(SOUNDS).map(loadSound));
-    (await this.audio.openMusic(assetUrl('sound/music.mp3'), { loop: true })).play({ fadeIn: 2 });
+    const load = (file: string): Promise<Clip> => this.audio.load(assetUrl(`sound/${file}.wav`));
+    await Promise.all([
+      ...Object.entries(SOUNDS).map(([name, files]) =>
+        this.download(name, async () => this.clips.set(name, await Promise.all(files.map(load)))),
+      ),
+      this.download('music', async () =>
+        (await this.audio.openMusic(assetUrl('sound/music.mp3'), { loop: true })).play({ fadeIn: 2 }),
+      ),
+    ]);
+  }
+
+  /** Lets a volume slider be heard: the music starts, and the effects' slider plays a splat. */
+  async preview(isEffect: boolean): Promise<void> {
+    const started = this.start();
+    if (isEffect)
+      void this.downloads.get('splat')?.then(
+        () => this.play('splat'),
+        () => {},
+      );
+    await started;
   }
 
   setVolumes(effects: number, music: number): void {
@@ -67,10 +105,14 @@ export class GameSounds {
     this.audio.bus('music').volume = music;
   }
 
-  hear({ type, player, other, weapon, position, direction }: GameEvent, { me, winner }: View): void {
+  hear({ type, player, other, weapon, position, direction }: GameEvent, { me }: View): void {
     switch (type) {
       case 'shot':
-        return this.playAt(weapon === PISTOL ? 'pistol' : 'marker', position, EARSHOT.shot);
+        if (weapon === ROLLER && this.flicked.has(player)) return;
+        if (weapon === ROLLER) this.flicked.add(player);
+        return this.playAt(SHOTS[weapon], position, EARSHOT.shot);
+      case 'burst':
+        return this.playAt(type, addScaledVec3(position, direction, 0.2, createVec3()), EARSHOT.burst);
       case 'impact':
         return this.playAt('splat', addScaledVec3(position, direction, 0.1, createVec3()), EARSHOT.impact, 0.7);
       case 'hit':
@@ -87,45 +129,66 @@ export class GameSounds {
       case 'reload':
       case 'empty':
       case 'switch':
+      case 'roll':
       case 'throw':
         return this.playAt(type, addScaledVec3(position, UP, 0.3, createVec3()), EARSHOT[type], 0.7);
       case 'count':
         return this.play('beep');
       case 'start':
-        return this.play('go');
       case 'end':
-        return this.play(winner === 1 - teamOf(me) ? 'defeat' : 'victory');
+        return this.play('go');
     }
+  }
+
+  announceResult({ me, winner }: View): void {
+    this.play(winner === 1 - teamOf(me) ? 'defeat' : 'victory');
   }
 
   step(foot: Vec3Like, volume = 0.5): void {
     this.playAt('step', addScaledVec3(foot, UP, 0.2, createVec3()), EARSHOT.step, volume);
   }
 
-  /** Keeps one hiss going for each flare. */
-  followFlares(flares: readonly Flare[]): void {
-    for (const [id, { voice }] of this.hisses) {
-      if (flares.some((flare) => flare.id === id)) continue;
-      voice.stop(0.2);
-      this.hisses.delete(id);
-    }
-    const clips = this.clips.get('flare');
-    if (!clips) return;
-    for (const { id, position, brightness } of flares) {
-      let hiss = this.hisses.get(id);
-      if (!hiss) {
-        const at = copyVec3(position, createVec3());
-        hiss = { at, voice: this.audio.play(clips, { at, loop: true, distance: 2, pitchVariation: 0.1 }) };
-        this.hisses.set(id, hiss);
+  /** Call once a frame. Keeps a hiss going for each flare and a swish for each slide. Null ends them, as in a pause. */
+  follow(view: View | null): void {
+    if (this.flicked.size > 0) this.flicked.clear();
+    if (view) {
+      for (const { id, position, brightness } of view.flares)
+        this.loop(this.hisses, id, 'flare', position, 0.5 * brightness);
+      for (const { slot, sliding, climbing, hidden, position, velocity } of view.players) {
+        if (hidden || !(sliding || climbing) || view.phase === 'over') continue;
+        const volume = Math.min(1, lengthVec3(velocity) / MOTION.slideSpeed);
+        this.loop(this.slides, slot, 'slide', addScaledVec3(position, UP, 0.3, knees), volume);
       }
-      copyVec3(position, hiss.at);
-      hiss.voice.volume = 0.5 * brightness;
     }
+    endUnwanted(this.hisses);
+    endUnwanted(this.slides);
   }
 
-  private play(sound: Sound, pitch = 1): void {
+  play(sound: Sound, pitch = 1): void {
     const clips = this.clips.get(sound);
     if (clips) this.audio.play(clips, { pitch, priority: 1 });
+  }
+
+  private download(name: string, fetch: () => Promise<unknown>): Promise<unknown> | undefined {
+    if (this.downloads.has(name)) return undefined;
+    const done = fetch();
+    this.downloads.set(name, done);
+    done.catch(() => this.downloads.delete(name));
+    return done;
+  }
+
+  private loop(loops: Map<number, Loop>, id: number, sound: Sound, position: Vec3Like, volume: number): void {
+    const clips = this.clips.get(sound);
+    if (!clips) return;
+    let loop = loops.get(id);
+    if (!loop) {
+      const at = copyVec3(position, createVec3());
+      const voice = this.audio.play(clips, { at, volume, loop: true, distance: 2, pitchVariation: 0.1 });
+      loops.set(id, (loop = { at, voice, isWanted: true }));
+    }
+    copyVec3(position, loop.at);
+    loop.voice.volume = volume;
+    loop.isWanted = true;
   }
 
   private playAt(sound: Sound, position: Vec3Like, earshot: number, volume = 1): void {
@@ -133,5 +196,12 @@ export class GameSounds {
     if (!clips || distanceVec3(position, this.ears) > earshot) return;
     const distance = earshot * FULL_VOLUME;
     this.audio.play(clips, { at: copyVec3(position, createVec3()), distance, volume, pitchVariation: 0.07 });
+  }
+}
+
+function endUnwanted(loops: Map<number, Loop>): void {
+  for (const [id, loop] of loops) {
+    if (loop.isWanted) loop.isWanted = false;
+    else if (loops.delete(id)) loop.voice.stop(0.2);
   }
 }

@@ -1,9 +1,11 @@
 import type { Input } from '@engine/render-babylon';
 import type { View } from '../../net';
-import { MARKER, PISTOL, SOAK_LIMIT, TICK_RATE, WEAPONS, type GameEvent, type Player } from '../../sim';
+import { SOAK_LIMIT, TICK_RATE, WEAPONS, type GameEvent, type Player } from '../../sim';
 import type { Palette } from '../palette';
+import type { Lesson } from '../play/lesson';
+import { adviseOnZone } from '../play/zone';
 import { byId, classOf, fillOf, inTeam, make, textOf, whenChanged } from './dom';
-import { describeBasics } from './keys';
+import { describeAction, describeBasics } from './keys';
 import { formatScore, GOALS, tabulateScores } from './scoreboard';
 
 const HINT_SECONDS = 20;
@@ -13,9 +15,11 @@ const SCOREBOARD_SECONDS = 0.25;
 
 /** The scores, clock, gear, messages and hints round the edge of the screen. */
 export class Hud {
+  /** Set for a player who is new. */
+  lesson: Lesson | undefined;
   private readonly set = {
     over: classOf('hud', 'over'),
-    out: classOf('hud', 'out'),
+    waiting: classOf('hud', 'waiting'),
     free: classOf('hud', 'free'),
     touch: classOf('hud', 'touch'),
     ending: classOf('clock', 'ending'),
@@ -24,7 +28,7 @@ export class Hud {
     lead: fillOf('lead'),
     scores: [textOf('score-0'), textOf('score-1')],
     title: textOf('banner-title'),
-    note: textOf('banner-note'),
+    note: whenChanged((note: string) => this.showNote(note)),
     soak: fillOf('soak-meter'),
     soakLabel: textOf('soak-label'),
     flare: fillOf('flare-meter'),
@@ -32,7 +36,7 @@ export class Hud {
     hints: whenChanged((key: string) => byId('hints').replaceChildren(...(key ? describeBasics(this.input) : []))),
     scoreboard: whenChanged((shown: boolean) => (byId('scoreboard').hidden = !shown)),
   };
-  private readonly weapons = [PISTOL, MARKER].map((i) => ({
+  private readonly weapons = WEAPONS.map((_, i) => ({
     held: classOf(`weapon-${i}`, 'held'),
     ammo: textOf(`ammo-${i}`),
     hopper: fillOf(`hopper-${i}`),
@@ -59,6 +63,13 @@ export class Hud {
     post('A player left the ', inTeam(team, make('b', this.palette.names[team])), ' team');
   }
 
+  /** For a replay: the scores and the clock alone. */
+  watch(view: View): void {
+    this.set.over(false);
+    this.set.free(false);
+    this.showMatch(view, false);
+  }
+
   update(dt: number, view: View): void {
     const { set, input } = this;
     const me = view.players[view.me];
@@ -66,11 +77,13 @@ export class Hud {
     this.goSeconds -= dt;
     set.team(me.team);
     set.over(view.phase === 'over');
-    set.out(me.outTicks > 0);
+    set.waiting(me.outTicks > 0 || view.phase === 'countdown');
     set.free(view.mode === 'free');
     set.touch(input.device === 'touch');
-    set.hints(view.mode === 'free' || this.secondsPlayed < HINT_SECONDS ? input.device : '');
-    if (view.mode !== 'free') this.showMatch(view);
+    const wantsHints = view.mode === 'free' || this.secondsPlayed < HINT_SECONDS;
+    set.hints(wantsHints && !this.lesson && input.device !== 'touch' ? input.device : '');
+    if (view.phase === 'playing' && me.outTicks === 0 && !this.needsClick) this.lesson?.update(dt, me);
+    if (view.mode !== 'free') this.showMatch(view, true);
     this.showGear(me);
     this.showBanner(view, me);
 
@@ -85,16 +98,30 @@ export class Hud {
   /** Lists the hints again, as after a key was rebound. */
   refreshHints(): void {
     this.set.hints('');
+    this.set.note('');
   }
 
-  private showMatch(view: View): void {
+  private get needsClick(): boolean {
+    const { input } = this;
+    return input.enabled && input.device === 'keyboard' && !input.locked;
+  }
+
+  /** The lesson's lines have `%` where a control goes. */
+  private showNote(note: string): void {
+    const step = this.lesson?.step;
+    const [before, after] = note.split('%');
+    const parts = step?.text === note ? [before, ...describeAction(this.input, step.action), after] : [note];
+    byId('banner-note').replaceChildren(...(note ? parts : []));
+  }
+
+  private showMatch(view: View, isPlayer: boolean): void {
     const { set } = this;
     const { score, mode, phase } = view;
     const seconds = Math.ceil(view.timeLeft);
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
     set.clock(phase === 'countdown' ? 'Ready' : time);
     set.ending(phase === 'playing' && seconds <= 15);
-    set.goal(GOALS[mode]);
+    set.goal(mode === 'zone' && phase === 'playing' && isPlayer ? adviseOnZone(view) : GOALS[mode]);
     for (let team = 0; team < 2; team++) set.scores[team](formatScore(view, team));
     // The bar leans toward whoever is winning, and in Classic that is the lower score.
     set.lead((score[mode === 'classic' ? 1 : 0] + 1) / (score[0] + score[1] + 2));
@@ -114,19 +141,22 @@ export class Hud {
   }
 
   private showBanner(view: View, me: Player): void {
-    const { input, set } = this;
+    const { set } = this;
     let title = '';
     let note = '';
     if (view.phase === 'countdown') {
       title = String(Math.ceil(view.timeLeft));
-      note = `You are on the ${this.palette.names[me.team]} team. ${GOALS[view.mode]}.`;
+      note = `You are on the ${this.palette.names[me.team]} team.`;
+      if (this.input.device !== 'touch') note += ` ${GOALS[view.mode]}.`;
     } else if (me.outTicks > 0) {
       title = 'Soaked!';
       note = `${this.soakedBy || 'Somebody'} got you. Back at base in ${Math.ceil(me.outTicks / TICK_RATE)}…`;
     } else if (this.goSeconds > 0) {
       title = 'Go!';
-    } else if (input.enabled && input.device === 'keyboard' && !input.locked) {
+    } else if (this.needsClick) {
       note = 'Click to aim with the mouse';
+    } else {
+      note = this.lesson?.step?.text ?? '';
     }
     set.title(title);
     set.note(note);

@@ -1,13 +1,13 @@
 import { createTouchControls, type Game, type TouchControls } from '@engine/render-babylon';
 import type { Session, View } from '../../net';
-import { teamOf } from '../../sim';
 import type { Palette } from '../palette';
-import { TOUCH_BUTTONS } from '../play/actions';
+import { TOUCH_LABELS } from '../play/actions';
 import type { SettingsStore } from '../settings';
 import { byId, onClick, showAll, textOf } from './dom';
-import { listKeys, listRebindableKeys } from './keys';
+import { iconOf, listKeys, listRebindableKeys } from './keys';
 import { keepProgressIn, notify } from './notices';
-import { GOALS, tabulateScores } from './scoreboard';
+import { fillResults } from './results';
+import { GOALS } from './scoreboard';
 import { bindForm } from './settings-forms';
 import { copyLink, showLink } from './share';
 
@@ -25,6 +25,12 @@ export interface Commands {
   rematch(): void;
   newMaze(): void;
   chooseLevel(): void;
+  chooseReplay(): void;
+  watchReplay(): void;
+  saveReplay(): void;
+  sharePicture(): void;
+  /** Plays something at the volume that a slider has just set. */
+  previewSound(isEffect: boolean): void;
 }
 
 /** What the title's big button leads to, where that is a room. */
@@ -37,7 +43,7 @@ export interface Invitation {
   problem?: string;
 }
 
-export type Screen = 'title' | 'match';
+export type Screen = 'title' | 'match' | 'replay';
 type DialogName = 'menu' | 'results' | 'help' | 'settings' | 'level';
 const dialog = (name: DialogName): HTMLDialogElement => byId(name);
 
@@ -54,7 +60,8 @@ export class Menus {
     private readonly settings: SettingsStore,
     commands: Commands,
   ) {
-    this.touch = createTouchControls(game.input, { buttons: TOUCH_BUTTONS, parent: byId('touch') });
+    const buttons = Object.entries(TOUCH_LABELS).map(([action, label]) => ({ action, label, icon: iconOf(action) }));
+    this.touch = createTouchControls(game.input, { buttons, parent: byId('touch') });
     this.bindSettings();
     onClick('#play', commands.play);
     onClick('#rematch', () => {
@@ -69,6 +76,13 @@ export class Menus {
     onClick('.leave', commands.leave);
     onClick('#new-maze', commands.newMaze);
     onClick('.open-level', commands.chooseLevel);
+    onClick('#open-replay', commands.chooseReplay);
+    onClick('#watch-replay', commands.watchReplay);
+    onClick('.save-replay', commands.saveReplay);
+    onClick('#share-picture', commands.sharePicture);
+    for (const slider of document.querySelectorAll<HTMLInputElement>('[name$=Volume]')) {
+      slider.addEventListener('input', () => commands.previewSound(slider.name === 'effectsVolume'));
+    }
     onClick('#open-menu', () => this.open('menu'));
     onClick('#copy-link', () => void copyLink());
     onClick('[data-opens]', (button) => this.open(button.dataset.opens as DialogName));
@@ -94,7 +108,7 @@ export class Menus {
 
   /** What a gamepad should move through now. */
   get front(): HTMLElement | null {
-    return this.topDialog ?? (this.screen === 'title' ? byId('title') : null);
+    return this.topDialog ?? (this.screen === 'match' ? null : byId(this.screen));
   }
 
   private get topDialog(): HTMLDialogElement | undefined {
@@ -105,14 +119,17 @@ export class Menus {
     document.body.dataset.screen = this.screen = screen;
     for (const each of this.dialogs) each.close();
     if (screen === 'match') (document.activeElement as HTMLElement | null)?.blur();
-    else if (!byId('title').contains(document.activeElement)) byId('play').focus();
-    if (screen === 'title') this.game.input.unlockPointer();
+    else if (!byId(screen).contains(document.activeElement)) byId(screen === 'title' ? 'play' : 'replay-play').focus();
+    if (screen !== 'match') this.game.input.unlockPointer();
+    this.game.input.pointerLock = screen === 'match';
 
     keepProgressIn(undefined);
     const isPublic = Boolean(session.online?.party);
     byId('menu-title').textContent = isPublic ? 'Quick match' : session.room ? 'Your room is open' : 'Paused';
     byId('quick-together').hidden = isPublic;
     byId('menu').classList.toggle('online', session.room !== null);
+    // Watching would mean leaving the room.
+    byId('watch-replay').hidden = session.room !== null;
     showLink(session);
   }
 
@@ -130,14 +147,13 @@ export class Menus {
     const { input } = this.game;
     if (name === 'help') listKeys(input);
     if (name === 'settings') this.listKeys();
+    if (name === 'settings') byId('rebinding').hidden = input.device === 'touch';
     dialog(name).showModal();
     input.unlockPointer();
   }
 
   showResults(view: View, palette: Palette): void {
-    byId('verdict').dataset.team = String(view.winner);
-    byId('verdict').textContent = view.winner < 0 ? 'A draw' : view.winner === teamOf(view.me) ? 'Victory!' : 'Defeat';
-    byId('final-scores').replaceChildren(...tabulateScores(view, palette));
+    fillResults(view, palette);
     this.hasAskedForRematch = false;
     this.open('results');
   }
@@ -157,11 +173,12 @@ export class Menus {
   /** Call once a frame, after the input was polled. */
   update(): void {
     const { input } = this.game;
-    if (input.pressed('menu')) this.open('menu');
+    if (input.pressed('menu') && this.screen === 'match') this.open('menu');
     if (input.pressed('help')) this.open('help');
     if (input.pressed('fullscreen')) void this.toggleFullscreen();
     keepProgressIn(this.topDialog);
-    if (input.enabled !== this.isPlaying) input.enabled = this.touch.visible = this.isPlaying;
+    input.enabled = this.screen !== 'title' && !this.topDialog;
+    if (this.touch.visible !== this.isPlaying) this.touch.visible = this.isPlaying;
   }
 
   private bindSettings(): void {

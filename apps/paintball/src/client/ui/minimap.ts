@@ -1,8 +1,18 @@
 import { clamp, createBox, createVec3, distanceVec3, type BoxLike, type Vec3Like } from '@engine/math';
 import { findCell, getCellBounds, isCellVisible, type Pvs } from '@engine/visibility';
-import { BODY, FLARE_REVEAL_METRES, isInPlay, measureTriangle, type Arena, type Flare, type Player } from '../../sim';
+import {
+  BODY,
+  FLARE_REVEAL_METRES,
+  isInPlay,
+  measureTriangle,
+  ZONE,
+  type Arena,
+  type Flare,
+  type Player,
+} from '../../sim';
 import type { View } from '../../net';
 import type { Palette } from '../palette';
+import { isRingAboutToMove } from '../play/zone';
 import { byId } from './dom';
 
 const SIZE = 256;
@@ -77,6 +87,8 @@ export class Minimap {
     screen.globalCompositeOperation = 'source-atop';
     screen.drawImage(this.veil.canvas, 0, 0);
     screen.globalCompositeOperation = 'source-over';
+    if (view.mode === 'zone') this.ring(view.zone.position, []);
+    if (view.mode === 'zone' && isRingAboutToMove(view)) this.ring(view.zone.next, [6, 7]);
     screen.lineWidth = 2.5;
     screen.lineJoin = 'round';
     for (const { position } of view.flares) this.mark(position, 4, '#ffd83d', '#c2560a');
@@ -142,6 +154,17 @@ export class Minimap {
   private centreOn({ x, z }: Vec3Like): void {
     const { a: scale, e: left, f: top } = this.transform;
     this.screen.setTransform(1, 0, 0, 1, left + x * scale, top + z * scale);
+  }
+
+  private ring(centre: Vec3Like, dashes: number[]): void {
+    const { screen } = this;
+    this.centreOn(centre);
+    screen.setLineDash(dashes);
+    screen.beginPath();
+    screen.arc(0, 0, Math.max(8, ZONE.radius * this.transform.a), 0, 2 * Math.PI);
+    Object.assign(screen, { lineWidth: 8, strokeStyle: '#141a33' }).stroke();
+    Object.assign(screen, { lineWidth: 4, strokeStyle: 'white' }).stroke();
+    screen.setLineDash([]);
   }
 
   private mark(position: Vec3Like, radius: number, fill: string, outline: string): void {

@@ -1,4 +1,4 @@
-import type { Mode, Player } from '../../sim';
+import { SCORED_FIGURE, type Mode, type Player } from '../../sim';
 import type { View } from '../../net';
 import type { Palette } from '../palette';
 import { inTeam, make } from './dom';
@@ -10,37 +10,50 @@ export const GOALS: Record<Mode, string> = {
   free: 'Just you, no bots and no clock',
 };
 
-export function formatScore({ mode, score }: View, team: number): string {
-  return mode === 'turf' ? `${Math.round(score[team])} m²` : String(Math.round(score[team]));
+const HEADINGS = {
+  hits: 'Hits',
+  taken: 'Taken',
+  tags: 'Soaks',
+  painted: 'Painted',
+  stained: 'Stained',
+  points: 'Points',
+};
+const UNITS: Record<Mode, string> = { free: '', turf: '', classic: ' stained', zone: ' points' };
+
+/** A team's score, or a share of it while it is counted up. */
+export function formatScore({ mode, score }: View, team: number, share = 1): string {
+  return `${Math.round(score[team] * share)}${mode === 'turf' ? ' m²' : ''}`;
 }
 
-/** A table for each team, with its best player first. */
+/** The same, with what it counts. */
+export function formatTotal(view: View, team: number, share = 1): string {
+  return formatScore(view, team, share) + UNITS[view.mode];
+}
+
+/** A team's players, the best first. */
+export function rankTeam({ mode, players }: View, team: number): Player[] {
+  const merit = (player: Player): number =>
+    mode === 'classic' ? player.hits - player.taken : player[SCORED_FIGURE[mode]];
+  return players.filter((player) => player.active && player.team === team).sort((a, b) => merit(b) - merit(a));
+}
+
+/** A table for each team. Its last column adds up to the team's score. */
 export function tabulateScores(view: View, palette: Palette): HTMLElement[] {
-  const merit = (player: Player): number => (view.mode === 'turf' ? player.painted : player.hits - player.taken);
+  const columns = [...new Set(['hits', 'taken', 'tags', 'painted', SCORED_FIGURE[view.mode]] as const)];
   return [0, 1].map((team) => {
-    const total = formatScore(view, team) + (view.mode === 'classic' ? ' stained' : '');
-    const headings = [
-      'Player',
-      'Hits',
-      'Taken',
-      'Soaks',
-      'Painted',
-      ...(view.mode === 'classic' ? ['Stained'] : []),
-    ].map((heading) => make('th', heading));
-    const rows = view.players
-      .filter((player) => player.active && player.team === team)
-      .sort((a, b) => merit(b) - merit(a))
-      .map(({ slot, name, bot, hits, taken, tags, painted, stained }) => {
-        const cells = [bot ? `${name} (bot)` : name, hits, taken, tags, `${painted} m²`];
-        if (view.mode === 'classic') cells.push(stained);
-        const row = make('tr', ...cells.map((cell) => make('td', String(cell))));
-        row.classList.toggle('me', slot === view.me);
-        return row;
-      });
+    const rows = rankTeam(view, team).map((player) => {
+      const cells = columns.map((column) => `${player[column]}${column === 'painted' ? ' m²' : ''}`);
+      const row = make(
+        'tr',
+        ...[player.bot ? `${player.name} (bot)` : player.name, ...cells].map((cell) => make('td', cell)),
+      );
+      row.classList.toggle('me', player.slot === view.me);
+      return row;
+    });
     const table = make(
       'table',
-      make('caption', palette.names[team], make('b', total)),
-      make('tr', ...headings),
+      make('caption', palette.names[team], make('b', formatTotal(view, team))),
+      make('tr', make('th', 'Player'), ...columns.map((column) => make('th', HEADINGS[column]))),
       ...rows,
     );
     table.className = 'team-table';

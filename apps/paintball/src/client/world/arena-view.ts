@@ -67,7 +67,9 @@ export class ArenaView {
 
   /** From now on the PVS and the frustum choose what is drawn, and which lights and casters count. */
   async startCulling(): Promise<Culling> {
-    const options = { meshes: this.culled, pvs: this.baked.pvs, levelBlocksLight: true };
+    // Low quality hides the leaves. Were they counted on to hide things, that would end the use of the bake.
+    const occludes = (mesh: unknown): false | undefined => (mesh === this.leaves ? false : undefined);
+    const options = { meshes: this.culled, pvs: this.baked.pvs, occludes, levelBlocksLight: true };
     return this.own(await enableCulling(this.resources.scene, options));
   }
 

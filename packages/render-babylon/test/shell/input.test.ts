@@ -120,7 +120,7 @@ describe.runIf(hasChromium())('input', () => {
       return [resting, moving, read()];
     });
     expect(seen).toEqual([
-      [0, 0, 0, 'keyboard'],
+      [0, 0, 0, 'touch'],
       [near(-0.3, 1e-9), near(0.4, 1e-9), 0.75, 'gamepad'],
       [0, 0, 0, 'gamepad'],
     ]);
@@ -201,7 +201,7 @@ describe.runIf(hasChromium())('input', () => {
       return { atRest, pulled: pulled.some(Boolean), walking, looking, lateTrigger, wasAStick };
     });
     expect(seen).toEqual({
-      atRest: [0, 0, 0, 0, 'keyboard'],
+      atRest: [0, 0, 0, 0, 'touch'],
       pulled: false,
       walking: [-1, 0, 0],
       looking: [0, 0, 1],

@@ -149,7 +149,8 @@ export function scores(
     for (const contender of contenders) {
       const shadows = addShadows(posed, contender);
       await settle(scene);
-      for (let frame = shadows.stats ? 0 : LAST_FRAME; frame < LAST_FRAME; frame++) await timeFrames(posed, frame, 1);
+      // Babylon's maps start compiling some of their shaders only when they are first drawn.
+      for (let frame = 0; frame < LAST_FRAME; frame++) await timeFrames(posed, frame, 1);
       pose(LAST_FRAME);
       results[contender] = judge(await photograph(scene));
       shadows.dispose();

@@ -28,7 +28,8 @@ export function addCascades(sun: ShadowLight): ShadowGenerator {
   generator.filteringQuality = ShadowGenerator.QUALITY_LOW;
   for (const mesh of sun.getScene().meshes) {
     mesh.computeWorldMatrix(true);
-    if (mesh.isAnInstance) generator.addShadowCaster(mesh, false);
+    // With the pines alone in the list, no shadow reaches the ground.
+    if (mesh.getTotalVertices() > 0) generator.addShadowCaster(mesh, false);
   }
   generator.freezeShadowCastersBoundingInfo = true;
   return generator;

@@ -129,13 +129,25 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
     test('less than half of the level is drawn, and the console has no errors', async () => {
       await tab.pose(spawns[0].from, spawns[0].yaw, 0);
       const { drawn, whole } = await tab.run(({ game: { scene }, game }) => {
-        game.draw(0);
         const mesh = scene.getMeshByName('level');
-        const { data, length } = scene.getActiveSubMeshCandidates(mesh);
-        return {
-          drawn: data.slice(0, length).reduce((sum, run) => sum + run.indexCount, 0),
-          whole: mesh.getTotalIndices(),
-        };
+        const gl = game.canvas.getContext('webgl2');
+        const { drawElements } = gl;
+        let [drawn, isLevel] = [0, false];
+        // Shadows are drawn before this phase, and do not count.
+        scene.onBeforeDrawPhaseObservable.addOnce(() => {
+          gl.drawElements = (mode, count, ...rest) => {
+            if (isLevel) drawn += count;
+            drawElements.call(gl, mode, count, ...rest);
+          };
+        });
+        const observers = [
+          mesh.onBeforeRenderObservable.add(() => (isLevel = true)),
+          mesh.onAfterRenderObservable.add(() => (isLevel = false)),
+        ];
+        game.draw(0);
+        delete gl.drawElements;
+        for (const observer of observers) observer.remove();
+        return { drawn, whole: mesh.getTotalIndices() };
       });
       expect(drawn).toBeGreaterThan(0);
       expect(drawn).toBeLessThan(whole / 2);
@@ -147,7 +159,7 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
     /** Throws a flare, and walks round it until the view holds light, the level's shadows and the doll's. */
     async function findShadows() {
       // A base may lie in an open hall, so a dropped level is tried all over.
-      const spots = await tab.run(({ session }) => session.arena.navigation?.spots.filter((_, i) => i % 40 === 0));
+      const spots = await tab.run(({ session }) => session.arena.navigation?.spots.filter((_, i) => i % 13 === 0));
       const throws = spots?.map((spot, yaw) => ({ from: vector(spot), yaw })) ?? spawns;
       for (const { from, yaw } of throws) {
         await tab.pose(from, yaw, -0.2);
@@ -171,7 +183,8 @@ describe.runIf(hasChromium())('the page, as static files in a folder', () => {
           if (count('lit') >= 100 && count('level') >= 40 && count('doll') >= 2) return samples;
         }
         await tab.run(({ session }) => session.rematch());
-        await tab.press('-', 3 * TICK_RATE);
+        await tab.step(2);
+        await tab.run(({ matchView }) => matchView.daylight.set(0));
       }
       throw new Error('No view of a flare had both light and shadow in it.');
     }

@@ -133,6 +133,7 @@ export class CameraRig {
     copyVec3(players[slot].position, this.target);
     Object.assign(view, AT_THE_RESULTS, isUpright && { distance: 6, height: 0.9, shoulder: 0, pitch: -0.1 });
     if (isUpright) view.camera.fov = UPRIGHT_FOV;
+    else this.fitToScreen();
     view.yaw = this.danceYaw ??= view.yaw + this.roomiestTurn();
     view.update(Infinity);
   }

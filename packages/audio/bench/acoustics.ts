@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '@engine/math';
 import { median, report } from '@engine/test-kit/bench';
-import { hasCorpus, LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
+import { hasCorpus, presentLevels, loadLevel } from '@engine/test-kit/corpus';
 import { Vector3 } from 'three';
 import { eyring } from '../test/levels';
 import { createOracle, samplePairs, standAt } from '../test/oracle/lattice-paths';
@@ -48,7 +48,7 @@ function accuracyRow(name, results) {
 
 async function benchLevels({ call, folder }, renderer) {
   const [speeds, accuracies, all] = [[], [], []];
-  for (const name of LEVEL_NAMES) {
+  for (const name of presentLevels()) {
     const level = await loadLevel(name);
     const oracle = createOracle(level);
     serveLevel(folder, name, level);

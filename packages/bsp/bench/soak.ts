@@ -2,7 +2,7 @@
 import { buildBsp } from '@engine/bsp';
 import { createRandom } from '@engine/math';
 import { report } from '@engine/test-kit/bench';
-import { hasCorpus, LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
+import { presentLevels, loadLevel } from '@engine/test-kit/corpus';
 import { dirtySoup } from '../test/support/meshes';
 import { Oracle } from '../test/support/oracle';
 import { characterTrials, rayTrials, sweepTrials } from '../test/support/trials';
@@ -15,7 +15,7 @@ const levels = [
   { name: 'a dirty soup', mesh: soup },
   { name: 'the same, 10 km out', mesh: { ...soup, positions: soup.positions.map((value) => value + 10_000) } },
 ];
-for (const name of hasCorpus() ? LEVEL_NAMES : []) levels.push({ name, mesh: await loadLevel(name) });
+for (const name of presentLevels()) levels.push({ name, mesh: await loadLevel(name) });
 
 // Brute force takes time in proportion to the triangles, so the largest levels get fewer of the trials.
 const weights = levels.map(({ mesh }) => 1 / (mesh.indices.length / 3 + 10_000));

@@ -1,6 +1,6 @@
 import { buildBsp, createHit, overlapShape, raycast, type Bsp, type World } from '@engine/bsp';
 import { createRandom, randomDirection, type IndexedMesh } from '@engine/math';
-import { LEVEL_NAMES, loadLevel } from '@engine/test-kit/corpus';
+import { presentLevels, loadLevel } from '@engine/test-kit/corpus';
 import { Triangle, Vector3 } from 'three';
 
 export const RADIUS = 0.3;
@@ -47,7 +47,7 @@ export type Throw = { position: Vector3; velocity: Vector3 };
 
 export async function loadLevels(count: number): Promise<Level[]> {
   const levels: Level[] = [];
-  for (const name of LEVEL_NAMES) levels.push(createLevel(name, await loadLevel(name), count));
+  for (const name of presentLevels()) levels.push(createLevel(name, await loadLevel(name), count));
   return levels;
 }
 

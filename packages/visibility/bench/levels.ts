@@ -8,7 +8,7 @@ import {
   type IndexedMesh,
   type Vec3Like,
 } from '@engine/math';
-import { hasCorpus, LEVEL_NAMES, loadLevel, type LevelName } from '@engine/test-kit/corpus';
+import { presentLevels, loadLevel, type LevelName } from '@engine/test-kit/corpus';
 import { mazeMesh } from '@engine/test-kit/maze';
 import { loadOrBakePvs, type Pvs } from '@engine/visibility';
 import { folderCache } from '@engine/visibility/node';
@@ -28,7 +28,7 @@ export interface BakedLevel extends Level {
 }
 
 /** LEVELS may name some, with commas between. */
-export const NAMES = process.env.LEVELS?.split(',') ?? ['maze', ...(hasCorpus() ? LEVEL_NAMES : [])];
+export const NAMES = process.env.LEVELS?.split(',') ?? ['maze', ...presentLevels()];
 
 /** With no argument a program runs every part; or name some. */
 export const wants = (part: string): boolean => process.argv.length === 2 || process.argv.includes(part);

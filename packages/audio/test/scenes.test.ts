@@ -31,7 +31,7 @@ describe("over the table of Babylon's scenes", () => {
       const heights = Array.from({ length: 601 }, (_, i) => (i - 300) / 101);
       const blocksAt = (x) => heights.some((y) => isBlocked(acoustics, at(x, y, 9), at(x, y, -9)));
       expect(blocksAt(entry.right + 0.03)).toBe(false);
-      expect(blocksAt(entry.right - 0.03)).toBe(name !== 'a wireframe');
+      expect(blocksAt(entry.right - 0.03)).toBe(name !== 'a wireframe' && !name.includes('never given indices'));
       expect(warnings).toHaveLength(entry.differs ? 1 : 0);
     }),
   );

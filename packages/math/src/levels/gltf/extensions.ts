@@ -72,8 +72,10 @@ async function importExtensions(names: string[]): Promise<(typeof Core.Extension
     cause = error;
   }
   const found = all.filter(({ EXTENSION_NAME }) => names.includes(EXTENSION_NAME));
-  if (found.length === names.length) return found;
-  const message = `It uses ${listNames(names)}, so it needs the package @gltf-transform/extensions, 4.5 or later. Install it.`;
+  // Beside an older core, the package brings a core of its own, whose objects the reader cannot use.
+  const { Extension } = await importCore();
+  if (found.length === names.length && found.every(({ prototype }) => prototype instanceof Extension)) return found;
+  const message = `It uses ${listNames(names)}, so it needs the package @gltf-transform/extensions, 4.5 or later, and @gltf-transform/core of the same version. Install both.`;
   throw new EngineError('MISSING_PEER', message, { cause });
 }
 

@@ -19,6 +19,7 @@ interface Tab {
 const SITE = join(REPOSITORY, 'docs/dist');
 const POLICY = /^Content-Security-Policy: (.+)$/m.exec(readFileSync(join(REPOSITORY, 'docs/install.md'), 'utf8'))?.[1];
 if (!POLICY) throw new Error('docs/install.md gives no Content-Security-Policy.');
+const { SCREENSHOTS } = process.env;
 const SIZE = { width: 500, height: 340 };
 const SECONDS_TO_START = 120;
 
@@ -60,7 +61,10 @@ const addProbe: Connect.NextHandleFunction = ({ url = '' }, response, next) => {
       .end(readFileSync(new URL('page-probe.js', import.meta.url)));
   }
   if (!pages.includes(url.slice(1))) return next();
-  const html = readFileSync(join(SITE, url), 'utf8').replace('<script', '<script src="/probe.js"></script><script');
+  const html = readFileSync(join(SITE, url), 'utf8').replace(
+    '<script',
+    `<script src="/probe.js"${SCREENSHOTS ? ' data-pixels' : ''}></script><script`,
+  );
   response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': POLICY }).end(html);
 };
 
@@ -100,7 +104,6 @@ if (hasVirtualDisplay()) {
         const errors = await start(tab, server.resolvedUrls?.local[0] + page);
         console.log(`${page} ${errors.length > 0 ? 'fails' : 'starts'} in ${name}`, ...new Set(errors));
         if (errors.length > 0) process.exitCode = 1;
-        const { SCREENSHOTS } = process.env;
         if (SCREENSHOTS)
           writeFileSync(join(SCREENSHOTS, `${name}-${page.replace(/\W/g, '-')}.png`), await tab.screenshot(), 'base64');
       }

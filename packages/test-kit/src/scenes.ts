@@ -55,7 +55,7 @@ function positionsOf(mesh: Mesh): number[] {
 }
 
 /** A flat hexagon, whose vertices are in the order that `corners` gives. */
-function sheet(scene: Scene, fillMode: number, corners: number[], indices?: number[]): Mesh {
+function sheet(scene: Scene, fillMode: number, corners: number[], indices?: number[] | Uint16Array): Mesh {
   const rim = [2, 0, 1, 2, -1, 2, -2, 0, -1, -2, 1, -2];
   const mesh = Object.assign(new Mesh('sheet', scene), { material: matte(scene, { fillMode }) });
   mesh.setVerticesData(
@@ -226,7 +226,9 @@ export const SCENES: Record<string, TableScene> = {
   }),
   'a level of detail that is nothing': entry(12, 1, (scene) => cube(scene).addLODLevel(1, null)),
   'a strip': entry(4, 2, (scene) => sheet(scene, 7, [0, 1, 2, 3, 4, 5], [0, 1, 5, 2, 4, 3])),
-  'a strip that restarts': entry(2, 2, (scene) => sheet(scene, 7, [0, 1, 2, 3, 4, 5], [0, 1, 2, 0xffff, 3, 4, 5])),
+  'a strip that restarts': entry(2, 2, (scene) =>
+    sheet(scene, 7, [0, 1, 2, 3, 4, 5], Uint16Array.of(0, 1, 2, 0xffff, 3, 4, 5)),
+  ),
   'a strip with no indices': entry(4, 2, (scene) => sheet(scene, 7, [0, 1, 5, 2, 4, 3])),
   'a fan': entry(4, 2, (scene) => sheet(scene, 8, [0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5])),
   'a list with no indices': entry(12, 1, (scene) => cube(scene).convertToUnIndexedMesh()),

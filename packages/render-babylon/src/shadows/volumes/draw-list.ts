@@ -1,7 +1,7 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { isMirrored } from '@engine/scene-reader';
 import { DataTexture } from '../gpu/data-texture';
-import type { Placement } from './placement';
+import type { PlacedShape } from './placed-shape';
 import type { Projection } from './projection';
 import { TEXEL } from './shape-layout';
 
@@ -34,7 +34,7 @@ export class DrawList extends DataTexture {
   }
 
   /** Writes the placement if this frame has not yet, and gives its first texel. */
-  addPlacement(placement: Placement): number {
+  addPlacement(placement: PlacedShape): number {
     if (placement.texel >= 0) return placement.texel;
     const at = (placement.texel = this.append(PLACEMENT_TEXELS)) * TEXEL;
     const { data, axes } = this;
@@ -57,7 +57,7 @@ export class DrawList extends DataTexture {
   }
 
   /** Whether faces that turn their front to the eye are counter-clockwise on the screen. */
-  showsFrontsCounterClockwise(placement: Placement): boolean {
+  showsFrontsCounterClockwise(placement: PlacedShape): boolean {
     return this.data[placement.texel * TEXEL + PLACEMENT.handedness] < 0;
   }
 

@@ -6,7 +6,7 @@ import { MAX_LIGHTS } from '../lighting/table-layout';
 import type { ShadowCulling } from '../options';
 import { NO_VOLUMES } from '../scene/caster';
 import { Batch, type DrawList } from './draw-list';
-import type { Placement } from './placement';
+import type { PlacedShape } from './placed-shape';
 import type { Projection } from './projection';
 import { Region } from './region';
 import { BATCHES_PER_LIGHT, VolumePlanner } from './volume-planner';
@@ -49,7 +49,7 @@ export class MaskPlan {
     this.volumes = new VolumePlanner(list, projection);
   }
 
-  update(lights: LightSet, casters: FrameList<Placement>, culling: ShadowCulling | undefined): void {
+  update(lights: LightSet, casters: FrameList<PlacedShape>, culling: ShadowCulling | undefined): void {
     const { layer, projection, volumes } = this;
     this.passCount = this.receivers.length = 0;
     if (layer.boxes.length === 0) return;
@@ -98,7 +98,7 @@ export class MaskPlan {
   }
 
   /** The batch culls clockwise faces, so faces that should show that way are listed reversed. */
-  private listFaces(placement: Placement, batch: Batch): void {
+  private listFaces(placement: PlacedShape, batch: Batch): void {
     const { shape, texel } = placement;
     const shown = this.list.showsFrontsCounterClockwise(placement) ? placement.shown : -placement.shown;
     const step = batch.size / 3;

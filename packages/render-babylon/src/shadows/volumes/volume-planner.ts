@@ -8,7 +8,7 @@ import { FrameList } from '../frame-list';
 import { IS_PLACED, REACH, SOURCE_SIZE } from '../light-source';
 import type { Clusters } from './clusters';
 import { ITEM, KIND, PAIR, PAIR_TEXELS, type Batch, type DrawList } from './draw-list';
-import type { Placement } from './placement';
+import type { PlacedShape } from './placed-shape';
 import { Probe } from './probe';
 import type { Projection } from './projection';
 import type { Shape } from './shape';
@@ -24,7 +24,7 @@ const UPWARD = [0.0013, 1, 0.0007, 0, Infinity];
 
 /** A caster under one light. */
 class Pair {
-  placement!: Placement;
+  placement!: PlacedShape;
   texel = 0;
   batch = 0;
   /** The kind of its cap items, or 0 if it needs none. */
@@ -52,7 +52,7 @@ export class VolumePlanner {
   ) {}
 
   /** `isInDepth` says that the caster is in the depth buffer that its volume is tested against. */
-  add(placement: Placement, source: Float64Array, isInDepth: boolean): void {
+  add(placement: PlacedShape, source: Float64Array, isInDepth: boolean): void {
     const { list, probe, light } = this;
     const { eye } = this.projection;
     const { shape, shown } = placement;

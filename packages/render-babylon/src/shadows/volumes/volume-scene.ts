@@ -9,19 +9,19 @@ import { isUnlit, needsOwnShader } from '../scene/materials';
 import type { MeshRecord, MeshRecords } from '../scene/mesh-records';
 import type { Survey } from '../scene/survey';
 import { endOfRun, findRun } from '../scene/triangle-run';
-import { Placement } from './placement';
+import { PlacedShape } from './placed-shape';
 import type { Shape } from './shape';
 import type { ShapeStore } from './shape-store';
 
 /** Half the size of a mesh whose shader may put it anywhere. */
 const BOUNDLESS = 1e5;
 
-const createPlacement = (): Placement => new Placement();
+const createPlacement = (): PlacedShape => new PlacedShape();
 
 /** The receivers that share one depth buffer and one mask. */
 export class Receivers {
   /** Drawn from their shapes, all at once. */
-  readonly placements = new FrameList<Placement>();
+  readonly placements = new FrameList<PlacedShape>();
   /** Drawn by their own materials, since those move vertices or discard pixels. */
   readonly subMeshes = new FrameList<SubMesh>();
   readonly boxes = new FrameList<Float64Array>();
@@ -33,13 +33,13 @@ export class Receivers {
 
 /** The scene as stencil volumes need it: the casters that they draw, and the receivers in view. */
 export class VolumeScene {
-  readonly casters = new FrameList<Placement>();
+  readonly casters = new FrameList<PlacedShape>();
   readonly opaque = new Receivers();
   /** The nearest see-through receivers have a mask of their own. */
   readonly blended = new Receivers();
   /** A box around all the receivers. */
   readonly bounds = createBox();
-  private readonly placements = new FrameList<Placement>();
+  private readonly placements = new FrameList<PlacedShape>();
   private readonly boxes = new FrameList<Float64Array>();
 
   constructor(

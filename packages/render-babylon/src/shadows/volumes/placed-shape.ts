@@ -8,7 +8,7 @@ import type { Shape } from './shape';
 const TRANSLATION = 12;
 
 /** One copy of a shape somewhere in the world, for one frame. The objects are reused. */
-export class Placement {
+export class PlacedShape {
   shape!: Shape;
   mesh!: AbstractMesh;
   /** Absent for one that only receives. */

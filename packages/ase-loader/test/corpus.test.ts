@@ -11,10 +11,10 @@ import { gltfErrors } from './support/gltf';
 
 const read = (path) => readFileSync(corpusPath('models', path));
 const open = (path) => ({ ase: parseAse, '3ds': parse3ds, x: parseX, cases: parseAse })[path.split('/')[0]](read(path));
-const expected = hasCorpus() ? JSON.parse(read('expected.json').toString()).files : {};
+const expected = hasCorpus('models/expected.json') ? JSON.parse(read('expected.json').toString()).files : {};
 const KINDS = { GEOMOBJECT: 'mesh', HELPEROBJECT: 'helper', CAMERAOBJECT: 'camera', LIGHTOBJECT: 'light' };
 
-describe.runIf(hasCorpus())('real files', () => {
+describe.runIf(hasCorpus('models/expected.json'))('real files', () => {
   test.each(Object.keys(expected))('%s matches its expected values, survives the writer and converts', async (path) => {
     const want = expected[path];
     const scene = open(path);

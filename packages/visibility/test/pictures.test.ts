@@ -29,7 +29,7 @@ describe.runIf(hasChromium())('the picture is the same with culling as without, 
   test('in three.js, with shadows and a mirror', () =>
     expectSame('compareThree', { views: 24, setUp: ['shadows', 'mirror'] }, 0.9));
 
-  test.runIf(hasCorpus()).each(['compareBabylon', 'compareThree'])('%s, on the kit', (name) =>
+  test.runIf(hasCorpus('kit/pine.glb')).each(['compareBabylon', 'compareThree'])('%s, on the kit', (name) =>
     expectSame(name, { views: 8, kit: true }),
   );
 

@@ -304,13 +304,16 @@ describe.runIf(hasChromium())('in Chromium', () => {
     test('oa_dm2', async () => check(await loadLevel('oa_dm2'), 'level'));
     test('vega/plant1', () => check(loadModel('vega/plant1'), 'model'));
 
-    test('a hall of instanced glTF pieces and skinned characters, and pines', async () => {
-      symlinkSync(corpusPath('kit'), join(tab.folder, 'kit'));
-      // At this size the floor's grooves are finer than a pixel, and the filter shades some of them a little.
-      const hall = await tab.call<Score>('checkKit', 'hall');
-      expectRight(hall, 0.997);
-      expect(hall.agreement).toBeGreaterThanOrEqual(0.999);
-      expectRight(await tab.call('checkKit', 'forest'), 0.99);
-    });
+    test.runIf(hasCorpus('kit/pine.glb'))(
+      'a hall of instanced glTF pieces and skinned characters, and pines',
+      async () => {
+        symlinkSync(corpusPath('kit'), join(tab.folder, 'kit'));
+        // At this size the floor's grooves are finer than a pixel, and the filter shades some of them a little.
+        const hall = await tab.call<Score>('checkKit', 'hall');
+        expectRight(hall, 0.997);
+        expect(hall.agreement).toBeGreaterThanOrEqual(0.999);
+        expectRight(await tab.call('checkKit', 'forest'), 0.99);
+      },
+    );
   });
 });

@@ -3,5 +3,5 @@ export * from './drawn';
 export { copyIfChanged, growByPlacedBox, isMirrored } from './numbers';
 export type { MeshPart, MeshSource, PlacedMesh } from './placed-mesh';
 export type { PlacedTriangles } from './placed-triangles';
-export { Pose } from './pose';
+export { Pose, type BoneMatrices } from './pose';
 export { isFirstMention } from './warn-once';

@@ -10,6 +10,22 @@ export function copyIfChanged(values: ArrayLike<number>, copy: Float32Array, cou
   return changed;
 }
 
+/** Copies a matrix, and tells whether it differed. */
+export function copyMatrix(numbers: ArrayLike<number>, copy: Float64Array): boolean {
+  let differs = false;
+  for (let i = 0; i < 16; i++) {
+    differs ||= copy[i] !== numbers[i];
+    copy[i] = numbers[i];
+  }
+  return differs;
+}
+
+/** Whether a matrix scales one of the axes by 0. */
+export function isFlattened(m: ArrayLike<number>): boolean {
+  for (let at = 0; at < 12; at += 4) if (m[at] === 0 && m[at + 1] === 0 && m[at + 2] === 0) return true;
+  return false;
+}
+
 /** Whether the matrix at `at` turns things inside out. Unlike a determinant, this gives V8 no fraction to box. */
 export function isMirrored(m: ArrayLike<number>, at = 0): boolean {
   const x = m[at] * (m[at + 5] * m[at + 10] - m[at + 6] * m[at + 9]);

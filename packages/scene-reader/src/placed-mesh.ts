@@ -1,5 +1,5 @@
 import { BACK, EVERYTHING, FRONT, MOVED, POSED, RESHAPED, RESTYLED, SHOWN_CHANGED, type Surface } from './drawn';
-import { growByPlacedBox, isMirrored, placeWithin } from './numbers';
+import { copyMatrix, growByPlacedBox, isMirrored, placeWithin } from './numbers';
 import type { Pose, RestShape } from './pose';
 
 /** A run of a mesh's triangles, and how it is drawn. */
@@ -84,7 +84,7 @@ export class PlacedMesh<Mesh = unknown, Source extends MeshSource = MeshSource> 
     this.isShown = isShown;
     if (source !== this.source) changes |= RESHAPED | RESTYLED | POSED | MOVED;
     this.source = source;
-    if (matrix && this.copyWorld(matrix)) changes |= MOVED;
+    if (matrix && copyMatrix(matrix, this.world)) changes |= MOVED;
     if (source) {
       const poseVersion = source.pose?.version ?? -1;
       if (source.shapeVersion !== this.shapeVersion) changes |= RESHAPED;
@@ -99,16 +99,6 @@ export class PlacedMesh<Mesh = unknown, Source extends MeshSource = MeshSource> 
     if (changes & MOVED) this.placeCopies(hasCopies);
     this.changes = changes;
     this.unchangedFor = changes ? 0 : this.unchangedFor + 1;
-  }
-
-  private copyWorld(numbers: ArrayLike<number>): boolean {
-    const { world } = this;
-    let moved = false;
-    for (let i = 0; i < 16; i++) {
-      moved ||= world[i] !== numbers[i];
-      world[i] = numbers[i];
-    }
-    return moved;
   }
 
   private placeCopies(hasCopies: boolean): void {

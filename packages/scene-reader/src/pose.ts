@@ -59,7 +59,7 @@ export class Pose {
     readonly bones: BoneMatrices | null,
     readonly skin: readonly SkinWeights[],
     readonly bonesPerVertex: number,
-    targetCount: number,
+    readonly targetCount: number,
   ) {
     this.influences = new Float32Array(targetCount);
     this.targets = Array.from(this.influences, () => null);
@@ -112,7 +112,7 @@ export class Pose {
 
   update(): void {
     const { bones, geometry } = this;
-    let changed = copyIfChanged(this.nextInfluences, this.influences);
+    let changed = this.targetCount > 0 && copyIfChanged(this.nextInfluences, this.influences);
     if (bones && bones.version !== this.bonesVersion) {
       this.bonesVersion = bones.version;
       changed = true;
@@ -148,7 +148,7 @@ export class Pose {
 
   private measureMorphs(): void {
     const { morphGrowth, influences } = this;
-    if (influences.length === 0) return;
+    if (this.targetCount === 0) return;
     this.targetBoxes ??= this.measureTargets();
     morphGrowth.fill(0);
     for (let target = 0; target < influences.length; target++) {

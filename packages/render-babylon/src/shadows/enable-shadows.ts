@@ -57,7 +57,7 @@ export function enableShadows(scene: Scene, options: ShadowOptions = {}): Shadow
     setCasting(mesh, casting) {
       checkAlive();
       checkIsMesh(mesh);
-      renderer.records.get(mesh).casting = casting;
+      renderer.records.setCasting(mesh, casting);
     },
     setStandIn(mesh, standIn, figure = mesh) {
       checkAlive();

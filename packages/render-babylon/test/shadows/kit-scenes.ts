@@ -51,13 +51,15 @@ export interface HallOptions {
   characters?: number;
   /** Makes the level of instances whose sources stay in their containers, rather than of clones. */
   instanced?: boolean;
+  /** Adds this many props beyond the walls, where nothing sees or lights them, as the rest of a large level. */
+  outside?: number;
   /** Moves each light by a few centimetres in every frame. */
   flicker?: boolean;
 }
 
 /** A floor of 6×6 tiles with three walls, torches in rows of four, a prop by each, and characters that walk in circles. */
 export async function createHall(engine: AbstractEngine, options: HallOptions = {}): Promise<PosedScene> {
-  const { lights: lightCount = 8, characters = 8, instanced = false, flicker = false } = options;
+  const { lights: lightCount = 8, characters = 8, instanced = false, flicker = false, outside = 0 } = options;
   const scene = createScene(engine, [0, 5, -14], [0, 0.5, -2]);
   new HemisphericLight('sky', Vector3.Up(), scene).intensity = 0.05;
   const names = ['floor_tile_large', 'wall', 'wall_gated', 'Rogue_Hooded', 'pillar', 'barrel_large', 'crates_stacked'];
@@ -70,6 +72,8 @@ export async function createHall(engine: AbstractEngine, options: HallOptions = 
     place(wall, [along, 0, 12], 0, instanced);
     place(gate, [12, 0, along], Math.PI / 2, instanced);
   }
+  for (let i = 0; i < outside; i++)
+    place(props[i % 3], [4 * (i % 50) - 100, 0, -30 - 4 * Math.floor(i / 50)], i, instanced);
   const rows = Math.ceil(lightCount / 4);
   const places = Array.from(
     { length: lightCount },

@@ -1,6 +1,5 @@
 import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { copyIfChanged } from '../numbers';
 
 /** A skeleton's matrices, compared once a frame however many meshes it moves. */
 export class Bones {
@@ -17,6 +16,11 @@ export class Bones {
     skeleton.prepare(betweenFrames);
     const matrices = skeleton.getTransformMatrices(mesh);
     if (this.matrices.length !== matrices.length) this.matrices = new Float32Array(matrices.length);
-    if (copyIfChanged(matrices, this.matrices)) this.version++;
+    const copy = this.matrices;
+    let same = 0;
+    while (same < copy.length && copy[same] === matrices[same]) same++;
+    if (same === copy.length) return;
+    copy.set(matrices);
+    this.version++;
   }
 }

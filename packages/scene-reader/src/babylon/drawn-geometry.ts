@@ -26,6 +26,9 @@ export class DrawnGeometry {
   isUpdatable = false;
   /** False where the vertices are on the GPU alone, as after `clearCachedData` or a partial update. */
   isReadable = false;
+  /** Whether it has indices, and whether it has bones and weights. */
+  isIndexed = false;
+  isSkinned = false;
   private frame = -1;
   private buffer: VertexBuffer | null = null;
   private indices: ArrayLike<number> | null = null;
@@ -57,7 +60,10 @@ export class DrawnGeometry {
   }
 
   update(frame: number): void {
-    if (this.frame === frame) return;
+    if (this.frame !== frame) this.compare(frame);
+  }
+
+  private compare(frame: number): void {
     this.frame = frame;
     const { geometry } = this;
     const buffer = geometry.getVertexBuffer('position') ?? null;
@@ -68,11 +74,17 @@ export class DrawnGeometry {
     const isKept = buffer === this.buffer && !this.isUpdatable && this.floats !== undefined;
     const isReadable = isKept || Boolean(buffer?.getData());
     const isSame = buffer === this.buffer && vertexCount === this.vertexCount && isReadable === this.isReadable;
-    if (isSame && indices === this.indices && indexBuffer === this.indexBuffer) {
+    const isIndexed = geometry.getTotalIndices() > 0;
+    const isSkinned =
+      geometry.isVerticesDataPresent('matricesIndices') && geometry.isVerticesDataPresent('matricesWeights');
+    const isSameKind = isIndexed === this.isIndexed && isSkinned === this.isSkinned;
+    if (isSame && isSameKind && indices === this.indices && indexBuffer === this.indexBuffer) {
       if (this.isUpdatable && this.floats && isReadable && this.copyUpdatedPositions(this.floats)) this.version++;
       return;
     }
     this.buffer = buffer;
+    this.isIndexed = isIndexed;
+    this.isSkinned = isSkinned;
     this.indices = indices;
     this.indexBuffer = indexBuffer;
     this.vertexCount = vertexCount;

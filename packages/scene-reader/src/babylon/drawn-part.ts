@@ -73,7 +73,7 @@ export class DrawnPart extends PartSurface {
     const { subMesh } = this;
     const mode = fillMode === WIREFRAME ? LIST : fillMode;
     const hasTriangles = isSolid && (mode === LIST || mode === STRIP || mode === FAN);
-    const isIndexed = !mesh.isUnIndexed && mesh.getTotalIndices() > 0;
+    const isIndexed = !mesh.isUnIndexed && this.geometry.isIndexed;
     const start = isIndexed ? subMesh.indexStart : subMesh.verticesStart;
     const count = isIndexed ? subMesh.indexCount : subMesh.verticesCount;
     // By default Babylon draws the side that we call the back, in either handedness. Meshes from glTF say otherwise.

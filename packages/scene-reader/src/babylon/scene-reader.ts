@@ -23,7 +23,7 @@ export interface ReaderOptions {
  * @example reader.beginFrame(); const { source, matrices, changes } = reader.read(mesh, camera);
  */
 export class SceneReader {
-  private readonly shared: SharedStates;
+  readonly shared: SharedStates;
   private readonly meshes = new WeakMap<AbstractMesh, DrawnMesh>();
   private readonly sources = new WeakMap<Mesh, DrawnSource>();
 

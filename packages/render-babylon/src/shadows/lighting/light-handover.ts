@@ -40,6 +40,10 @@ export class LightHandover implements MeshLighter {
     this.materials = new MaterialTable(scene, supplier);
   }
 
+  get version(): number {
+    return this.returns + this.lights.takings + this.materials.version;
+  }
+
   /** Catches up with the scene's lights and materials, and tells whether the loop has to be compiled again. */
   update(): boolean {
     const { lights, features, materials } = this;

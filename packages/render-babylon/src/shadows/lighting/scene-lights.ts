@@ -22,11 +22,15 @@ export class SceneLights {
   readonly taken = new WeakSet<Light>();
   /** Whether a light has gone back to Babylon since the last update. */
   hasReturned = false;
+  /** Goes up when a light that Babylon was shading is taken. */
+  takings = 0;
   /** These stay true once they are, so that lights can come and go without a shader being compiled. */
   hadSpot = false;
   hadSun = false;
   hadSpecular = false;
   hadSize = false;
+  /** Those that Babylon has been left to shade. */
+  private readonly left = new WeakSet<Light>();
   /** The clustered lights that the loop shades in place of their containers. */
   private readonly borrowed = new Map<ShadowLight, Container>();
 
@@ -42,8 +46,11 @@ export class SceneLights {
     for (let i = 0; i < scene.lights.length; i++) {
       const light = scene.lights[i];
       if (light.getTypeID() === CLUSTERED_LIGHTS) this.addClustered(light as Container);
-      if (this.methods.has(light) || !canTake(light)) this.hasReturned = taken.delete(light) || this.hasReturned;
-      else {
+      if (this.methods.has(light) || !canTake(light)) {
+        this.hasReturned = taken.delete(light) || this.hasReturned;
+        this.left.add(light);
+      } else {
+        if (this.left.delete(light)) this.takings++;
         taken.add(light);
         this.add(light as ShadowLight, undefined);
       }

@@ -95,6 +95,7 @@ export function aimCube(set: FaceSet, state: LightState, view: MapView): void {
     const sign = index & 1 ? -1 : 1;
     if (resize(face, set.side, state, view) || hasMoved || hasGrown) {
       face.isStale = face.isPlaced = true;
+      face.side = index;
       face.axes.fill(0);
       face.axes[AXIS_X + ((major + 1) % 3)] = 1;
       face.axes[AXIS_Y + ((major + 2) % 3)] = face.axes[AXIS_Z + major] = sign;

@@ -4,7 +4,7 @@ import { FrameList } from '../frame-list';
 import { DataTexture } from '../gpu/data-texture';
 import type { ShadowCulling } from '../options';
 import { NO_VOLUMES } from '../scene/caster';
-import type { CasterCopy } from '../scene/caster-groups';
+import { ROWS_SIZE, type CasterCopy } from '../scene/caster-groups';
 import type { BatchKey, RunDraw } from '../scene/triangle-run';
 import { BOTTOM, HEIGHT, LEFT, WIDTH } from './atlas';
 import { ITEM, LAYER, LAYER_TEXELS, LIST_WIDTH, MATRIX_TEXELS } from './caster-program';
@@ -75,8 +75,11 @@ export class CasterList extends DataTexture {
         if (isCut && !face.project(list.boxes, k * BOX_SIZE)) continue;
         if (culling && !culling.isShadowVisible(light, copy.caster.owner.mesh)) continue;
         if (copy.usesMaterial) layer.byMaterial.push(copy.caster);
-        else if (!isCut || face.spillsLittle) this.addItem(copy, layer);
-        else layer.large.push(copy);
+        else {
+          if (copy.stamp !== this.stamp) this.writeCopy(copy, list.rows, k * ROWS_SIZE);
+          if (!isCut || face.spillsLittle) this.addItem(copy, layer);
+          else layer.large.push(copy);
+        }
       }
     }
   }
@@ -110,7 +113,6 @@ export class CasterList extends DataTexture {
   private addItem(copy: CasterCopy, layer: MapLayer): void {
     const { copies } = this;
     if (copies.length === this.layerTexels.length) this.makeRoom();
-    if (copy.stamp !== this.stamp) this.writeCopy(copy);
     if (copy.key.copies++ === 0) {
       const batch = this.batches.reuse(createBatch);
       batch.draw = copy.caster.draw;
@@ -126,19 +128,17 @@ export class CasterList extends DataTexture {
     this.layerTexels.set(old);
   }
 
-  private writeCopy(copy: CasterCopy): void {
-    const { anchor, source, draw } = copy.caster;
-    const { matrices } = anchor;
-    const bones = draw.bonesPerVertex > 0 ? source.pose?.bones?.matrices : undefined;
+  private writeCopy(copy: CasterCopy, rows: Float64Array, first: number): void {
+    const { bones } = copy;
     copy.stamp = this.stamp;
-    copy.bonesTexel = bones ? this.writeBones(bones) : 0;
+    copy.bonesTexel = bones ? this.writeBones(bones.matrices) : 0;
     copy.texel = this.append(MATRIX_TEXELS);
-    const { data } = this;
-    for (let row = 0, at = 4 * copy.texel, from = 16 * copy.copy; row < MATRIX_TEXELS; row++, at += 4, from++) {
-      data[at] = matrices[from];
-      data[at + 1] = matrices[from + 4];
-      data[at + 2] = matrices[from + 8];
-      data[at + 3] = matrices[from + 12] - this.origin[row];
+    const { data, origin } = this;
+    for (let row = 0, at = 4 * copy.texel, from = first; row < MATRIX_TEXELS; row++, at += 4, from += 4) {
+      data[at] = rows[from];
+      data[at + 1] = rows[from + 1];
+      data[at + 2] = rows[from + 2];
+      data[at + 3] = rows[from + 3] - origin[row];
     }
   }
 

@@ -79,6 +79,8 @@ export class MapFace {
   readonly origin = new Float64Array(3);
   /** Whether it is a perspective view, whose w is z. Otherwise w is 1. */
   isPlaced = true;
+  /** Which side of its cube it is: twice the axis that it looks along, plus 1 if it looks down that axis. */
+  side = 0;
   /** Texels along a side, and how many of those at each edge are there only for the filter to reach into. */
   size = 0;
   border = 0;
@@ -108,6 +110,37 @@ export class MapFace {
 
   /** Fills `extent`, and tells whether the box shows in the face. */
   project(box: Float64Array, from = 0): boolean {
+    return this.isPlaced ? this.projectOnSide(box, from) : this.projectOnSquare(box, from);
+  }
+
+  /** A cube's axes are the world's, which makes this short. A crowd runs it many thousand times in a frame. */
+  private projectOnSide(box: Float64Array, from: number): boolean {
+    const { origin, extent, size, scale, side, depthAtOrigin } = this;
+    const major = side >> 1;
+    const isNegative = (side & 1) === 1;
+    const farthest = isNegative ? origin[major] - box[from + major] : box[from + MAX + major] - origin[major];
+    if (farthest <= depthAtOrigin) return false;
+    const across = major === Z ? X : major + 1;
+    const up = major === X ? Z : major - 1;
+    const left = scale * (box[from + across] - origin[across]);
+    const right = scale * (box[from + MAX + across] - origin[across]);
+    const bottom = scale * (isNegative ? origin[up] - box[from + MAX + up] : box[from + up] - origin[up]);
+    const top = scale * (isNegative ? origin[up] - box[from + up] : box[from + MAX + up] - origin[up]);
+    const half = size / 2;
+    const edge = half * farthest;
+    if (left >= edge || right <= -edge || bottom >= edge || top <= -edge) return false;
+    const nearest = isNegative ? origin[major] - box[from + MAX + major] : box[from + major] - origin[major];
+    const wide = 1 / (nearest > depthAtOrigin ? nearest : depthAtOrigin);
+    const narrow = 1 / farthest;
+    extent[MIN_X] = half + left * (left < 0 ? wide : narrow);
+    extent[MIN_Y] = half + bottom * (bottom < 0 ? wide : narrow);
+    extent[MAX_X] = half + right * (right > 0 ? wide : narrow);
+    extent[MAX_Y] = half + top * (top > 0 ? wide : narrow);
+    this.isInFront = nearest > depthAtOrigin;
+    return true;
+  }
+
+  private projectOnSquare(box: Float64Array, from: number): boolean {
     const { axes, origin, extent, size, scale } = this;
     const x = (box[from + X] + box[from + MAX + X]) / 2 - origin[X];
     const y = (box[from + Y] + box[from + MAX + Y]) / 2 - origin[Y];
@@ -115,25 +148,14 @@ export class MapFace {
     const halfX = (box[from + MAX + X] - box[from + X]) / 2;
     const halfY = (box[from + MAX + Y] - box[from + Y]) / 2;
     const halfZ = (box[from + MAX + Z] - box[from + Z]) / 2;
-    let nearest = 1;
-    let farthest = 1;
-    for (let at = this.isPlaced ? AXIS_Z : AXIS_Y; at >= 0; at -= 3) {
+    for (let at = AXIS_X, lane = MIN_X; at <= AXIS_Y; at += 3, lane++) {
       const middle = axes[at] * x + axes[at + 1] * y + axes[at + 2] * z;
       const half = Math.abs(axes[at]) * halfX + Math.abs(axes[at + 1]) * halfY + Math.abs(axes[at + 2]) * halfZ;
-      const low = middle - half;
-      const high = middle + half;
-      if (at === AXIS_Z) {
-        if (high <= this.depthAtOrigin) return false;
-        nearest = Math.max(low, this.depthAtOrigin);
-        farthest = high;
-        continue;
-      }
-      const lane = at === AXIS_X ? MIN_X : MIN_Y;
-      extent[lane] = size / 2 + (scale * low) / (low < 0 ? nearest : farthest);
-      extent[lane + MAX_X] = size / 2 + (scale * high) / (high > 0 ? nearest : farthest);
+      extent[lane] = size / 2 + scale * (middle - half);
+      extent[lane + MAX_X] = size / 2 + scale * (middle + half);
       if (extent[lane] >= size || extent[lane + MAX_X] <= 0) return false;
     }
-    this.isInFront = !this.isPlaced || nearest > this.depthAtOrigin;
+    this.isInFront = true;
     return true;
   }
 

@@ -1,3 +1,4 @@
+import type { BoneMatrices } from '@engine/scene-reader';
 import { BOX_SIZE, copyBox, createBox, growBox, MAX } from '../boxes';
 import { FrameList } from '../frame-list';
 import type { Caster } from './caster';
@@ -8,6 +9,7 @@ const MOST_GROWTH = 2.5;
 /** Nor does a small caster join one that is more than this many times its size. */
 const MOST_SPREAD = 8;
 const MOST_MEMBERS = 32;
+export const ROWS_SIZE = 12;
 
 /** One place where a caster is drawn. */
 export class CasterCopy {
@@ -17,6 +19,7 @@ export class CasterCopy {
   key!: BatchKey;
   usesMaterial = false;
   figure = 0;
+  bones: BoneMatrices | null = null;
   /** The stamp of the list of draws that it was last written to, and where its matrix and bones are in that list. */
   stamp = -1;
   texel = 0;
@@ -45,6 +48,8 @@ export class CasterGroups {
   readonly copies = new FrameList<CasterCopy>();
   /** A box for each of the `copies`. */
   boxes = new Float64Array(64 * BOX_SIZE);
+  /** The three rows of each one's world matrix. */
+  rows = new Float64Array(64 * ROWS_SIZE);
   /** Thin instances that a material draws are one among `copies`, but each counts here. */
   copyCount = 0;
 
@@ -64,10 +69,13 @@ export class CasterGroups {
     const at = copy * BOX_SIZE;
     if (copies.length * BOX_SIZE === this.boxes.length) this.makeRoom();
     copyBox(boxes, at, this.boxes, copies.length * BOX_SIZE);
+    this.writeRows(caster.matrices, 16 * copy);
     const member = copies.reuse(createCopy);
-    member.caster = caster;
+    // A place mostly has the same caster as in the last frame, and storing a reference costs more than comparing it.
+    if (member.caster !== caster) member.caster = caster;
+    if (member.key !== caster.key) member.key = caster.key;
+    if (member.bones !== caster.bones) member.bones = caster.bones;
     member.copy = copy;
-    member.key = caster.key;
     member.usesMaterial = caster.usesMaterial;
     member.figure = caster.sparedFigure;
     member.stamp = -1;
@@ -98,10 +106,22 @@ export class CasterGroups {
     group.largest = size;
   }
 
+  private writeRows(matrices: Float64Array, first: number): void {
+    const { rows } = this;
+    for (let from = first, at = this.copies.length * ROWS_SIZE; from < first + 3; from++, at += 4) {
+      rows[at] = matrices[from];
+      rows[at + 1] = matrices[from + 4];
+      rows[at + 2] = matrices[from + 8];
+      rows[at + 3] = matrices[from + 12];
+    }
+  }
+
   private makeRoom(): void {
-    const old = this.boxes;
-    this.boxes = new Float64Array(2 * old.length);
-    this.boxes.set(old);
+    const { boxes, rows } = this;
+    this.boxes = new Float64Array(2 * boxes.length);
+    this.boxes.set(boxes);
+    this.rows = new Float64Array(2 * rows.length);
+    this.rows.set(rows);
   }
 }
 

@@ -1,5 +1,11 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
-import { growByPlacedBox, type DrawnMesh, type DrawnPart, type DrawnSource } from '@engine/scene-reader';
+import {
+  growByPlacedBox,
+  type BoneMatrices,
+  type DrawnMesh,
+  type DrawnPart,
+  type DrawnSource,
+} from '@engine/scene-reader';
 import { BOX_SIZE, copyBox, copyPoint, createBox, emptyBox, growBox, isSoundBox, MAX } from '../boxes';
 import type { LitMaterial } from './materials';
 import type { BatchKey, RunDraw, TriangleRun } from './triangle-run';
@@ -43,13 +49,20 @@ export class Caster {
   isRigidSolid = false;
 
   copyCount = 0;
+  // What the anchor, the source and the part say is repeated here, since a crowd has no time to go through them.
+  matrices!: Float64Array;
+  bones: BoneMatrices | null = null;
+  private placeCount = 0;
+  private shape!: { readonly bounds: Float64Array };
+  private isBent = false;
+
   /** A box in the world for each copy, and one around them all. */
   copyBoxes: Float64Array;
   readonly box = createBox();
 
   /** Whether it is in the cached maps. */
   isStill = false;
-  private changedAt = -Infinity;
+  private changedAt = -2 * MOST_WAIT;
   private wait = LEAST_WAIT / 2;
   private holes: BaseTexture | null = null;
   private holesVersion = 0;
@@ -87,21 +100,31 @@ export class Caster {
     return true;
   }
 
-  /** Brings the boxes up to date. A caster whose numbers are not finite gets no copies. */
+  /** Brings the copies and their boxes up to date. */
   measure(): void {
-    const { box, anchor } = this;
-    const { bounds } = this.source;
-    const count = (this.copyCount = anchor.copyCount);
+    const { anchor, source } = this;
+    const count = (this.placeCount = anchor.copyCount);
+    this.matrices = anchor.matrices;
+    this.shape = source.pose ?? source.geometry ?? source;
+    this.isBent = this.part.mayMoveVertices;
     if (count > 1 && this.copyBoxes.length < count * BOX_SIZE) this.copyBoxes = new Float64Array(count * BOX_SIZE * 2);
+    this.updateBoxes();
+  }
+
+  /** Enough where only its matrix or its pose has changed. A caster whose numbers are not finite gets no copies. */
+  updateBoxes(): void {
+    const { box, matrices, isBent } = this;
+    const { bounds } = this.shape;
+    const count = (this.copyCount = this.placeCount);
     emptyBox(box);
     for (let copy = 0; copy < count; copy++) {
       emptyBox(copyBounds);
-      growByPlacedBox(bounds, anchor.matrices, 16 * copy, copyBounds);
-      if (this.part.mayMoveVertices) widen(copyBounds);
+      growByPlacedBox(bounds, matrices, 16 * copy, copyBounds);
+      if (isBent) widen(copyBounds);
       growBox(box, copyBounds, 0);
       copyBox(copyBounds, 0, this.copyBoxes, copy * BOX_SIZE);
     }
-    if (this.part.mayMoveVertices) this.addDeclaredBounds();
+    if (isBent) this.addDeclaredBounds();
     if (!isSoundBox(box)) this.copyCount = 0;
   }
 

@@ -81,6 +81,7 @@ function addCaster(
   caster.run = run;
   const { pose } = source;
   const bonesPerVertex = pose?.bones ? Math.min(pose.bonesPerVertex, 4 * pose.skin.length) : 0;
+  caster.bones = bonesPerVertex > 0 ? (pose?.bones ?? null) : null;
   caster.draw = run.drawOf(bonesPerVertex, source !== caster.owner.source);
   caster.key = run.keyOf(caster.draw);
   caster.opacity = Math.min(1, opacity);

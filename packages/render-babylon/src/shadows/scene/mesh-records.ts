@@ -2,7 +2,7 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
-import type { DrawnMesh } from '@engine/scene-reader';
+import type { DrawnMesh, MeshSnapshot } from '@engine/scene-reader';
 import { FrameList } from '../frame-list';
 import type { Caster } from './caster';
 import type { TriangleRun } from './triangle-run';
@@ -35,9 +35,11 @@ export class MeshRecord {
   readsMasks = false;
 
   drawn: DrawnMesh | undefined = undefined;
+  snapshot: MeshSnapshot | undefined = undefined;
   /** The record of the mesh that holds its geometry: itself, or an instance's source. */
   shared: MeshRecord = this;
-  seenAt = -1;
+  /** Whether it is among those that are shown or cast. */
+  isSeen = false;
   receives = false;
   /** The figure that it belongs to. */
   receivesAs = 0;
@@ -59,6 +61,8 @@ export class MeshRecord {
 export class MeshRecords {
   /** Whether any mesh has had a stand-in. */
   hasFigures = false;
+  /** Goes up when what was said of one mesh may concern others. */
+  version = 0;
   private records = new WeakMap<AbstractMesh, MeshRecord>();
   private readonly figures = new WeakMap<Node, number>();
   private figureCount = 0;
@@ -69,7 +73,16 @@ export class MeshRecords {
     return record;
   }
 
+  setCasting(mesh: AbstractMesh, casting: boolean | undefined): void {
+    const record = this.get(mesh);
+    if (casting === record.casting) return;
+    record.casting = casting;
+    record.snapshot?.drop();
+    if (mesh.hasInstances) this.version++;
+  }
+
   setStandIn(mesh: AbstractMesh, standIn: Mesh | undefined, figure: Node): void {
+    this.version++;
     const record = this.get(mesh);
     if (record.standIn) {
       const old = this.get(record.standIn);

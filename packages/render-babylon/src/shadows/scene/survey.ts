@@ -5,20 +5,24 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { MOVED, POSED, SceneReader, sourceOf, type DrawnMesh } from '@engine/scene-reader';
+import { MOVED, POSED, SceneReader, STALE, type DrawnMesh } from '@engine/scene-reader';
 import { boxHolds, copyBox, copyPoint, createBox, emptyBox, growBox } from '../boxes';
 import { FrameList } from '../frame-list';
 import type { ShadowSettings } from '../options';
 import type { Caster } from './caster';
 import { CasterGroups } from './caster-groups';
+import { chooseCasting, chooseReceiving, IGNORES_RANGE, RECEIVES, type FollowedMesh } from './followed-mesh';
 import { listCasters } from './list-casters';
 import type { MeshRecord, MeshRecords } from './mesh-records';
+import { MeshWalk } from './mesh-walk';
 
 /** Past this many changes in one frame, it is quicker to draw every cached map again than to test each. */
 export const MOST_CHANGES = 256;
 
 /** Is shown each mesh that holds geometry, to give it its lights. */
 export interface MeshLighter {
+  /** Goes up when a mesh may need a visit though it has not changed itself. */
+  readonly version: number;
   /** Tells whether a shader has to change. */
   visit(record: MeshRecord): boolean;
 }
@@ -26,25 +30,21 @@ export interface MeshLighter {
 export class Survey {
   readonly still = new CasterGroups();
   readonly moving = new CasterGroups();
-  /** The records of the meshes that are shown or cast. */
-  readonly shown = new FrameList<MeshRecord>();
   /** Boxes in which the still casters have changed. Whoever keeps maps empties this list. */
   readonly changes = new FrameList<Float64Array>();
   /** A box around all casters, apart from skies. */
   readonly bounds = createBox();
   /** Counts the surveys. */
   time = 0;
-  /** Whether some lit material falls off as 1 / d², and so takes no notice of a light's range. */
-  ignoresRange = false;
-  hasReceivers = false;
   /** Whether the last survey made a shader change. */
   changedShaders = false;
 
   private readonly reader = new SceneReader();
-  /** The record of each mesh, in the order of the scene's list. */
-  private readonly byIndex: MeshRecord[] = [];
-  /** The records that have still casters. */
-  private readonly stillOwners = new FrameList<MeshRecord>();
+  private readonly walk: MeshWalk;
+  private version = -1;
+  private needs = 0;
+  private readonly shownList = new FrameList<MeshRecord>();
+  private isShownListStale = false;
   private readonly stillBounds = createBox();
   private isStillListStale = false;
   private readonly eye = new Float64Array(3);
@@ -56,91 +56,137 @@ export class Survey {
     private readonly records: MeshRecords,
     private readonly settings: ShadowSettings,
     private readonly lighter: MeshLighter,
-  ) {}
+  ) {
+    this.walk = new MeshWalk(scene, records, settings, this.reader);
+  }
+
+  /** The records of the meshes that are shown or cast. */
+  get shown(): FrameList<MeshRecord> {
+    const { shownList } = this;
+    if (!this.isShownListStale) return shownList;
+    this.isShownListStale = false;
+    shownList.length = 0;
+    const { all } = this.walk;
+    for (let i = 0; i < all.length; i++) if (all[i].record.isSeen) shownList.push(all[i].record);
+    return shownList;
+  }
+
+  get hasReceivers(): boolean {
+    return (this.needs & RECEIVES) !== 0;
+  }
+
+  /** Whether some lit material falls off as 1 / d², and so takes no notice of a light's range. */
+  get ignoresRange(): boolean {
+    return (this.needs & IGNORES_RANGE) !== 0;
+  }
 
   run(camera: Camera | null): void {
-    const { scene, byIndex, bounds, moving, stillOwners } = this;
-    const { meshes } = scene;
+    const { walk, bounds, moving } = this;
+    const { all, due, gone } = walk;
     this.time++;
-    this.frame = scene.getFrameId();
+    this.frame = this.scene.getFrameId();
     if (this.firstFrame < 0) this.firstFrame = this.frame;
-    this.ignoresRange = this.hasReceivers = this.changedShaders = false;
-    this.shown.length = 0;
+    this.changedShaders = false;
     if (camera) copyPoint(camera.globalPosition, this.eye, 0);
     moving.clear();
     this.reader.beginFrame();
-    if (byIndex.length > meshes.length) byIndex.length = meshes.length;
     // Casters come from the whole scene, so one that a culler hides from the camera still casts.
-    for (let i = 0; i < meshes.length; i++) {
-      if (i === byIndex.length || byIndex[i].mesh !== meshes[i]) byIndex[i] = this.findRecord(meshes[i]);
-      this.visit(byIndex[i], camera);
-    }
-    for (let i = 0; i < stillOwners.length; i++) {
-      if (stillOwners.items[i].seenAt !== this.time) this.unsettle(stillOwners.items[i]);
+    const version = this.lighter.version + this.records.version;
+    walk.run(camera, version !== this.version);
+    this.version = version;
+    this.needs = walk.needs;
+    for (let i = 0; i < gone.length; i++) this.hide(gone.items[i]);
+    for (let i = 0; i < due.length; i++) {
+      const changes = walk.changes.items[i];
+      if (changes === STALE) this.read(all[due.items[i]], camera);
+      else this.move(all[due.items[i]], changes);
     }
     if (this.isStillListStale) this.listStill();
     copyBox(this.stillBounds, 0, bounds, 0);
     this.addBounds(moving, bounds);
   }
 
-  private findRecord(mesh: AbstractMesh): MeshRecord {
-    const record = this.records.get(mesh);
-    if (mesh.isAnInstance) record.shared = this.records.get(sourceOf(mesh));
-    return record;
+  private move(followed: FollowedMesh, changes: number): void {
+    const { caster } = followed;
+    if (!caster) return;
+    if (changes !== 0) {
+      this.noteChange(caster);
+      caster.updateBoxes();
+    }
+    followed.isMoving = this.sort(caster);
   }
 
-  private visit(record: MeshRecord, camera: Camera | null): void {
+  private read(followed: FollowedMesh, camera: Camera | null): void {
+    const { record } = followed;
     const { mesh, shared } = record;
     const isEnabled = mesh.isEnabled();
+    followed.drop();
+    followed.isEmpty = !followed.master.geometry;
     // A disabled mesh is lit once, so that its shader is the right one when it appears.
-    if ((isEnabled || shared.lightsCheckedAt < 0) && shared.lightsCheckedAt !== this.time) {
-      shared.lightsCheckedAt = this.time;
-      if (this.lighter.visit(shared)) this.changedShaders = true;
-    }
-    if (!isEnabled || record.standsInFor > 0 || !(mesh.isVisible || record.casting) || mesh.isBlocked) return;
+    if (isEnabled || shared.lightsCheckedAt < 0) this.light(shared);
+    if (!isEnabled || record.standsInFor > 0 || !(mesh.isVisible || record.casting) || mesh.isBlocked)
+      return this.hide(followed);
     const drawn = (record.drawn ??= this.reader.read(mesh, camera));
     this.reader.refresh(drawn, camera);
-    if (!drawn.source || !(drawn.isShown || record.casting)) return;
-    const wasSeen = record.seenAt === this.time - 1;
-    record.seenAt = this.time;
-    this.shown.push(record);
-    if (drawn.isShown) this.noteReceiver(record, drawn.source.mesh);
+    if (!drawn.source?.geometry || !(drawn.isShown || record.casting)) return this.hide(followed);
+    const wasSeen = record.isSeen;
+    record.isSeen = true;
+    this.isShownListStale ||= !wasSeen;
+    followed.isEmpty = false;
+    if (drawn.isShown) this.noteReceiver(followed, drawn.source.mesh);
 
-    const choice = this.chooseCasting(record);
+    const choice = chooseCasting(mesh, record.casting ?? shared.casting, this.settings);
     const offered = record.standIn ?? shared.standIn;
     const standIn = offered?.geometry ? this.reader.read(offered) : undefined; // A disposed mesh has no geometry.
     const changes = drawn.changes | (standIn?.changes ?? 0);
     const isSame = wasSeen && record.isListed && choice === record.listedChoice && standIn === record.listedStandIn;
     if (!isSame || changes & ~(MOVED | POSED)) this.relist(record, choice, standIn);
     const { casters } = record;
+    followed.isMoving = false;
     for (let i = 0; i < casters.length; i++) {
       const caster = casters.items[i];
       if (changes !== 0 || (caster.part.isAlphaTested && caster.haveHolesChanged())) {
         if (isSame) this.noteChange(caster);
         caster.measure();
       }
-      if (caster.isStill || caster.copyCount === 0) continue;
-      if (caster.hasSettled(this.frame)) this.settle(caster);
-      else this.moving.add(caster);
+      followed.isMoving = this.sort(caster);
     }
+    if (!offered && followed.take(drawn)) followed.takeChoices();
   }
 
-  private noteReceiver(record: MeshRecord, level: AbstractMesh): void {
+  private hide(followed: FollowedMesh): void {
+    const { record } = followed;
+    followed.drop();
+    if (!record.isSeen) return;
+    record.isSeen = false;
+    this.isShownListStale = true;
+    this.unsettle(record);
+  }
+
+  private light(record: MeshRecord): void {
+    if (record.lightsCheckedAt === this.time) return;
+    record.lightsCheckedAt = this.time;
+    if (this.lighter.visit(record)) this.changedShaders = true;
+  }
+
+  private noteReceiver(followed: FollowedMesh, level: AbstractMesh): void {
+    const { record } = followed;
     const { mesh, shared } = record;
-    const { receives } = this.settings;
     const lit = level === shared.mesh ? shared : this.records.get(level);
-    lit.receives = record.receives = receives ? receives(shared.mesh) : mesh.receiveShadows;
-    if (this.records.hasFigures) lit.receivesAs = record.figure || this.records.findFigure(mesh) || shared.figure;
-    this.hasReceivers ||= lit.receives && lit.hasLoop;
-    this.ignoresRange ||= lit.ignoresRange;
+    this.light(lit);
+    lit.receives = record.receives = chooseReceiving(shared.mesh, this.settings);
+    followed.figure = this.records.findFigure(mesh);
+    lit.receivesAs = record.figure || followed.figure || shared.figure;
+    followed.needs = (lit.receives && lit.hasLoop ? RECEIVES : 0) | (lit.ignoresRange ? IGNORES_RANGE : 0);
+    this.needs |= followed.needs;
   }
 
-  /** What the application says of a mesh. Undefined leaves it to the materials. */
-  private chooseCasting({ mesh, casting, shared }: MeshRecord): boolean | undefined {
-    const chosen = casting ?? shared.casting;
-    if (chosen !== undefined) return chosen;
-    if (mesh.infiniteDistance) return false;
-    return this.settings.casts?.(mesh) ?? (mesh.metadata?.castsShadows === false ? false : undefined);
+  /** Puts a caster among the moving ones, or into the cached maps once it has rested. Tells whether it still moves. */
+  private sort(caster: Caster): boolean {
+    if (caster.isStill || caster.copyCount === 0) return false;
+    if (caster.hasSettled(this.frame)) this.settle(caster);
+    else this.moving.add(caster);
+    return !caster.isStill;
   }
 
   private relist(record: MeshRecord, choice: boolean | undefined, standIn: DrawnMesh | undefined): void {
@@ -181,15 +227,12 @@ export class Survey {
   }
 
   private listStill(): void {
-    const { still, stillOwners, shown } = this;
+    const { still, shown } = this;
     this.isStillListStale = false;
     still.clear();
-    stillOwners.length = 0;
     for (let i = 0; i < shown.length; i++) {
       const { casters } = shown.items[i];
-      const before = still.copies.length;
       for (let k = 0; k < casters.length; k++) if (casters.items[k].isStill) still.add(casters.items[k]);
-      if (still.copies.length > before) stillOwners.push(shown.items[i]);
     }
     emptyBox(this.stillBounds);
     this.addBounds(still, this.stillBounds);

@@ -32,7 +32,7 @@ const scenes = (named.length > 0 ? named : Object.keys(SCENES)).filter(
 const onGpu = Boolean(process.env.GPU);
 const api = words.includes('webgpu') ? 'webgpu' : 'webgl2';
 const where = onGpu ? 'on a GPU' : 'on a software rasteriser';
-const timing = { frames: onGpu ? 40 : 1, rounds: 15 };
+const timing = { frames: onGpu ? 20 : 1, rounds: 15 };
 
 const ABOUT_SCENES =
   'The hall is 6×6 floor tiles, three walls, a prop by each torch and walking skinned characters from a glTF kit, under ' +
@@ -62,7 +62,7 @@ async function reportFrames(name: string): Promise<void> {
     title: `Shadows: frame time ${where}${api === 'webgpu' ? ', WebGPU' : ''}`,
     method:
       `Whole frames at 1280×720 with no multisampling. ${ABOUT_SCENES} Maps that are drawn once freeze the characters' ` +
-      `shadows. Ratios are the median of ${timing.rounds} interleaved rounds of ${timing.frames}, each ended by waiting for ` +
+      `shadows.${api === 'webgpu' ? ' Babylon shades eight lights at most on WebGPU, so the hall and the maze have no sky light here.' : ''} Ratios are the median of ${timing.rounds} interleaved rounds of ${timing.frames}, each ended by waiting for ` +
       `the renderer. Run \`tsx bench/main.ts frames${api === 'webgpu' ? ' webgpu' : ''}\` in the package, or add the name of ` +
       `one row: ${Object.keys(SCENES).join(', ')}.`,
     columns: ['Scene', 'Ours (ms)', 'Ours, longest (ms)', 'Babylon (ms)', 'Ours ÷ Babylon', 'Ours ÷ maps drawn once'],
@@ -96,12 +96,15 @@ async function reportPixels(name: string): Promise<void> {
 async function reportCost(): Promise<void> {
   const dry = !onGpu;
   const rows: [string, number][] = [];
-  const balls = { scene: 'maze', lights: 16, movers: 50, dry };
-  const crowd = { scene: 'hall', lights: 16, characters: 50, dry };
+  const balls = { name: 'balls', scene: 'maze', lights: 16, movers: 50, dry };
+  const crowd = { name: 'crowd', scene: 'hall', lights: 16, characters: 50, dry };
+  const level = { name: 'level', scene: 'hall', lights: 16, characters: 0, outside: 3000, instanced: true, dry };
   const time = async (options: object): Promise<number> =>
     (await tab.call<{ milliseconds: number }>('cpuTime', options)).milliseconds;
-  if (hasCorpus())
-    rows.push(['CPU time a frame, 50 characters (ms)', await time({ ...crowd, frames: 150, warmups: 200 })]);
+  if (hasCorpus()) {
+    rows.push(['CPU time a frame, 50 characters (ms)', await time({ ...crowd, frames: 300, warmups: 200 })]);
+    rows.push(['CPU time a frame, 3,000 still props (ms)', await time({ ...level, frames: 300, warmups: 200 })]);
+  }
   rows.push(['CPU time a frame, 50 balls (ms)', await time({ ...balls, frames: 500, warmups: 2000 })]);
   const allocation = await measureAllocation(tab, 500, () => tab.call('cpuTime', { ...balls, frames: 500 }));
   const size = await measureAddedBytes();
@@ -109,8 +112,8 @@ async function reportCost(): Promise<void> {
   await report('shadows', {
     title: `Shadows: cost to the page ${where}`,
     method:
-      'Sixteen shadowed lights: in the kit hall with 50 walking characters of 12 meshes and 41 bones each, and moving in the ' +
-      'maze with 50 moving balls. The time covers all that the shadows do on the main thread, their calls to Babylon and ' +
+      'Sixteen shadowed lights: in the kit hall with 50 walking characters of 12 meshes and 41 bones each; in the ' +
+      'same hall with no characters, and 3,000 instanced props out of sight; and moving in the maze with 50 moving balls. The time covers all that the shadows do on the main thread, their calls to Babylon and ' +
       `WebGL included${dry ? ', but not the draw commands, which are dropped at the context' : ''}. Allocation is sampled in the ` +
       "maze by V8's heap profiler; Babylon's code counts as ours where V8 inlines it. The size is what `enableShadows` adds " +
       'to a Vite build of a lit box.',

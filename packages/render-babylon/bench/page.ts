@@ -55,9 +55,17 @@ export function renderer(api: Api = 'webgl2'): Promise<string> {
   return withEngine({ api, width: 4, height: 4 }, async (engine) => describeRenderer(engine));
 }
 
+/** On WebGPU, Babylon's own lighting takes no more lights than this. */
+const MOST_WEBGPU_LIGHTS = 8;
+
 async function create(engine: AbstractEngine, choice: SceneChoice): Promise<PosedScene> {
-  if (choice.scene === 'maze') return createMazeScene(engine, choice);
-  return choice.scene === 'hall' ? createHall(engine, choice) : createForest(engine, choice);
+  const posed = await (choice.scene === 'maze'
+    ? createMazeScene(engine, choice)
+    : choice.scene === 'hall'
+      ? createHall(engine, choice)
+      : createForest(engine, choice));
+  if (engine.isWebGPU && posed.lights.length === MOST_WEBGPU_LIGHTS) posed.scene.getLightByName('sky')?.dispose();
+  return posed;
 }
 
 function addShadows({ scene, lights }: PosedScene, contender: Contender): { dispose(): void; stats?: ShadowStats } {
@@ -230,12 +238,14 @@ async function createCrowd(choice: SceneChoice) {
 
 /**
  * The milliseconds that the shadows take of the main thread: the median over batches of ten frames, since the page's
- * clock is coarse. The scene is kept between calls. `dry` drops the draws at the WebGL context, so that a software
+ * clock is coarse. The scene is kept between calls, by its name. `dry` drops the draws at the WebGL context, so that a software
  * renderer can warm the code up.
  */
-export async function cpuTime(options: SceneChoice & { frames: number; warmups?: number; dry?: boolean }) {
+export async function cpuTime(
+  options: SceneChoice & { name: string; frames: number; warmups?: number; dry?: boolean },
+) {
   const { frames, warmups = 0, dry } = options;
-  const { scene, pose, stats, clock, binds } = await (crowds[options.scene] ??= createCrowd(options));
+  const { scene, pose, stats, clock, binds } = await (crowds[options.name] ??= createCrowd(options));
   const engine = scene.getEngine() as Engine;
   const dropped = ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear'];
   for (const name of dry ? dropped : []) Reflect.set(engine._gl, name, () => undefined);

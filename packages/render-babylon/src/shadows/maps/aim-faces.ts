@@ -48,7 +48,7 @@ export class FaceSet {
 
 export const SPHERE_RADIUS = 3;
 /** Maps are made at least as fine as for a picture with this many pixels to a radian. */
-const LEAST_FOCAL_LENGTH = 400;
+const LEAST_FOCAL_LENGTH = { cube: 600, sun: 400 };
 /** The border that the sharp filter needs, in texels; and the share of the side that a penumbra may take. */
 const SHARP_BORDER = 8;
 const SOFT_BORDER = 1 / 16;
@@ -78,12 +78,12 @@ export function aimCube(set: FaceSet, state: LightState, view: MapView): void {
   const hasGrown = reach > sphere[SPHERE_RADIUS];
   if (hasMoved || hasGrown) sphere[SPHERE_RADIUS] = hasMoved || sphere[SPHERE_RADIUS] === 0 ? reach : reach * 1.5;
 
-  // Most shadows fall about half way to where the light ends. There a texel should be smaller than a pixel.
+  // Most shadows fall about half way to where the light ends. There a texel should be no larger than a pixel.
   const typical = Math.min(reach, state.range, 2 * farthest) / 2;
   const pixelsPerUnit = frustum.isOrthographic
     ? frustum.pixelsPerUnit
-    : Math.max(frustum.pixelsPerUnit, LEAST_FOCAL_LENGTH) / Math.max(Math.sqrt(toEye), typical);
-  const wanted = Math.min(3 * typical * pixelsPerUnit, view.mostCubeSide);
+    : Math.max(frustum.pixelsPerUnit, LEAST_FOCAL_LENGTH.cube) / Math.max(Math.sqrt(toEye), typical);
+  const wanted = Math.min(2 * typical * pixelsPerUnit, view.mostCubeSide);
   set.side = chooseSide(set.side, wanted * view.detail * (state.isMoving ? 0.5 : 1));
   set.firstPower = 0;
   set.count = CUBE_FACES;
@@ -129,7 +129,7 @@ export function aimSquares(set: FaceSet, state: LightState, view: MapView): void
     : Math.max(Math.min(FINEST_POWER, lastPower - 2), Math.floor(Math.log2(nearest) / 2));
   set.firstPower = Math.min(lastPower, Math.max(finest, lastPower - MOST_FACES + 1)) | 0;
   set.count = (lastPower - set.firstPower + 1) | 0;
-  const focalLength = Math.max(frustum.isOrthographic ? frustum.height : frustum.pixelsPerUnit, LEAST_FOCAL_LENGTH);
+  const focalLength = Math.max(frustum.isOrthographic ? frustum.height : frustum.pixelsPerUnit, LEAST_FOCAL_LENGTH.sun);
   set.side = chooseSide(set.side, Math.min(2.4 * focalLength, PAGE_SIDE) * view.detail * (state.isMoving ? 0.5 : 1));
 
   for (let index = 0; index < set.count; index++) {

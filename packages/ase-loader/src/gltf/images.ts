@@ -1,9 +1,6 @@
 import { EngineError } from '@engine/math';
-import { decodeTexture, type Pixels } from '@engine/math/images';
+import { checkImageSize, decodeTexture, imageTypeOf, type Pixels } from '@engine/math/images';
 import { ImageUtils } from '@gltf-transform/core';
-
-/** 8192 by 8192. A header that claims more is not decoded. */
-const MOST_PIXELS = 1 << 26;
 
 /** An image in a form that glTF allows. */
 export interface EncodedImage {
@@ -11,19 +8,14 @@ export interface EncodedImage {
   mimeType: string;
 }
 
-function mimeTypeOf(bytes: Uint8Array): string | undefined {
-  const head = String.fromCharCode(...bytes.subarray(0, 4));
-  return head === '\x89PNG' ? 'image/png' : head.startsWith('\xff\xd8\xff') ? 'image/jpeg' : undefined;
-}
-
-function checkSize(width: number, height: number): void {
-  if (!(width * height > 0 && width * height <= MOST_PIXELS)) throw new Error(`its size is ${width} by ${height}`);
+function isWebType(mimeType: string | undefined): mimeType is string {
+  return mimeType === 'image/png' || mimeType === 'image/jpeg';
 }
 
 /** PNG and JPEG pass as they are. BMP and TGA, in which most old models come, and KTX2 become PNG. Throws on anything else. */
 export async function toWebImage(bytes: Uint8Array): Promise<EncodedImage> {
-  const mimeType = mimeTypeOf(bytes);
-  if (!mimeType) return encodePng(await decodeImage(bytes));
+  const mimeType = imageTypeOf(bytes);
+  if (!isWebType(mimeType)) return encodePng(await decodeImage(bytes));
   if (mimeType === 'image/png' && !String.fromCharCode(...bytes.subarray(-4096)).includes('IEND'))
     throw new Error('it is cut short');
   if (!ImageUtils.getSize(bytes, mimeType)?.every((side) => side > 0)) throw new Error('its header is damaged');
@@ -41,13 +33,13 @@ export async function encodePng(pixels: Pixels): Promise<EncodedImage> {
 
 /** Decoders are loaded when a file needs them. */
 export async function decodeImage(bytes: Uint8Array): Promise<Pixels> {
-  const mimeType = mimeTypeOf(bytes);
+  const mimeType = imageTypeOf(bytes);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (mimeType) checkSize(...(ImageUtils.getSize(bytes, mimeType) ?? [0, 0]));
+  if (isWebType(mimeType)) checkImageSize(...(ImageUtils.getSize(bytes, mimeType) ?? [0, 0]));
   if (mimeType === 'image/png') return decodePng(bytes);
   if (mimeType === 'image/jpeg') return (await import('jpeg-js')).default.decode(bytes, { useTArray: true });
-  if (bytes[0] === 0x42 && bytes[1] === 0x4d) {
-    checkSize(view.getInt32(18, true), Math.abs(view.getInt32(22, true)));
+  if (mimeType === 'image/bmp') {
+    checkImageSize(view.getInt32(18, true), Math.abs(view.getInt32(22, true)));
     return decodeBmp(bytes);
   }
   const pixels = await decodeTexture(bytes);
@@ -87,7 +79,7 @@ async function decodePng(bytes: Uint8Array): Promise<Pixels> {
 export function withOpacity(color: Pixels | undefined, opacity: Pixels, useAlpha: boolean): Pixels {
   const width = Math.max(color?.width ?? 0, opacity.width);
   const height = Math.max(color?.height ?? 0, opacity.height);
-  checkSize(width, height);
+  checkImageSize(width, height);
   const data = new Uint8Array(width * height * 4).fill(255);
   const nearest = (image: Pixels, x: number, y: number): number =>
     (Math.floor((y * image.height) / height) * image.width + Math.floor((x * image.width) / width)) * 4;

@@ -1,7 +1,8 @@
 import { EngineError } from '../engine-error';
-import { decodeKtx2, isKtx2 } from './ktx2';
+import { imageTypeOf, isTga } from './image-type';
+import { decodeKtx2 } from './ktx2';
 import { undecodable, type Pixels } from './pixels';
-import { decodeTga, isTga } from './tga';
+import { decodeTga } from './tga';
 
 /**
  * Decodes the two kinds of image that models use and browsers cannot read, KTX2 and TGA. It works in Node too, and
@@ -12,7 +13,7 @@ import { decodeTga, isTga } from './tga';
  */
 export async function decodeTexture(bytes: Uint8Array, wantedSide = Infinity): Promise<Pixels | undefined> {
   if (!ArrayBuffer.isView(bytes)) throw new EngineError('BAD_ARGUMENT', "Give the image's bytes, as a Uint8Array.");
-  if (isKtx2(bytes)) return decodeKtx2(bytes, Math.max(1, wantedSide));
+  if (imageTypeOf(bytes) === 'image/ktx2') return decodeKtx2(bytes, Math.max(1, wantedSide));
   return isTga(bytes) ? decodeTga(bytes) : undefined;
 }
 

@@ -1,2 +1,3 @@
 export { createTextureBitmap, decodeTexture } from './decode-texture';
-export type { Pixels } from './pixels';
+export { imageTypeOf } from './image-type';
+export { checkImageSize, type Pixels } from './pixels';

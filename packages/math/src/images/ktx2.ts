@@ -39,10 +39,6 @@ async function startTranscoder(): Promise<Transcoder> {
   }
 }
 
-export function isKtx2(bytes: Uint8Array): boolean {
-  return String.fromCharCode(...bytes.subarray(0, 7)) === '\xabKTX 20';
-}
-
 /** Decodes the smallest of the file's sizes that is at least as large as is wanted. */
 export async function decodeKtx2(bytes: Uint8Array, wantedSide: number): Promise<Pixels> {
   if (bytes.length < HEADER.length) throw undecodable('it is cut short');

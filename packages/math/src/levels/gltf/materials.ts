@@ -1,7 +1,7 @@
 import type { Material, TextureInfo } from '@gltf-transform/core';
 import type { PBRSpecularGlossiness, Transform, Transmission } from '@gltf-transform/extensions';
 import { clamp } from '../../algebra/scalar';
-import { imageTypeOf } from '../files/images';
+import { imageTypeOf } from '../../images/image-type';
 import type { LevelMaterial, TextureWrap } from '../level';
 import { SPECULAR_GLOSSINESS, TEXTURE_TRANSFORM, TRANSMISSION } from './extensions';
 

@@ -70,7 +70,7 @@ export class BabylonView<Material extends SandViewMaterial> extends FieldView<Me
   protected readonly host: Host<Mesh>;
   private readonly plugin: SandPlugin;
   private readonly camera: Camera | undefined;
-  private readonly release: () => void;
+  protected readonly release: () => void;
 
   constructor(
     private readonly scene: Scene,
@@ -96,12 +96,6 @@ export class BabylonView<Material extends SandViewMaterial> extends FieldView<Me
       if (!options.material) material.dispose();
     };
     this.update();
-  }
-
-  override dispose(): void {
-    if (this.isDisposed) return;
-    super.dispose();
-    this.release();
   }
 
   protected findEye(): Vec3Like | undefined {

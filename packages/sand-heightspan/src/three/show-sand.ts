@@ -50,7 +50,7 @@ class ThreeView extends FieldView<Mesh> implements SandView {
   private camera: Camera | undefined;
   private readonly place = new Vector3();
   private readonly screenColor = new Color();
-  private readonly release: () => void;
+  protected readonly release: () => void;
 
   constructor(scene: Object3D, sand: ReadonlySand, options: SandViewOptions) {
     super(sand, options);
@@ -86,12 +86,6 @@ class ThreeView extends FieldView<Mesh> implements SandView {
       inUse.delete(material);
     };
     this.update();
-  }
-
-  override dispose(): void {
-    if (this.isDisposed) return;
-    super.dispose();
-    this.release();
   }
 
   protected findEye(): Vec3Like | undefined {

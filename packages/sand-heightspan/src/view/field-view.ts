@@ -103,7 +103,9 @@ export abstract class FieldView<Mesh> {
   /** Four numbers for each of the shader's UNIFORMS. */
   readonly uniforms = new Float32Array(4 * UNIFORMS.length);
   protected readonly world: World;
-  protected isDisposed = false;
+  /** Undoes what the renderer's view did to its scene and material. */
+  protected abstract readonly release: () => void;
+  private isDisposed = false;
   private readonly settings: { mode: SandViewMode; rock: boolean; cut: SandCutAway | null; maxTriangles: number };
   private readonly eye = createVec3();
   private readonly sectionList = new VertexList();
@@ -197,10 +199,12 @@ export abstract class FieldView<Mesh> {
   }
 
   dispose(): void {
+    if (this.isDisposed) return;
     this.isDisposed = true;
     this.dropSurface();
     this.section?.dispose();
     for (const { instances } of this.grains.splice(0)) instances.dispose();
+    this.release();
   }
 
   protected abstract readonly host: Host<Mesh>;

@@ -1,6 +1,11 @@
 // What the shadows draw again and what they keep, and the memory that they take.
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
+import { Effect } from '@babylonjs/core/Materials/effect.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import type { InternalTexture } from '@babylonjs/core/Materials/Textures/internalTexture.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { enableShadows } from '@engine/render-babylon';
@@ -33,6 +38,50 @@ export const COSTS = {
     const moving = judge(capture(yard.scene));
     for (let frame = 0; frame < 11; frame++) drawFrame(yard.scene);
     return { moving, settled: judge(capture(yard.scene)), drawCalls: [...drawCalls, stats.drawCalls] };
+  },
+
+  /** A still cut-out gets other holes, from a new texture or in the one that it has. They take 20 frames to load. */
+  async lateHoles(yard: Yard, { inPlace = false }) {
+    const { scene } = yard;
+    const material = yard.cutOut(6, 3, 2.5).material as StandardMaterial;
+    const first = material.diffuseTexture as RawTexture;
+    const texels = Uint8Array.from([0, 1, 1, 0].flatMap((solid) => [255, 255, 255, 255 * solid]));
+    const second = Object.assign(RawTexture.CreateRGBATexture(texels, 2, 2, scene, false, false, 1), {
+      hasAlpha: true,
+    });
+    const image = second.getInternalTexture() as InternalTexture;
+    material.diffuseTexture = second;
+    const { judge } = await createJudge(scene, yard.lights);
+    material.diffuseTexture = first;
+    const { stats } = enableShadows(scene);
+    await photograph(scene);
+    image.isReady = false;
+    // `updateURL` and `replaceImage` end in this.
+    if (inPlace) first._texture = image;
+    else material.diffuseTexture = second;
+    for (let frame = 0; frame < 20; frame++) drawFrame(scene);
+    image.isReady = true;
+    for (let frame = 0; frame < 20; frame++) drawFrame(scene);
+    return { ...judge(await photograph(scene)), drawCalls: stats.drawCalls };
+  },
+
+  /** A still cut-out needs a new shader, which takes 20 frames to compile. Until then Babylon draws with the old one. */
+  async lateShader(yard: Yard) {
+    const { scene } = yard;
+    const material = new PBRMaterial('leaf', scene);
+    yard.cutOut(6, 3, 2.5, Object.assign(material, { metallic: 0 }));
+    const { judge } = await createJudge(scene, yard.lights);
+    material.alphaCutOff = 0;
+    enableShadows(scene);
+    await photograph(scene);
+    let isCompiled = false;
+    material.onEffectCreatedObservable.add(({ effect }) => {
+      effect.isReady = () => isCompiled && Effect.prototype.isReady.call(effect);
+    });
+    material.alphaCutOff = 0.45;
+    for (let frame = 0; frame < 20; frame++) drawFrame(scene);
+    isCompiled = true;
+    return judge(await photograph(scene));
   },
 
   /** Lights that keep moving among a few flat faces, and then rest. */

@@ -102,6 +102,8 @@ export function mean(picture: Uint8ClampedArray, channel: number): number {
 
 /** Waits for the scene's shaders. Babylon's own wait polls ten times a second, which adds up over many cases. */
 export async function settle(scene: Scene): Promise<void> {
+  // Within one render id, a material repeats its last answer.
+  scene.incrementRenderId();
   for (let tries = 0; !scene.isReady(); tries++) {
     if (tries > 6000) throw new Error('The scene never became ready.');
     scene.incrementRenderId();
@@ -111,6 +113,11 @@ export async function settle(scene: Scene): Promise<void> {
 
 export async function photograph(scene: Scene): Promise<Uint8ClampedArray> {
   await settle(scene);
+  // Babylon starts on a mirrored instance's shader only when it draws one, and this driver compiles in the background.
+  if (scene.getEngine().getCaps().parallelShaderCompile && scene.meshes.some((mesh) => mesh.isAnInstance)) {
+    drawFrame(scene);
+    await settle(scene);
+  }
   return capture(scene);
 }
 

@@ -208,6 +208,14 @@ describe.runIf(hasChromium())('in Chromium', () => {
       expect(drawCalls.slice(1)).toEqual([0, 0]);
     });
 
+    test.each([false, true])('holes that load late reach the kept maps (in the same texture: %s)', async (inPlace) => {
+      const result = await observe('lateHoles', { inPlace });
+      expectRight(result);
+      expect(result.drawCalls).toBe(0);
+    });
+
+    test('so does a shader that compiles late', async () => expectRight(await observe('lateShader')));
+
     test('moving lights among flat faces take volumes, and maps again at rest', async () => {
       const { moving, rested } = await observe('movingLights');
       expectRight(moving);

@@ -1,6 +1,6 @@
 import type { Material } from '@babylonjs/core/Materials/material.js';
-import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { HolesWatch } from './holes-watch';
 import type { MaterialState } from './material-state';
 
 /** Tells the snapshots of a material's meshes when it has changed, so that each has only one number to compare. */
@@ -11,9 +11,7 @@ export class MaterialSnapshot {
   private flags = -1;
   private alpha = 1;
   private clipVersion = -1;
-  private holes: BaseTexture | null = null;
-  private holesFlag = 0;
-  private cutOff = 0;
+  private readonly holes = new HolesWatch();
   /** What it says of blending and the alpha test in this frame, for meshes without vertex alpha and with it. */
   private plainMode = -1;
   private vertexAlphaMode = -1;
@@ -50,18 +48,12 @@ export class MaterialSnapshot {
       !Object.hasOwn(material, 'needAlphaBlendingForMesh') && !Object.hasOwn(material, 'needAlphaTestingForMesh');
     state.update(frame);
     const flags = this.readFlags();
-    const holes = material.getAlphaTestTexture() ?? null;
-    const holesFlag = holes?.getTextureMatrix().updateFlag ?? 0;
-    const cutOff = (material as { alphaCutOff?: number }).alphaCutOff ?? 0;
-    const hasSameHoles = holes === this.holes && holesFlag === this.holesFlag && cutOff === this.cutOff;
+    const hasSameHoles = !this.holes.update(material);
     if (hasSameHoles && flags === this.flags && material.alpha === this.alpha && state.clipVersion === this.clipVersion)
       return;
     this.flags = flags;
     this.alpha = material.alpha;
     this.clipVersion = state.clipVersion;
-    this.holes = holes;
-    this.holesFlag = holesFlag;
-    this.cutOff = cutOff;
     this.version++;
   }
 

@@ -156,7 +156,8 @@ export class MaterialPass {
       subMesh.render(false);
       setCullingQuietly(material, culls);
       this.painter.drawCalls++;
-      if (subMesh.effect?.isReady()) continue;
+      // While a texture loads or a new shader compiles, the old shader is still there, and the defines stay dirty.
+      if (subMesh.effect?.isReady() && (material.isFrozen || !subMesh.materialDefines?.isDirty)) continue;
       this.isComplete = false;
       // A mesh among frozen active meshes does not ask for a shader by itself.
       const mesh = subMesh.getRenderingMesh();

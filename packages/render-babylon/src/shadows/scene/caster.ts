@@ -1,13 +1,12 @@
-import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import {
   growByPlacedBox,
+  HolesWatch,
   type BoneMatrices,
   type DrawnMesh,
   type DrawnPart,
   type DrawnSource,
 } from '@engine/scene-reader';
 import { BOX_SIZE, copyBox, copyPoint, createBox, emptyBox, growBox, isSoundBox, MAX } from '../boxes';
-import type { LitMaterial } from './materials';
 import type { BatchKey, RunDraw, TriangleRun } from './triangle-run';
 
 // A light that uses stencil volumes says which rigid, opaque casters it gives them. Maps take the rest.
@@ -64,8 +63,7 @@ export class Caster {
   isStill = false;
   private changedAt = -2 * MOST_WAIT;
   private wait = LEAST_WAIT / 2;
-  private holes: BaseTexture | null = null;
-  private holesVersion = 0;
+  private holes: HolesWatch | undefined = undefined;
 
   constructor() {
     this.copyBoxes = this.box;
@@ -88,14 +86,11 @@ export class Caster {
     return frame - this.changedAt > this.wait && !this.isAlwaysMoving && this.opacity === 1 && this.sparedFigure === 0;
   }
 
-  /** Whether the texture that cuts its holes has been replaced, moved or cut at another alpha since the last call. */
+  /** Whether the holes of its alpha test have changed since the last call. */
   haveHolesChanged(): boolean {
-    const material: LitMaterial | null = this.part.material;
-    const holes = material?.getAlphaTestTexture() ?? null;
-    const version = (holes?.getTextureMatrix().updateFlag ?? 0) + (material?.alphaCutOff ?? 0);
-    if (holes === this.holes && version === this.holesVersion) return false;
-    this.holes = holes;
-    this.holesVersion = version;
+    const watch = (this.holes ??= new HolesWatch());
+    if (!watch.update(this.part.material)) return false;
+    const holes = watch.texture;
     this.isAlwaysMoving ||= holes !== null && (holes.isRenderTarget || 'video' in holes || 'getContext' in holes);
     return true;
   }

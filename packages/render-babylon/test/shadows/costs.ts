@@ -61,6 +61,7 @@ export const COSTS = {
     else material.diffuseTexture = second;
     for (let frame = 0; frame < 20; frame++) drawFrame(scene);
     image.isReady = true;
+    await photograph(scene);
     for (let frame = 0; frame < 20; frame++) drawFrame(scene);
     return { ...judge(await photograph(scene)), drawCalls: stats.drawCalls };
   },

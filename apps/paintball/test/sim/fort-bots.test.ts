@@ -46,6 +46,9 @@ test('in a match bots reach every storey, nobody escapes or sticks, and its repl
   expect(player.endedAsRecorded).toBe(true);
 });
 
-test('in Classic one against one, the bot finds a player who stays at base', () => {
-  expect(secondsToFindIdler(prepared, 1)).toBeLessThan(57);
-});
+test.each([1, 2, 3, 4])(
+  'in Classic one against one, with seed %i, the bot finds a player who stays at base',
+  (seed) => {
+    expect(secondsToFindIdler(prepared, seed)).toBeLessThan(57);
+  },
+);

@@ -1,12 +1,15 @@
 // What shadows look like at their edges, measured on a floor that is seen from straight above.
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreatePlane } from '@babylonjs/core/Meshes/Builders/planeBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { createRandom } from '@engine/math';
 import { enableShadows, type ShadowOptions } from '@engine/render-babylon';
 import type { Yard } from './cases';
 import { countDifferences } from './check';
-import { capture, photograph } from './page-tools';
+import { capture, mean, photograph } from './page-tools';
 
 const HALF_WIDTH = 3;
 const [RED, BLUE] = [0, 2];
@@ -70,6 +73,52 @@ export const EDGES = {
       );
       return { widths, expected, middle: sum(range(40, -19.5 * pixel, pixel).map((x) => across(x, 3.6))) / 40 };
     });
+  },
+
+  /**
+   * A slope far from the origin, where floats are coarse, under lights that skim it. A pixel spans 2 mm, as on a large
+   * screen. Nothing is above the slope, so this counts the bytes that the shadows change.
+   */
+  async distantSlope(yard: Yard, { distance = 0, isCurved = false }) {
+    const { scene, camera, floor, lights } = yard;
+    const place = new TransformNode('place', scene);
+    place.position.set(distance, distance / 10, -distance);
+    place.rotation.set(0.3, 0.5, 0.2);
+    if (isCurved) {
+      const positions = floor.getVerticesData('position') ?? [];
+      floor.setVerticesData('normal', positions.map((value, i) => (i % 3 === 1 ? 1 : value / 100 + 0.02)));
+    }
+    for (const node of [camera, floor, ...lights]) node.parent = place;
+    camera.position.set(0, 1.6, -1);
+    camera.setTarget(Vector3.Zero());
+    camera.fov = 0.12;
+    lights[0].position.set(10, 1, 3);
+    lights[2].direction.set(-0.6, -0.1, 0.8);
+    Object.assign(lights[0], { range: 60, intensity: 5 });
+    lights[2].intensity = 5;
+    const before = await photograph(scene);
+    enableShadows(scene);
+    return { lit: Math.min(mean(before, RED), mean(before, BLUE)), changed: countDifferences(before, await photograph(scene), 3) };
+  },
+
+  /** Slopes at seeded angles, half a metre under a lamp that reaches far. Gives the bytes that the shadows change. */
+  async nearSlopes(yard: Yard) {
+    const { scene, camera, floor, lights } = yard;
+    const random = createRandom(1);
+    const place = new TransformNode('place', scene);
+    for (const node of [camera, floor, ...lights]) node.parent = place;
+    camera.position.set(0, 2, -3);
+    camera.setTarget(Vector3.Zero());
+    Object.assign(lights[0], { range: 200 }).position.set(0, 0.5, 0);
+    const changed = [];
+    for (let slope = 0; slope < 6; slope++) {
+      place.rotation.set(7 * random(), 7 * random(), 7 * random());
+      const before = await photograph(scene);
+      const shadows = enableShadows(scene);
+      changed.push(mean(before, RED) > 20 ? countDifferences(before, await photograph(scene), 3) : NaN);
+      shadows.dispose();
+    }
+    return changed;
   },
 
   /** The share of rows in which a slanting edge has a pixel in between; the light just behind a wall; and specks in front. */

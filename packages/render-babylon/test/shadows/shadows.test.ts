@@ -270,6 +270,18 @@ describe.runIf(hasChromium())('in Chromium', () => {
       },
     );
 
+    test.each([0, 1500])('a skimmed slope %s m from the origin has no acne', async (distance) => {
+      for (const isCurved of [false, true]) {
+        const { lit, changed } = await observe('distantSlope', { distance, isCurved });
+        expect(lit).toBeGreaterThan(60);
+        expect({ isCurved, changed }).toEqual({ isCurved, changed: 0 });
+      }
+    });
+
+    test('nor has a slope close to a lamp of long range, whichever way it faces', async () => {
+      expect(await observe('nearSlopes')).toEqual([0, 0, 0, 0, 0, 0]);
+    });
+
     test('a coarse smooth ball shows no facets where it turns from the light', async () => {
       const { maps, volumes } = await observe('facets');
       expect(volumes).toBeGreaterThan(50);

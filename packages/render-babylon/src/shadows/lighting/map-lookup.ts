@@ -30,6 +30,7 @@ import {
   LIGHT,
   LIGHT_VECTORS,
   ROW,
+  SETBACK,
   TEXEL_BASE,
 } from './table-layout';
 
@@ -160,7 +161,7 @@ float shadowFromMaps(int slot, vec3 point, vec4 surface, vec3 rounded, vec3 step
   float depthPerUnit = contents.w;
 
   vec3 tilt = vec3(dot(axisX, surface.xyz), dot(axisY, surface.xyz), dot(axisZ, surface.xyz));
-  vec3 local = vec3(dot(axisX, ray), dot(axisY, ray), dot(axisZ, ray));
+  vec3 local = vec3(dot(axisX, ray), dot(axisY, ray), dot(axisZ, ray) + ${SETBACK} * lens.w * isPlaced);
   local += tilt * (${GRAZING_LIFT} * grazing * mix(1., local.z, isPlaced) / lens.x);
   float w = mix(1., local.z, isPlaced);
   vec2 uv = local.xy / w;

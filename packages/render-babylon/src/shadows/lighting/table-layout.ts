@@ -91,6 +91,11 @@ export const FACE = {
 export const MOST_MOVING_LAYERS = 4;
 export const FACE_TEXELS = FACE.layers + MOST_MOVING_LAYERS;
 export const TEXEL_BASE = 4096;
+/**
+ * A cube's face looks from this share of its near distance behind the light. Levels and lights stand on round numbers,
+ * so vertices would often have a w of exactly 0, which SwiftShader draws wrongly.
+ */
+export const SETBACK = 0.125;
 
 /**
  * What each of four whole numbers is multiplied by, so that they share one float: the column and row of the still layer

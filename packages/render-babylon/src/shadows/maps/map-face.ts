@@ -1,7 +1,7 @@
 import { MAX } from '../boxes';
 import { FrameList } from '../frame-list';
 import type { LightState } from '../lighting/light-state';
-import { CONTENTS, FACE, MOST_MOVING_LAYERS, TEXEL_BASE, W, X, Y, Z } from '../lighting/table-layout';
+import { CONTENTS, FACE, MOST_MOVING_LAYERS, SETBACK, TEXEL_BASE, W, X, Y, Z } from '../lighting/table-layout';
 import type { Caster } from '../scene/caster';
 import type { CasterCopy, CasterGroup } from '../scene/caster-groups';
 import { AtlasPlace, BOTTOM, HEIGHT, LEAST_SIDE, LEFT, PAGE_SIDE, WIDTH } from './atlas';
@@ -52,8 +52,7 @@ export class MapLayer extends AtlasPlace {
     const centreY = size / 2 - this.cornerY + this.rectangle[BOTTOM];
     let shiftX = 0;
     let shiftY = 0;
-    // Levels and lights stand on round numbers, so vertices often have a w of exactly 0, which SwiftShader draws wrongly.
-    let shiftZ = isPlaced ? depthAtOrigin / 8 : 0;
+    let shiftZ = isPlaced ? depthAtOrigin * SETBACK : 0;
     for (let i = 0; i < 4; i++) {
       const x = i < 3 ? axes[AXIS_X + i] : shiftX;
       const y = i < 3 ? axes[AXIS_Y + i] : shiftY;

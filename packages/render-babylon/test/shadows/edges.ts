@@ -86,7 +86,10 @@ export const EDGES = {
     place.rotation.set(0.3, 0.5, 0.2);
     if (isCurved) {
       const positions = floor.getVerticesData('position') ?? [];
-      floor.setVerticesData('normal', positions.map((value, i) => (i % 3 === 1 ? 1 : value / 100 + 0.02)));
+      floor.setVerticesData(
+        'normal',
+        positions.map((value, i) => (i % 3 === 1 ? 1 : value / 100 + 0.02)),
+      );
     }
     for (const node of [camera, floor, ...lights]) node.parent = place;
     camera.position.set(0, 1.6, -1);
@@ -98,7 +101,10 @@ export const EDGES = {
     lights[2].intensity = 5;
     const before = await photograph(scene);
     enableShadows(scene);
-    return { lit: Math.min(mean(before, RED), mean(before, BLUE)), changed: countDifferences(before, await photograph(scene), 3) };
+    return {
+      lit: Math.min(mean(before, RED), mean(before, BLUE)),
+      changed: countDifferences(before, await photograph(scene), 3),
+    };
   },
 
   /** Slopes at seeded angles, half a metre under a lamp that reaches far. Gives the bytes that the shadows change. */
@@ -113,6 +119,23 @@ export const EDGES = {
     const changed = [];
     for (let slope = 0; slope < 6; slope++) {
       place.rotation.set(7 * random(), 7 * random(), 7 * random());
+      const before = await photograph(scene);
+      const shadows = enableShadows(scene);
+      changed.push(mean(before, RED) > 20 ? countDifferences(before, await photograph(scene), 3) : NaN);
+      shadows.dispose();
+    }
+    return changed;
+  },
+
+  /**
+   * The bytes that the shadows change on a bare ground of two triangles. SwiftShader rounds corners before it clips, which
+   * leaves specks at some other sizes above 300 m. Mesa leaves none at any.
+   */
+  async vastGround({ scene, floor, lights }: Yard) {
+    Object.assign(lights[0], { range: 8, intensity: 8 });
+    const changed = [];
+    for (const metres of [100, 300, 1150, 1300]) {
+      floor.scaling.setAll(metres / 30);
       const before = await photograph(scene);
       const shadows = enableShadows(scene);
       changed.push(mean(before, RED) > 20 ? countDifferences(before, await photograph(scene), 3) : NaN);

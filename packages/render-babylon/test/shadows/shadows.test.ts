@@ -153,6 +153,10 @@ describe.runIf(hasChromium())('in Chromium', () => {
       expect(changed.null).toBe(0);
     });
 
+    test('a ground far larger than a light reaches has no acne', async () => {
+      expect(await observe('vastGround')).toEqual([0, 0, 0, 0]);
+    });
+
     test('a lost context', async () => expectRight(await observe('lostContext')));
 
     test('a shader that only the loop cannot compile in is given back to Babylon', async () => {

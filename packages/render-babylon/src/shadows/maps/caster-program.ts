@@ -2,8 +2,9 @@
 // instance of the draw is one copy of the mesh in one layer, so a crowd under many lights takes a call for each
 // distinct geometry and page. Drawing through Babylon takes one for each mesh and face.
 //
-// `batch` is the first item, and then 1 where clip z runs from 0, or 0 where it runs from -1. SwiftShader gets the
-// depths of a triangle wrong when a corner's w is nearly 0, so such a corner is moved out to the near plane.
+// `batch` is the first item; 1 where clip z runs from 0, or 0 where it runs from -1; and the near distance of a cube's
+// face, or else 0. SwiftShader gets the depths of a triangle wrong when a corner's w is nearly 0, so such a corner is
+// moved out to the near plane.
 import type { ProgramSource } from '../gpu/programs';
 import type { RunDraw } from '../scene/triangle-run';
 
@@ -71,7 +72,11 @@ void main() {
 }
 
 // A draw that layers share has no scissor to keep each within its rectangle. A stand-in signs its depths with its figure.
+//
+// On WebGL, clip z is twice the near distance less w. At the far corners of a large ground, rounding takes a good part of
+// that distance, and the ground would shadow itself. Such a caster has a scissor, and there depth is worked out from w.
 const FRAGMENT = `
+uniform vec4 batch;
 #ifdef SHARED
 flat varying vec4 rectangle;
 #endif
@@ -79,12 +84,17 @@ flat varying vec4 rectangle;
 flat varying float figure;
 #endif
 void main() {
+  float depth = fragmentInputs.position.z;
+#if !defined(SHARED) && !defined(WEBGPU)
+  if (uniforms.batch.z > 0.) { depth = uniforms.batch.z * fragmentInputs.position.w; }
+  fragmentOutputs.fragDepth = depth;
+#endif
 #ifdef SHARED
   vec2 inside = min(fragmentInputs.position.xy - fragmentInputs.rectangle.xy, fragmentInputs.rectangle.zw - fragmentInputs.position.xy);
   if (min(inside.x, inside.y) < 0.) { discard; }
 #endif
 #ifdef STAND_IN
-  fragmentOutputs.fragDepth = intBitsToFloat((floatBitsToInt(fragmentInputs.position.z) & ~255) | int(fragmentInputs.figure));
+  fragmentOutputs.fragDepth = intBitsToFloat((floatBitsToInt(depth) & ~255) | int(fragmentInputs.figure));
 #endif
 }`;
 

@@ -3,7 +3,7 @@ import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import type { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import { bindGeometry, canClearWithinScissor } from '@engine/scene-reader/internals/rendering';
 import { GREATER_OR_EQUAL } from '../../babylon-constants';
-import type { Painter } from '../gpu/painter';
+import { setVector, type Painter } from '../gpu/painter';
 import type { ShadowCulling } from '../options';
 import type { Caster } from '../scene/caster';
 import type { RunDraw } from '../scene/triangle-run';
@@ -11,7 +11,7 @@ import { PAGE_SIDE } from './atlas';
 import { AtlasTexture } from './atlas-texture';
 import { CasterList } from './caster-list';
 import { casterProgram } from './caster-program';
-import type { MapLayer } from './map-face';
+import type { MapFace, MapLayer } from './map-face';
 import type { MapPlan } from './map-plan';
 import type { MaterialPass } from './material-pass';
 
@@ -29,6 +29,8 @@ export function isCasterReady(caster: Caster, { programs }: Painter, materials: 
 export class MapPass {
   texture: AtlasTexture | undefined;
   private readonly list: CasterList;
+  /** The caster program's uniform. */
+  private readonly batch = new Float32Array(4);
   private oversizedFor = 0;
   private listTexture: ThinTexture | null = null;
   /** For each page, where the batches that its layers share start and end. */
@@ -128,13 +130,13 @@ export class MapPass {
       if (clearsPage && layer.firstBatch === layer.endBatch && layer.byMaterial.length === 0) continue;
       painter.scissor(layer.rectangle);
       if (!clearsPage) engine.clear(null, false, true, false);
-      isComplete = this.drawBatches(layer.firstBatch, layer.endBatch, false) && isComplete;
+      isComplete = this.drawBatches(layer.firstBatch, layer.endBatch, layer.face) && isComplete;
       if (layer.byMaterial.length > 0) isComplete = this.materials.draw(layer, camera, plan.frustum.eye) && isComplete;
     }
     if (!isBound) return;
     // Within a pass, WebGPU keeps the last scissor when it is switched off.
     painter.scissor(WHOLE_PAGE);
-    isComplete = this.drawBatches(this.firstShared[page], this.endShared[page], true) && isComplete;
+    isComplete = this.drawBatches(this.firstShared[page], this.endShared[page], undefined) && isComplete;
     painter.scissor(undefined);
     for (let i = 0; i < layers.length && isComplete; i++) {
       const layer = layers.items[i];
@@ -142,25 +144,29 @@ export class MapPass {
     }
   }
 
-  /** False if a program was not ready. */
-  private drawBatches(first: number, end: number, isShared: boolean): boolean {
+  /** `face` is absent for the draws that layers share. False if a program was not ready. */
+  private drawBatches(first: number, end: number, face: MapFace | undefined): boolean {
     const { painter } = this;
     const { engine } = painter;
     let isComplete = true;
+    const { batch } = this;
+    batch[1] = +engine.isNDCHalfZRange;
+    batch[2] = face?.isPlaced ? face.depthAtOrigin : 0;
     let variant = '';
     let effect: Effect | undefined;
     for (let i = first; i < end; i++) {
       const { draw, first: item, count } = this.list.batches.items[i];
       const { run } = draw;
       const { geometry } = run.geometry;
-      if (draw.variant !== variant) effect = this.useProgram(draw, isShared);
+      if (draw.variant !== variant) effect = this.useProgram(draw, !face);
       variant = draw.variant;
       if (!effect || !geometry.isReady()) {
         isComplete = false;
         continue;
       }
       bindGeometry(geometry, effect);
-      effect.setFloat4('batch', item, +engine.isNDCHalfZRange, 0, 0);
+      batch[0] = item;
+      setVector(effect, 'batch', batch);
       painter.noteDraw();
       if (run.isIndexed) engine.drawElementsType(run.fillMode, run.start, run.count, count);
       else engine.drawArraysType(run.fillMode, run.start, run.count, count);

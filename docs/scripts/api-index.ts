@@ -31,7 +31,7 @@ const PURPOSES: Record<string, string> = {
   math: 'Vectors, matrices, planes, polygons and meshes, and the error that every package throws.',
   'math/check': 'Check arguments, with errors that name the cause.',
   'math/file': 'Save and open binary files that notice damage, and decode text.',
-  'math/images': 'Decode KTX2 and TGA images, which browsers cannot read.',
+  'math/images': 'Tell image types apart, and decode KTX2 and TGA, which browsers cannot read.',
   'math/levels': 'Read a level from a glTF or OBJ file as plain meshes.',
   'math/node': 'Read a level from disk, and write the output of a command safely.',
   'math/worker': 'Start a worker in Node or in a page, and call it.',

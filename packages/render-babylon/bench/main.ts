@@ -10,7 +10,7 @@ import type { Contender, FrameTimes, SceneChoice } from './page';
 import { measureAddedBytes } from './size';
 
 // Words on the command line choose the tables, `frames`, `pixels` and `cost`, and the scenes by their names below.
-// `webgpu` times frames on that API. With no words it times the hall and measures the cost, and the other rows stay as
+// `webgpu` takes frames and pixels on that API. With no words it times the hall and measures the cost, and the other rows stay as
 // they are stored, since a frame takes seconds in software.
 // With GPU set, Chromium uses the graphics card, and the tables are stored beside those of the software rasteriser.
 const SCENES: Record<string, [title: string, SceneChoice]> = {
@@ -75,17 +75,17 @@ async function reportFrames(name: string): Promise<void> {
 
 async function reportPixels(name: string): Promise<void> {
   const [title, scene] = SCENES[name];
-  const options = { ...scene, contenders: ['ours', 'peer'], stride: 6 };
+  const options = { ...scene, api, contenders: ['ours', 'peer'], stride: 6 };
   const { ours, peer } = await tab.call<Record<Contender, Score>>('scores', options);
   const agreements = [ours, peer].map(({ agreement }) => (100 * agreement).toFixed(2));
   await reportScenes({
-    title: 'Shadows: pixels that are right',
+    title: `Shadows: pixels that are right${onGpu ? ' on a GPU' : ''}${api === 'webgpu' ? ', WebGPU' : ''}`,
     method:
-      'The timed scenes at 1280×720, on WebGL2. For every sixth pixel each way, three-mesh-bvh casts a ray to each of the first ' +
+      'The timed scenes at 1280×720. For every sixth pixel each way, three-mesh-bvh casts a ray to each of the first ' +
       "three lights, through the holes of alpha-tested textures. A sample agrees if it is nearer to Babylon's own picture with " +
       "that light on or off, as the ray says, than to the other. Left out are samples beside an edge in the rays' picture, those " +
       'that the light hardly changes, and smooth-shaded triangles that face away from the light, where rays would show facets. ' +
-      'Run `tsx bench/main.ts pixels` in the package.',
+      `Run \`tsx bench/main.ts pixels${api === 'webgpu' ? ' webgpu' : ''}\` in the package.`,
     columns: ['Scene', 'Samples', 'In shadow', 'Ours agree (%)', 'Babylon agrees (%)'],
     rows: [[title, ours.compared, ours.shadowed, ...agreements]],
     peers: ['@babylonjs/core', 'three-mesh-bvh'],

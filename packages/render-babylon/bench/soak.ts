@@ -6,8 +6,8 @@ import { loadModel, MODELS } from '../test/shadows/corpus';
 import type { Score } from '../test/shadows/oracle';
 import type { PlainMesh } from '../test/shadows/page-tools';
 
-/** Ridges that a light skims are the hardest for maps. */
-const GOAL = 0.99;
+/** Ridges and walls that a light skims are the hardest for maps. */
+const GOAL = 0.995;
 const SIZE = { width: 240, height: 135 };
 const VIEWS = 3;
 

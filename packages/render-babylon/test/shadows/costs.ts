@@ -43,7 +43,7 @@ export const COSTS = {
   /** A still cut-out gets other holes, from a new texture or in the one that it has. They take 20 frames to load. */
   async lateHoles(yard: Yard, { inPlace = false }) {
     const { scene } = yard;
-    const material = yard.cutOut(6, 3, 2.5).material as StandardMaterial;
+    const material = yard.cutOut(5.8, 3, 2.5).material as StandardMaterial;
     const first = material.diffuseTexture as RawTexture;
     const texels = Uint8Array.from([0, 1, 1, 0].flatMap((solid) => [255, 255, 255, 255 * solid]));
     const second = Object.assign(RawTexture.CreateRGBATexture(texels, 2, 2, scene, false, false, 1), {
@@ -64,6 +64,26 @@ export const COSTS = {
     await photograph(scene);
     for (let frame = 0; frame < 20; frame++) drawFrame(scene);
     return { ...judge(await photograph(scene)), drawCalls: stats.drawCalls };
+  },
+
+  /** A still cut-out starts solid, and its raw texture is then given holes. */
+  async rewrittenHoles(yard: Yard) {
+    const { scene } = yard;
+    const texture = (yard.cutOut(6, 3, 2.5).material as StandardMaterial).diffuseTexture as RawTexture;
+    const holes = (await texture.readPixels()) as Uint8Array;
+    const { judge } = await createJudge(scene, yard.lights);
+    texture.update(holes.map(() => 255));
+    const shadows = enableShadows(scene);
+    await photograph(scene);
+    const measure = async (): Promise<number> => {
+      const sum = (): number =>
+        [-3, -1.5, 0, 1.5].reduce((all, x) => all + shadows.brightnessAt({ x: x + 0.75, y: 2.4, z: 0.7 }), 0);
+      for (let wait = 0; wait < 10; wait++) await (sum(), texture.readPixels());
+      return sum();
+    };
+    const solid = await measure();
+    texture.update(holes);
+    return { ...judge(await photograph(scene)), solid, holed: await measure() };
   },
 
   /** A still cut-out needs a new shader, which takes 20 frames to compile. Until then Babylon draws with the old one. */

@@ -218,6 +218,12 @@ describe.runIf(hasChromium())('in Chromium', () => {
       expect(result.drawCalls).toBe(0);
     });
 
+    test('so do holes that are written into a raw texture, and they let light through to a point', async () => {
+      const result = await observe('rewrittenHoles');
+      expectRight(result);
+      expect(result.holed).toBeGreaterThan(result.solid + 0.2);
+    });
+
     test('so does a shader that compiles late', async () => expectRight(await observe('lateShader')));
 
     test('moving lights among flat faces take volumes, and maps again at rest', async () => {

@@ -5,7 +5,7 @@ export { DrawnGeometry } from './drawn-geometry';
 export { DrawnMesh } from './drawn-mesh';
 export { DrawnPart } from './drawn-part';
 export { DrawnSource } from './drawn-source';
-export { HolesWatch } from './holes-watch';
+export { countUpdates, HolesWatch } from './holes-watch';
 export { MeshSnapshot, STALE } from './mesh-snapshot';
 export * from './meshes';
 export * from './read-triangles';

@@ -1,4 +1,5 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import { countUpdates } from '@engine/scene-reader';
 import { CLAMP } from '../../babylon-constants';
 import type { Caster } from '../scene/caster';
 import type { LitMaterial } from '../scene/materials';
@@ -8,7 +9,7 @@ const MIRROR = 2;
 const USUAL_CUTOFF = 0.4;
 
 /** The alpha of each texel of a texture, bottom row first, once the GPU has sent it. */
-const alphas = new WeakMap<object, Uint8Array | undefined>();
+const alphas = new WeakMap<object, { updates: number; isReading: boolean; values?: Uint8Array }>();
 const coordinates = new WeakMap<TriangleRun, ArrayLike<number> | null>();
 
 /**
@@ -41,21 +42,22 @@ export function isHole({ part, run, source }: Caster, corner: number, weights: F
 
 function readAlpha(texture: BaseTexture): Uint8Array | undefined {
   const image = texture.getInternalTexture();
-  if (!image?.isReady || alphas.has(image)) return image ? alphas.get(image) : undefined;
-  alphas.set(image, undefined);
+  if (!image?.isReady) return undefined;
+  const known = alphas.get(image) ?? { updates: -1, isReading: false };
+  const updates = countUpdates(texture);
+  if (known.updates === updates || known.isReading) return known.values;
+  alphas.set(image, Object.assign(known, { updates, isReading: true }));
   // A compressed texture cannot be read back, and so stays solid.
   texture.readPixels()?.then(
     (pixels) => {
       const values = pixels as Uint8Array | Float32Array;
       const scale = values instanceof Float32Array ? 255 : 1;
-      alphas.set(
-        image,
-        new Uint8Array(values.length / 4).map((_, texel) => values[4 * texel + 3] * scale),
-      );
+      known.values = new Uint8Array(values.length / 4).map((_, texel) => values[4 * texel + 3] * scale);
+      known.isReading = false;
     },
     () => undefined,
   );
-  return undefined;
+  return known.values;
 }
 
 function wrap(texel: number, size: number, mode: number): number {

@@ -236,6 +236,11 @@ export const CASES: Record<string, (yard: Yard) => unknown> = {
     const thin = yard.cutOut(2, 2, 1);
     for (const x of [3, -4]) thin.thinInstanceAdd(Matrix.Translation(x, 0, 1));
   },
+  'instances of leaves, of which each face sees others': (yard) => {
+    const leaves = yard.cutOut(2, 1.5, 2);
+    for (let i = 0; i < 8; i++)
+      yard.add(leaves.createInstance('more'), [5.5 * Math.cos(0.8 * i), 1.6 + 0.2 * i, 4.2 * Math.sin(0.8 * i)]);
+  },
   'a cut-out whose edge is level with a light': (yard) => yard.cutOut(8, 4, 3),
   'leaves that a shader sways': (yard) => {
     const leaves = yard.cutOut(6, 3, 2.5);

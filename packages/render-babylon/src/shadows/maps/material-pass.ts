@@ -2,6 +2,7 @@
 // plugin sways, morphs, baked animations and clipped meshes. Running the very shader that the camera sees makes the
 // shadow match with no help from the application, where Babylon's own maps need a `ShadowDepthWrapper` for each material.
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.pure.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -79,12 +80,14 @@ export class MaterialPass {
     this.drawing++;
     this.isComplete = true;
     let count = 0;
+    let hasInstances = false;
     for (let i = 0; i < byMaterial.length; i++) {
       const caster = byMaterial.items[i];
       const { mesh } = caster.owner;
       if (caster.part.material) this.use(caster.part.material, caster).wantedAt = this.drawing;
       if (count > 0 && meshes[count - 1] === mesh) continue;
       meshes[count++] = mesh;
+      hasInstances ||= mesh.isAnInstance || mesh.hasInstances;
       if (mesh.isVisible) continue;
       hidden.push(mesh);
       mesh.isVisible = true;
@@ -92,6 +95,9 @@ export class MaterialPass {
     meshes.length = count;
     this.render(layer, camera, eye);
     while (hidden.length > 0) hidden.items[--hidden.length].isVisible = false;
+    // WebGPU uploads before it draws, and the next layer puts its own instances into the same buffers.
+    const { engine } = this.painter;
+    if (hasInstances && engine.isWebGPU) (engine as WebGPUEngine).flushFramebuffer();
     return this.isComplete;
   }
 

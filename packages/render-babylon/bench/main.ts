@@ -10,8 +10,8 @@ import type { Contender, FrameTimes, SceneChoice } from './page';
 import { measureAddedBytes } from './size';
 
 // Words on the command line choose the tables, `frames`, `pixels` and `cost`, and the scenes by their names below.
-// `webgpu` takes frames and pixels on that API. With no words it times the hall and measures the cost, and the other rows stay as
-// they are stored, since a frame takes seconds in software.
+// `webgpu` takes frames and pixels on that API. With no words it times the hall and measures the cost, and the other
+// rows stay as they are stored, since a frame takes seconds in software.
 // With GPU set, Chromium uses the graphics card, and the tables are stored beside those of the software rasteriser.
 const SCENES: Record<string, [title: string, SceneChoice]> = {
   hall: ['Kit hall, 8 torches and 8 characters', { scene: 'hall' }],

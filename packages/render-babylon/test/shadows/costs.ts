@@ -13,6 +13,9 @@ import type { Yard } from './cases';
 import { createJudge } from './check';
 import { capture, drawFrame, mean, photograph } from './page-tools';
 
+/** At 6, a corner is exactly level with the lamp, and SwiftShader draws part of such a cut-out wrongly. Mesa does not. */
+const SHEET_WIDTH = 5.8;
+
 function addDimLights({ scene }: Yard): void {
   for (let i = 0; i < 12; i++)
     Object.assign(new PointLight('dim', new Vector3(i - 6, 2, 2), scene), { intensity: 1e-4 });
@@ -43,7 +46,7 @@ export const COSTS = {
   /** A still cut-out gets other holes, from a new texture or in the one that it has. They take 20 frames to load. */
   async lateHoles(yard: Yard, { inPlace = false }) {
     const { scene } = yard;
-    const material = yard.cutOut(5.8, 3, 2.5).material as StandardMaterial;
+    const material = yard.cutOut(SHEET_WIDTH, 3, 2.5).material as StandardMaterial;
     const first = material.diffuseTexture as RawTexture;
     const texels = Uint8Array.from([0, 1, 1, 0].flatMap((solid) => [255, 255, 255, 255 * solid]));
     const second = Object.assign(RawTexture.CreateRGBATexture(texels, 2, 2, scene, false, false, 1), {
@@ -90,7 +93,7 @@ export const COSTS = {
   async lateShader(yard: Yard) {
     const { scene } = yard;
     const material = new PBRMaterial('leaf', scene);
-    yard.cutOut(6, 3, 2.5, Object.assign(material, { metallic: 0 }));
+    yard.cutOut(SHEET_WIDTH, 3, 2.5, Object.assign(material, { metallic: 0 }));
     const { judge } = await createJudge(scene, yard.lights);
     material.alphaCutOff = 0;
     enableShadows(scene);
